@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.18)
+project(spincue VERSION 0.1.0 LANGUAGES C CXX)
+
+include(CTest)
+add_subdirectory(c_core)
+foreach(part pcl_wrapper apps test)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.18)
+project(spincue_core VERSION 0.1.0 LANGUAGES C)
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(LAPACK REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "_kernel\\.c$")
+list(FILTER sources EXCLUDE REGEX "_kernel\\.c$")
+
+add_library(spincue_core SHARED)
+add_library(spincue::core ALIAS spincue_core)
+target_include_directories(spincue_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(spincue_core PRIVATE OpenMP::OpenMP_C LAPACK::LAPACK ZLIB::ZLIB m)
+
+function(spincue_core_objects name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;FLAGS")
+  add_library(${name} OBJECT ${ARG_SOURCES})
+  set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
+                                           POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${name} PRIVATE include src)
+  target_compile_definitions(${name} PRIVATE SPINCUE_VERSION="${PROJECT_VERSION}")
+  target_compile_options(${name} PRIVATE -Wall -Wextra -Wshadow -fno-math-errno ${ARG_FLAGS})
+  target_link_libraries(${name} PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB)
+  target_sources(spincue_core PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+# No fused multiply-add outside the kernels, so that every CPU rounds alike there.
+spincue_core_objects(spincue_scalar SOURCES ${sources} FLAGS -ffp-contract=off)
+
+# Each kernel source is compiled once per instruction set, and picked at run time.
+spincue_core_objects(spincue_baseline SOURCES ${kernels} FLAGS -DSC_ISA=baseline -ffp-contract=fast)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  spincue_core_objects(spincue_avx2 SOURCES ${kernels}
+    FLAGS -DSC_ISA=avx2 -ffp-contract=fast -mavx2 -mfma -mbmi -mpopcnt)
+  spincue_core_objects(spincue_avx512 SOURCES ${kernels}
+    FLAGS -DSC_ISA=avx512 -ffp-contract=fast -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi -mpopcnt)
+endif()

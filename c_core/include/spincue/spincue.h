@@ -1,0 +1,250 @@
+/* spincue: find known objects in cluttered 3D scans.
+ *
+ * Create a context, train or load a model, then call spincue_find or spincue_cue.
+ * Lengths are in the caller's unit, which must be the same for model and scene. The library
+ * never prints or exits. Results do not depend on the thread count.
+ *
+ * SPDX-License-Identifier: BSD-3-Clause */
+#ifndef SPINCUE_SPINCUE_H
+#define SPINCUE_SPINCUE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SPINCUE_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Status and context ---- */
+
+typedef enum spincue_status {
+  SPINCUE_OK = 0,
+  SPINCUE_INVALID_ARGUMENT, /* a null pointer, a bad stride or an option out of range */
+  SPINCUE_BAD_GEOMETRY,     /* no usable surface, or a face index out of range */
+  SPINCUE_BAD_FILE,         /* not a .cue file, or a damaged one */
+  SPINCUE_NEWER_FILE,       /* a .cue file from a later release */
+  SPINCUE_SCALE_MISMATCH,   /* model and scene cannot be in the same unit */
+  SPINCUE_TOO_LARGE,        /* past one of the limits below */
+  SPINCUE_OUT_OF_MEMORY,
+  SPINCUE_CANCELLED
+} spincue_status;
+
+#define SPINCUE_MAX_POINTS 2000000000U /* points in a cloud, triangles in a mesh */
+#define SPINCUE_MAX_MODELS 1024U       /* models in one call */
+#define SPINCUE_MAX_THREADS 256
+
+typedef enum spincue_isa {
+  SPINCUE_ISA_AUTO = 0, /* the widest that this CPU runs */
+  SPINCUE_ISA_BASELINE, /* SSE2 or NEON */
+  SPINCUE_ISA_AVX2,
+  SPINCUE_ISA_AVX512
+} spincue_isa;
+
+/* Called on the caller's thread, with `done` from 0 to 1. Return false to cancel the call. */
+typedef bool (*spincue_progress)(const char* stage, double done, void* user);
+
+typedef struct spincue_context_options {
+  int threads; /* 0: all cores */
+  spincue_isa isa;
+  spincue_progress progress; /* may be null */
+  void* progress_user;
+} spincue_context_options;
+
+/* Scratch memory and settings. Reuse it between calls, from one thread at a time. */
+typedef struct spincue_context spincue_context;
+
+SPINCUE_API const char* spincue_version(void);
+SPINCUE_API const char* spincue_status_name(spincue_status status);
+SPINCUE_API bool spincue_isa_supported(spincue_isa isa);
+/* "avx512", "avx2", "sse2" or "neon"; for SPINCUE_ISA_AUTO, the one that it picks here. */
+SPINCUE_API const char* spincue_isa_name(spincue_isa isa);
+
+SPINCUE_API spincue_context_options spincue_context_defaults(void);
+/* Null options mean the defaults, here and in every other call. */
+SPINCUE_API spincue_status spincue_context_create(const spincue_context_options* options,
+                                                  spincue_context** context);
+SPINCUE_API void spincue_context_destroy(spincue_context* context);
+/* Why the context's last call failed, in one line; empty after a success. */
+SPINCUE_API const char* spincue_context_message(const spincue_context* context);
+
+/* ---- Input ---- */
+
+typedef enum spincue_scalar { SPINCUE_FLOAT32 = 0, SPINCUE_FLOAT64 } spincue_scalar;
+
+/* A view of the caller's points; zero-initialise it. Nothing needs to be aligned.
+ * In a scene, points that are not finite or are exactly (0, 0, 0) are missing returns. */
+typedef struct spincue_cloud {
+  const void* points; /* consecutive x, y, z of type `scalar` */
+  size_t count;
+  size_t stride; /* bytes from one point to the next */
+  spincue_scalar scalar;
+  const void* normals; /* consecutive float32 x, y, z, or null; zero or NaN where unknown */
+  size_t normal_stride;
+  size_t width;        /* points per row of an organized cloud, else 0 */
+  double viewpoint[3]; /* the sensor's position; not trusted if the points contradict it */
+} spincue_cloud;
+
+/* ---- Models ---- */
+
+/* Immutable once made: any number of threads may use one model at once. */
+typedef struct spincue_model spincue_model;
+
+typedef enum spincue_classifier {
+  SPINCUE_CLASSIFIER_BAYES = 0, /* the full Bayes ratio, with region and pair evidence */
+  SPINCUE_CLASSIFIER_PAPER      /* Carmichael and Hebert's naive Bayes likelihood alone */
+} spincue_classifier;
+
+/* Trains from a mesh (3 * triangle_count indices into `vertices`) or, with no triangles, from a
+ * cloud. Winding and hidden inner parts do not matter. */
+SPINCUE_API spincue_status spincue_model_train(spincue_context* context,
+                                               const spincue_cloud* vertices,
+                                               const uint32_t* triangles, size_t triangle_count,
+                                               spincue_model** model);
+/* A copy whose coordinates are multiplied by `factor`. Poses then refer to the copy. */
+SPINCUE_API spincue_status spincue_model_scale(spincue_context* context, const spincue_model* model,
+                                               double factor, spincue_model** scaled);
+SPINCUE_API void spincue_model_destroy(spincue_model* model);
+
+/* The bytes of a .cue file. `bytes` holds spincue_model_saved_size(model) of them. */
+SPINCUE_API size_t spincue_model_saved_size(const spincue_model* model);
+SPINCUE_API spincue_status spincue_model_save(spincue_context* context, const spincue_model* model,
+                                              void* bytes, size_t size);
+SPINCUE_API spincue_status spincue_model_load(spincue_context* context, const void* bytes,
+                                              size_t size, spincue_model** model);
+
+#define SPINCUE_MAX_SYMMETRIES 32
+
+/* Turning the model about `axis` through its centre by 360 / order degrees leaves it unchanged. */
+typedef struct spincue_symmetry {
+  double axis[3];
+  int order; /* 0: any angle */
+} spincue_symmetry;
+
+typedef struct spincue_model_info {
+  double centre[3]; /* of the outer surface */
+  double diameter;
+  double spacing; /* between surface points */
+  size_t surface_points;
+  size_t pair_entries; /* in the voting table */
+  bool closed;         /* false for a partial scan */
+  size_t symmetry_count;
+  spincue_symmetry symmetries[SPINCUE_MAX_SYMMETRIES];
+} spincue_model_info;
+
+SPINCUE_API spincue_model_info spincue_model_describe(const spincue_model* model);
+/* The sampled outer surface. Each buffer may be null, or holds an item per surface point:
+ * x, y, z; an outward unit normal; and a bit for each of the 64 training views that sees it. */
+SPINCUE_API void spincue_model_surface(const spincue_model* model, double* points, float* normals,
+                                       uint64_t* views);
+
+/* ---- Cueing and recognition ---- */
+
+typedef enum spincue_stage {
+  SPINCUE_STAGE_GEOMETRY = 0,
+  SPINCUE_STAGE_CUE,
+  SPINCUE_STAGE_VOTE,
+  SPINCUE_STAGE_REFINE,
+  SPINCUE_STAGE_VERIFY,
+  SPINCUE_STAGE_COUNT
+} spincue_stage;
+
+SPINCUE_API const char* spincue_stage_name(spincue_stage stage);
+
+/* What a call derived from the scene, and where its time went. */
+typedef struct spincue_scene_report {
+  size_t valid_points;
+  double extent;       /* diagonal of the scene's box, stray points aside */
+  double scan_spacing; /* between neighbouring points, estimated; 0 if unknown */
+  double noise;        /* along the normal, estimated */
+  double voxel;        /* the finest resampling used */
+  bool has_viewpoint;  /* false: no single sensor position fits the points */
+  double viewpoint[3];
+  double stage_milliseconds[SPINCUE_STAGE_COUNT];
+  double serial_milliseconds; /* the part of the call spent outside parallel loops */
+} spincue_scene_report;
+
+typedef struct spincue_cue_options {
+  spincue_classifier classifier;
+  float threshold; /* 0 to 1: lower covers more of the object, higher keeps fewer points */
+} spincue_cue_options;
+
+typedef struct spincue_cue_result {
+  size_t kept_count;
+  spincue_scene_report scene;
+} spincue_cue_result;
+
+SPINCUE_API spincue_cue_options spincue_cue_defaults(void);
+/* Scores each scene point from 0 to 1 for belonging to any of the models, and keeps the valid
+ * points that reach the threshold. `scores` and `kept` (0 or 1) may be null, or hold
+ * scene->count items. `result` may be null. */
+SPINCUE_API spincue_status spincue_cue(spincue_context* context, const spincue_model* const* models,
+                                       size_t model_count, const spincue_cloud* scene,
+                                       const spincue_cue_options* options, float* scores,
+                                       uint8_t* kept, spincue_cue_result* result);
+
+typedef struct spincue_instance {
+  size_t model;                /* index into the call's models */
+  double scene_from_model[16]; /* row-major 4 x 4 */
+  float score;                 /* 0 to 1 */
+} spincue_instance;
+
+typedef struct spincue_find_options {
+  bool use_cue; /* false: vote from all over the scene */
+  spincue_cue_options cue;
+  float min_score; /* 0 to 1 */
+} spincue_find_options;
+
+/* The arrays belong to the context and last until its next call. */
+typedef struct spincue_find_result {
+  const spincue_instance* instances; /* best first */
+  size_t instance_count;
+  const float* best_scores; /* per model: its best candidate's score, reported or not */
+  spincue_scene_report scene;
+} spincue_find_result;
+
+SPINCUE_API spincue_find_options spincue_find_defaults(void);
+/* Finds every instance of the models, each once. `labels` may be null, or holds scene->count
+ * items: 1 + the index of the instance that a point lies on, or 0. */
+SPINCUE_API spincue_status spincue_find(spincue_context* context,
+                                        const spincue_model* const* models, size_t model_count,
+                                        const spincue_cloud* scene,
+                                        const spincue_find_options* options, uint32_t* labels,
+                                        spincue_find_result* result);
+
+/* Measures a scan with no model at hand. */
+SPINCUE_API spincue_status spincue_scene_describe(spincue_context* context,
+                                                  const spincue_cloud* scene,
+                                                  spincue_scene_report* report);
+
+/* ---- Verification of the caller's own hypotheses ---- */
+
+typedef struct spincue_verify_options {
+  float min_score; /* 0 to 1 */
+  uint64_t seed;   /* of the simulated annealing */
+} spincue_verify_options;
+
+SPINCUE_API spincue_verify_options spincue_verify_defaults(void);
+/* Picks the subset of the hypotheses that best explains the scene. Poses are taken as given.
+ * Sets each hypothesis's score, and `accepted` (count items) to 0 or 1. */
+SPINCUE_API spincue_status spincue_verify_poses(spincue_context* context,
+                                                const spincue_model* const* models,
+                                                size_t model_count, const spincue_cloud* scene,
+                                                const spincue_verify_options* options,
+                                                spincue_instance* hypotheses, size_t count,
+                                                uint8_t* accepted);
+/* The same for whole or partial model clouds that are already placed in the scene's frame.
+ * `scores` may be null. */
+SPINCUE_API spincue_status spincue_verify_clouds(spincue_context* context,
+                                                 const spincue_cloud* scene,
+                                                 const spincue_verify_options* options,
+                                                 const spincue_cloud* hypotheses, size_t count,
+                                                 float* scores, uint8_t* accepted);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,166 @@
+#include "base/context.h"
+
+#include <omp.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How often a long loop asks the progress callback whether to go on. */
+static const double POLL_SECONDS = 0.05;
+
+const char* spincue_version(void) { return SPINCUE_VERSION; }
+
+const char* spincue_status_name(spincue_status status) {
+  static const char* const NAMES[] = {
+      "ok",        "invalid argument", "bad geometry", "bad file", "newer file", "scale mismatch",
+      "too large", "out of memory",    "cancelled"};
+  return (unsigned)status <= SPINCUE_CANCELLED ? NAMES[status] : "unknown";
+}
+
+const char* spincue_stage_name(spincue_stage stage) {
+  static const char* const NAMES[] = {"geometry", "cue", "vote", "refine", "verify"};
+  return (unsigned)stage < SPINCUE_STAGE_COUNT ? NAMES[stage] : "unknown";
+}
+
+bool spincue_isa_supported(spincue_isa isa) {
+#if defined(__x86_64__)
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi");
+  if (isa == SPINCUE_ISA_AVX2) return avx2;
+  if (isa == SPINCUE_ISA_AVX512) {
+    return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+  }
+#endif
+  return isa == SPINCUE_ISA_AUTO || isa == SPINCUE_ISA_BASELINE;
+}
+
+static spincue_isa resolve_isa(spincue_isa isa) {
+  if (isa != SPINCUE_ISA_AUTO) return isa;
+  if (spincue_isa_supported(SPINCUE_ISA_AVX512)) return SPINCUE_ISA_AVX512;
+  return spincue_isa_supported(SPINCUE_ISA_AVX2) ? SPINCUE_ISA_AVX2 : SPINCUE_ISA_BASELINE;
+}
+
+const char* spincue_isa_name(spincue_isa isa) {
+  switch (resolve_isa(isa)) {
+    case SPINCUE_ISA_AVX512:
+      return "avx512";
+    case SPINCUE_ISA_AVX2:
+      return "avx2";
+    case SPINCUE_ISA_BASELINE:
+#if defined(__x86_64__)
+      return "sse2";
+#else
+      return "neon";
+#endif
+    default:
+      return "unknown";
+  }
+}
+
+spincue_context_options spincue_context_defaults(void) { return (spincue_context_options){0}; }
+
+spincue_status spincue_context_create(const spincue_context_options* options,
+                                      spincue_context** context) {
+  if (!context) return SPINCUE_INVALID_ARGUMENT;
+  *context = NULL;
+  const spincue_context_options chosen = options ? *options : spincue_context_defaults();
+  if (chosen.threads < 0 || chosen.threads > SPINCUE_MAX_THREADS ||
+      !spincue_isa_supported(chosen.isa)) {
+    return SPINCUE_INVALID_ARGUMENT;
+  }
+  spincue_context* made = calloc(1, sizeof *made);
+  if (!made) return SPINCUE_OUT_OF_MEMORY;
+  const int threads = chosen.threads > 0 ? chosen.threads : omp_get_max_threads();
+  made->threads = threads < SPINCUE_MAX_THREADS ? threads : SPINCUE_MAX_THREADS;
+  made->isa = resolve_isa(chosen.isa);
+  made->progress = chosen.progress;
+  made->progress_user = chosen.progress_user;
+  *context = made;
+  return SPINCUE_OK;
+}
+
+void spincue_context_destroy(spincue_context* context) {
+  if (!context) return;
+  sc_arena_destroy(&context->keep);
+  sc_arena_destroy(&context->scratch);
+  free(context);
+}
+
+const char* spincue_context_message(const spincue_context* context) {
+  return context ? context->message : "the context is null";
+}
+
+bool sc_begin(spincue_context* context) {
+  if (!context) return false;
+  sc_arena_reset(&context->keep);
+  sc_arena_reset(&context->scratch);
+  context->status = SPINCUE_OK;
+  context->message[0] = '\0';
+  context->activity = "starting";
+  context->done = 0;
+  context->call_start = context->lap_start = omp_get_wtime();
+  context->parallel_seconds = 0;
+  memset(context->stage_seconds, 0, sizeof context->stage_seconds);
+  return true;
+}
+
+spincue_status sc_end(spincue_context* context) {
+  sc_progress(context, context->activity, 1);
+  sc_arena_reset(&context->scratch);
+  return context->status;
+}
+
+bool sc_fail(spincue_context* context, spincue_status status, const char* format, ...) {
+  if (context->status != SPINCUE_OK) return false;
+  context->status = status;
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(context->message, sizeof context->message, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+void sc_note_out_of_memory(spincue_context* context) {
+  sc_fail(context, SPINCUE_OUT_OF_MEMORY, "out of memory");
+}
+
+bool sc_progress(spincue_context* context, const char* activity, double done) {
+  if (!sc_ok(context)) return false;
+  context->activity = activity;
+  if (done > context->done) context->done = done;
+  if (context->progress && !context->progress(activity, context->done, context->progress_user)) {
+    return sc_fail(context, SPINCUE_CANCELLED, "cancelled");
+  }
+  return true;
+}
+
+void sc_lap(spincue_context* context, spincue_stage stage) {
+  const double now = omp_get_wtime();
+  context->stage_seconds[stage] += now - context->lap_start;
+  context->lap_start = now;
+}
+
+bool sc_parallel(spincue_context* context, size_t count, size_t grain, sc_task task, void* job) {
+  if (!sc_ok(context)) return false;
+  const size_t blocks = sc_blocks(count, grain);
+  const double start = omp_get_wtime();
+  atomic_size_t next = 0;
+#pragma omp parallel num_threads(context->threads) if (blocks > 1 && context->threads > 1)
+  {
+    const int worker = omp_get_thread_num();
+    double polled = start;
+    for (size_t block = next++; block < blocks; block = next++) {
+      const size_t begin = block * grain;
+      task(job, begin, count - begin < grain ? count : begin + grain, worker);
+      if (worker == 0 && context->progress && omp_get_wtime() > polled + POLL_SECONDS) {
+        polled = omp_get_wtime();
+        if (!sc_progress(context, context->activity, context->done)) next = blocks;
+      }
+    }
+  }
+  if (blocks > 1) context->parallel_seconds += omp_get_wtime() - start;
+  return sc_ok(context);
+}

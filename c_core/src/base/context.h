@@ -1,0 +1,60 @@
+/* What every stage shares: memory, threads, the first failure, progress and timing. */
+#ifndef SC_BASE_CONTEXT_H
+#define SC_BASE_CONTEXT_H
+
+#include <spincue/spincue.h>
+
+#include "base/arena.h"
+
+struct spincue_context {
+  int threads;
+  spincue_isa isa; /* never AUTO */
+  spincue_progress progress;
+  void* progress_user;
+
+  sc_arena keep;    /* a stage's results: they last until the next public call */
+  sc_arena scratch; /* a stage's temporaries: it marks and releases them */
+
+  spincue_status status;
+  char message[256];
+
+  const char* activity; /* for the progress callback */
+  double done;
+  double call_start, lap_start, parallel_seconds;
+  double stage_seconds[SPINCUE_STAGE_COUNT];
+};
+
+/* Opens a public call: clears the last call's memory and status. False for a null context. */
+bool sc_begin(spincue_context* context);
+/* Closes a public call and gives its status. */
+spincue_status sc_end(spincue_context* context);
+
+/* Records the call's first failure. Always false, so that a stage can return it. */
+bool sc_fail(spincue_context* context, spincue_status status, const char* format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+void sc_note_out_of_memory(spincue_context* context);
+
+/* False once an allocation has failed, the caller has cancelled or sc_fail was called. */
+static inline bool sc_ok(spincue_context* context) {
+  if (context->keep.failed || context->scratch.failed) sc_note_out_of_memory(context);
+  return context->status == SPINCUE_OK;
+}
+
+/* Tells the caller how far the call is, and returns sc_ok. */
+bool sc_progress(spincue_context* context, const char* activity, double done);
+
+/* Charges the time since the last lap to a stage. */
+void sc_lap(spincue_context* context, spincue_stage stage);
+
+/* Handles items [begin, end). `worker` is below context->threads and picks scratch memory;
+ * results must not depend on it. */
+typedef void (*sc_task)(void* job, size_t begin, size_t end, int worker);
+
+/* Runs the task over [0, count) in blocks of `grain` items, unless the call has already failed.
+ * Returns sc_ok. */
+bool sc_parallel(spincue_context* context, size_t count, size_t grain, sc_task task, void* job);
+
+static inline size_t sc_blocks(size_t count, size_t grain) { return (count + grain - 1) / grain; }
+
+#endif

@@ -1,0 +1,180 @@
+/* Vectors as wide as the instruction set that this file is compiled for. Arithmetic uses the
+ * compiler's operators; a comparison gives a sc_wi of 0 or -1. Only kernels include this. */
+#ifndef SC_BASE_WIDE_H
+#define SC_BASE_WIDE_H
+
+#include <stdint.h>
+#include <string.h>
+
+#include "base/dispatch.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#else
+#error "spincue needs x86-64 or AArch64"
+#endif
+
+#if defined(__AVX512F__)
+#define SC_LANES 16
+#define SC_X86(name) _mm512_##name
+#elif defined(__AVX2__)
+#define SC_LANES 8
+#define SC_X86(name) _mm256_##name
+#else
+#define SC_LANES 4
+#define SC_X86(name) _mm_##name
+#endif
+
+typedef float sc_wf __attribute__((vector_size(4 * SC_LANES)));
+typedef int32_t sc_wi __attribute__((vector_size(4 * SC_LANES)));
+typedef uint32_t sc_wu __attribute__((vector_size(4 * SC_LANES)));
+typedef uint16_t sc_wu16 __attribute__((vector_size(4 * SC_LANES)));
+typedef uint8_t sc_wu8 __attribute__((vector_size(4 * SC_LANES)));
+
+#define SC_INLINE static inline __attribute__((always_inline, unused))
+
+SC_INLINE sc_wf wf_all(float value) { return value - (sc_wf){0}; }
+SC_INLINE sc_wi wi_all(int32_t value) { return value + (sc_wi){0}; }
+
+SC_INLINE sc_wf wf_load(const float* from) {
+  sc_wf value;
+  memcpy(&value, from, sizeof value);
+  return value;
+}
+
+SC_INLINE sc_wi wi_load(const void* from) {
+  sc_wi value;
+  memcpy(&value, from, sizeof value);
+  return value;
+}
+
+SC_INLINE void wf_store(float* to, sc_wf value) { memcpy(to, &value, sizeof value); }
+SC_INLINE void wi_store(void* to, sc_wi value) { memcpy(to, &value, sizeof value); }
+
+/* 0, 1, 2, ... */
+SC_INLINE sc_wi wi_lanes(void) {
+  static const int32_t LANES[SC_MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return wi_load(LANES);
+}
+
+/* The lanes of a loop at `index` that lie before `end`. */
+SC_INLINE sc_wi wi_before(size_t index, size_t end) {
+  return wi_lanes() < (int32_t)(end - index < SC_LANES ? end - index : SC_LANES);
+}
+
+SC_INLINE sc_wf wf_from(sc_wi value) { return __builtin_convertvector(value, sc_wf); }
+/* Rounds towards zero. Clamp first: a value outside int32 is undefined. */
+SC_INLINE sc_wi wi_from(sc_wf value) { return __builtin_convertvector(value, sc_wi); }
+
+SC_INLINE sc_wi wi_select(sc_wi mask, sc_wi yes, sc_wi no) { return (mask & yes) | (~mask & no); }
+SC_INLINE sc_wf wf_select(sc_wi mask, sc_wf yes, sc_wf no) {
+  return (sc_wf)wi_select(mask, (sc_wi)yes, (sc_wi)no);
+}
+/* The value where the mask is set, else 0. */
+SC_INLINE sc_wf wf_where(sc_wi mask, sc_wf value) { return (sc_wf)(mask & (sc_wi)value); }
+SC_INLINE sc_wf wf_abs(sc_wf value) { return (sc_wf)((sc_wi)value & INT32_MAX); }
+/* The value, negated where `sign` is negative. */
+SC_INLINE sc_wf wf_flip(sc_wf value, sc_wf sign) {
+  return (sc_wf)((sc_wi)value ^ ((sc_wi)sign & INT32_MIN));
+}
+
+/* In wf_min and wf_max a NaN in `a` gives `b`. wi_bits has bit i set where lane i of the mask is. */
+#if defined(__x86_64__)
+SC_INLINE sc_wf wf_sqrt(sc_wf a) { return SC_X86(sqrt_ps)(a); }
+SC_INLINE sc_wf wf_min(sc_wf a, sc_wf b) { return SC_X86(min_ps)(a, b); }
+SC_INLINE sc_wf wf_max(sc_wf a, sc_wf b) { return SC_X86(max_ps)(a, b); }
+#if SC_LANES == 16
+SC_INLINE unsigned wi_bits(sc_wi mask) { return _mm512_movepi32_mask((__m512i)mask); }
+#else
+SC_INLINE unsigned wi_bits(sc_wi mask) { return (unsigned)SC_X86(movemask_ps)((sc_wf)mask); }
+#endif
+#else
+SC_INLINE sc_wf wf_sqrt(sc_wf a) { return vsqrtq_f32(a); }
+SC_INLINE sc_wf wf_min(sc_wf a, sc_wf b) { return vminnmq_f32(a, b); }
+SC_INLINE sc_wf wf_max(sc_wf a, sc_wf b) { return vmaxnmq_f32(a, b); }
+SC_INLINE unsigned wi_bits(sc_wi mask) { return (unsigned)vaddvq_s32(mask & (sc_wi){1, 2, 4, 8}); }
+#endif
+
+/* A NaN gives `low`. */
+SC_INLINE sc_wf wf_clamp(sc_wf value, float low, float high) {
+  return wf_min(wf_max(value, wf_all(low)), wf_all(high));
+}
+
+SC_INLINE float wf_sum(sc_wf value) {
+  typedef float quad __attribute__((vector_size(16)));
+  quad parts[SC_LANES / 4];
+  memcpy(parts, &value, sizeof value);
+  for (int part = 1; part < SC_LANES / 4; ++part) parts[0] += parts[part];
+  return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
+}
+
+/* table[index] per lane, for a table of any 4-byte type. */
+SC_INLINE sc_wi wi_gather(const void* table, sc_wi index) {
+#if SC_LANES == 16
+  return (sc_wi)_mm512_i32gather_epi32((__m512i)index, table, 4);
+#elif SC_LANES == 8
+  return (sc_wi)_mm256_i32gather_epi32((const int*)table, (__m256i)index, 4);
+#else
+  int32_t items[SC_LANES];
+  for (int lane = 0; lane < SC_LANES; ++lane) {
+    memcpy(&items[lane], (const int32_t*)table + index[lane], sizeof items[lane]);
+  }
+  return wi_load(items);
+#endif
+}
+
+SC_INLINE sc_wf wf_gather(const float* table, sc_wi index) { return (sc_wf)wi_gather(table, index); }
+
+/* Writes the lanes whose bit is set to the front of `to`, which has room for a whole vector,
+ * and returns how many they are. */
+SC_INLINE size_t wi_pack(void* to, sc_wi value, unsigned bits) {
+#if SC_LANES == 16
+  wi_store(to, (sc_wi)_mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)value));
+#elif SC_LANES == 8
+  /* The lane numbers of each 4-bit mask, a byte each. */
+  static const uint32_t ORDER[16] = {0,     0,       0x1,     0x100,     0x2,   0x200,
+                                     0x201, 0x20100, 0x3,     0x300,     0x301, 0x30100,
+                                     0x302, 0x30200, 0x30201, 0x3020100};
+  const uint64_t order = ORDER[bits & 15] | (uint64_t)(ORDER[bits >> 4] + 0x4040404)
+                                                << (8 * __builtin_popcount(bits & 15));
+  const __m256i lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)order));
+  wi_store(to, (sc_wi)_mm256_permutevar8x32_epi32((__m256i)value, lanes));
+#else
+  size_t count = 0;
+  for (int lane = 0; lane < SC_LANES; ++lane) {
+    const int32_t item = value[lane];
+    memcpy((int32_t*)to + count, &item, sizeof item);
+    count += bits >> lane & 1;
+  }
+  return count;
+#endif
+#if SC_LANES > 4
+  return (size_t)__builtin_popcount(bits);
+#endif
+}
+
+/* Three coordinates, a point per lane. */
+typedef struct sc_w3 {
+  sc_wf x, y, z;
+} sc_w3;
+
+SC_INLINE sc_w3 w3_all(float x, float y, float z) {
+  return (sc_w3){wf_all(x), wf_all(y), wf_all(z)};
+}
+SC_INLINE sc_w3 w3_load(const float* x, const float* y, const float* z, size_t index) {
+  return (sc_w3){wf_load(x + index), wf_load(y + index), wf_load(z + index)};
+}
+SC_INLINE sc_w3 w3_sub(sc_w3 a, sc_w3 b) { return (sc_w3){a.x - b.x, a.y - b.y, a.z - b.z}; }
+SC_INLINE sc_w3 w3_scale(sc_w3 a, sc_wf by) { return (sc_w3){a.x * by, a.y * by, a.z * by}; }
+SC_INLINE sc_wf w3_dot(sc_w3 a, sc_w3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+SC_INLINE sc_w3 w3_cross(sc_w3 a, sc_w3 b) {
+  return (sc_w3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+SC_INLINE sc_w3 w3_select(sc_wi mask, sc_w3 yes, sc_w3 no) {
+  return (sc_w3){wf_select(mask, yes.x, no.x), wf_select(mask, yes.y, no.y),
+                 wf_select(mask, yes.z, no.z)};
+}
+
+#endif
