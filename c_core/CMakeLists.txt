@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
-project(spincue_core VERSION 0.1.0 LANGUAGES C)
+include(cmake/version.cmake)
+project(spincue_core VERSION ${SPINCUE_VERSION} LANGUAGES C)
+
+include(cmake/build_options.cmake)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(LAPACK REQUIRED)
@@ -17,12 +20,16 @@ target_link_libraries(spincue_core PRIVATE OpenMP::OpenMP_C LAPACK::LAPACK ZLIB:
 
 function(spincue_core_objects name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;FLAGS")
+  if(NOT ARG_SOURCES)
+    return()
+  endif()
   add_library(${name} OBJECT ${ARG_SOURCES})
   set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
                                            POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${name} PRIVATE include src)
   target_compile_definitions(${name} PRIVATE SPINCUE_VERSION="${PROJECT_VERSION}")
-  target_compile_options(${name} PRIVATE -Wall -Wextra -Wshadow -fno-math-errno ${ARG_FLAGS})
+  # Optimised even inside a project that names no build type, as catkin_make does.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O3> -Wshadow -fno-math-errno ${ARG_FLAGS})
   target_link_libraries(${name} PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB)
   target_sources(spincue_core PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
@@ -37,4 +44,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     FLAGS -DSC_ISA=avx2 -ffp-contract=fast -mavx2 -mfma -mbmi -mpopcnt)
   spincue_core_objects(spincue_avx512 SOURCES ${kernels}
     FLAGS -DSC_ISA=avx512 -ffp-contract=fast -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi -mpopcnt)
+endif()
+
+if(BUILD_TESTING)
+  add_subdirectory(test)
 endif()

@@ -1,0 +1,1 @@
+set(SPINCUE_VERSION 0.1.0)
