@@ -1,0 +1,221 @@
+#include "simulate/sensor.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "simulate/random.h"
+
+namespace spincue::simulate {
+namespace {
+
+using Eigen::AlignedBox2i;
+using Eigen::Vector2i;
+using Eigen::Vector3d;
+
+constexpr double kFar = std::numeric_limits<double>::infinity();
+constexpr double kMetre = 1000;
+
+struct Hit {
+  double depth = kFar;
+  float facing = 0;  // cosine of the angle of incidence
+  std::uint32_t label = 0;
+};
+
+Vector3d rayThrough(const Sensor& sensor, const Vector2i& pixel) {
+  return {(pixel.x() - sensor.width / 2.0) / sensor.focal,
+          (pixel.y() - sensor.height / 2.0) / sensor.focal, 1};
+}
+
+AlignedBox2i wholeImage(const Sensor& sensor) {
+  return {Vector2i::Zero(), Vector2i(sensor.width - 1, sensor.height - 1)};
+}
+
+/// The pixels of `window` that the points' hull can cover.
+template <typename Range>
+AlignedBox2i pixelsUnder(const Sensor& sensor, const Range& points, const AlignedBox2i& window) {
+  Eigen::AlignedBox2d bounds;
+  for (const auto& point : points) {
+    if (point.z() <= 0) {
+      return window;
+    }
+    bounds.extend(point.template head<2>().template cast<double>() * (sensor.focal / point.z()) +
+                  Eigen::Vector2d(sensor.width, sensor.height) / 2);
+  }
+  constexpr double kFitsInt = 1e9;
+  return window.intersection(
+      AlignedBox2i(bounds.min().array().max(-kFitsInt).min(kFitsInt).ceil().cast<int>().matrix(),
+                   bounds.max().array().max(-kFitsInt).min(kFitsInt).floor().cast<int>().matrix()));
+}
+
+/// The nearest surface at each pixel of a window, which may reach outside the image.
+class DepthBuffer {
+ public:
+  DepthBuffer(const Sensor& sensor, const AlignedBox2i& window)
+      : sensor_(sensor),
+        window_(window),
+        hits_(window.isEmpty() ? 0 : (window.sizes() + Vector2i::Ones()).prod()) {}
+
+  void draw(const Mesh& mesh, std::uint32_t label) {
+    for (const auto& corners : mesh.triangles) {
+      drawTriangle(
+          {mesh.vertices[corners[0]].cast<double>(), mesh.vertices[corners[1]].cast<double>(),
+           mesh.vertices[corners[2]].cast<double>()},
+          label);
+    }
+  }
+  [[nodiscard]] const Hit& at(const Vector2i& pixel) const {
+    return hits_[index(pixel.cwiseMax(window_.min()).cwiseMin(window_.max()))];
+  }
+  [[nodiscard]] double pixelsOf(std::uint32_t label) const {
+    return static_cast<double>(std::count_if(hits_.begin(), hits_.end(),
+                                             [&](const Hit& hit) { return hit.label == label; }));
+  }
+
+ private:
+  [[nodiscard]] std::size_t index(const Vector2i& pixel) const {
+    const Vector2i offset = pixel - window_.min();
+    return static_cast<std::size_t>(offset.y()) * (window_.sizes().x() + 1) + offset.x();
+  }
+
+  // Tests rays against the planes through the camera and each edge, which needs no clipping.
+  void drawTriangle(const std::array<Vector3d, 3>& corner, std::uint32_t label) {
+    const AlignedBox2i pixels = pixelsUnder(sensor_, corner, window_);
+    Eigen::Matrix3d edges;
+    edges << corner[1].cross(corner[2]), corner[2].cross(corner[0]), corner[0].cross(corner[1]);
+    const double volume = corner[0].dot(edges.col(0));
+    if (pixels.isEmpty() || volume == 0) {
+      return;
+    }
+    edges /= volume;
+    const Vector3d normal = edges.rowwise().sum().normalized();
+    for (int y = pixels.min().y(); y <= pixels.max().y(); ++y) {
+      for (int x = pixels.min().x(); x <= pixels.max().x(); ++x) {
+        const Vector3d ray = rayThrough(sensor_, {x, y});
+        const Vector3d weights = edges.transpose() * ray;
+        Hit& hit = hits_[index({x, y})];
+        if (weights.minCoeff() >= 0 && 1 / weights.sum() < hit.depth) {
+          hit = {1 / weights.sum(), static_cast<float>(normal.dot(ray) / ray.norm()), label};
+        }
+      }
+    }
+  }
+
+  const Sensor& sensor_;
+  AlignedBox2i window_;
+  std::vector<Hit> hits_;
+};
+
+double silhouettePixels(const Sensor& sensor, const Mesh& mesh) {
+  const Vector2i image(sensor.width, sensor.height);
+  DepthBuffer alone(sensor, pixelsUnder(sensor, mesh.vertices, AlignedBox2i(-image, 2 * image)));
+  alone.draw(mesh, 1);
+  return alone.pixelsOf(1);
+}
+
+/// Noise of unit variance that varies smoothly over a few pixels.
+class Ripple {
+ public:
+  Ripple(const Sensor& sensor, Random& random)
+      : knots_(sensor.width / kPeriod + 2, sensor.height / kPeriod + 2) {
+    std::generate_n(knots_.data(), knots_.size(), [&] { return random.normal(); });
+  }
+  [[nodiscard]] double at(int x, int y) const {
+    const Eigen::Vector2d across = Eigen::Vector2d(kPeriod - x % kPeriod, x % kPeriod).normalized();
+    const Eigen::Vector2d down = Eigen::Vector2d(kPeriod - y % kPeriod, y % kPeriod).normalized();
+    return across.dot(knots_.block<2, 2>(x / kPeriod, y / kPeriod) * down);
+  }
+
+ private:
+  static constexpr int kPeriod = 6;
+  Eigen::MatrixXd knots_;
+};
+
+double roundTo(double value, double step) {
+  return step > 0 ? step * std::round(value / step) : value;
+}
+
+/// The depth that the sensor reports for a hit, or NaN.
+double measure(const Sensor& sensor, const Hit& hit, double ripple, Random& random) {
+  const double incidence = std::acos(std::min(hit.facing, 1.0F)) * 180 / kPi;
+  if (hit.depth == kFar || incidence > sensor.grazing_angle + random.uniform(0, 10) ||
+      random.uniform() < sensor.dropout) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  const double error = sensor.noise * random.normal() + sensor.ripple * ripple;
+  const double disparity = kMetre * kMetre / hit.depth + error;
+  return roundTo(kMetre * kMetre / roundTo(disparity, sensor.disparity_step), sensor.depth_step);
+}
+
+/// Blanks the pixels of a row that a projector to the left of the camera cannot reach.
+void castShadows(const Sensor& sensor, const DepthBuffer& buffer, int y, Eigen::Vector3f* row) {
+  double lit_up_to = -kFar;
+  for (int x = 0; x < sensor.width; ++x) {
+    const double projector_column = x + sensor.focal * sensor.baseline / buffer.at({x, y}).depth;
+    if (projector_column < lit_up_to) {
+      row[x].setConstant(std::numeric_limits<float>::quiet_NaN());
+    }
+    lit_up_to = std::max(lit_up_to, projector_column);
+  }
+}
+
+}  // namespace
+
+Sensor kinect() {
+  Sensor sensor;
+  sensor.noise = 0.8;
+  sensor.ripple = 1.1;
+  sensor.disparity_step = 2.9;  // an eighth of a pixel at this baseline and focal length
+  sensor.depth_step = 1;
+  sensor.jitter = 0.5;
+  sensor.grazing_angle = 70;
+  sensor.dropout = 0.002;
+  sensor.baseline = 75;
+  return sensor;
+}
+
+Sensor structuredLight() {
+  Sensor sensor;
+  sensor.focal = 950;
+  sensor.noise = 0.25;
+  sensor.ripple = 0.15;
+  sensor.depth_step = 0.1;
+  sensor.grazing_angle = 72;
+  sensor.dropout = 0.01;
+  sensor.baseline = 100;
+  return sensor;
+}
+
+Scan scan(const Scene& scene, const Sensor& sensor, std::uint64_t seed) {
+  Scan result;
+  result.width = sensor.width;
+  DepthBuffer buffer(sensor, wholeImage(sensor));
+  std::vector<double> silhouettes;
+  for (const Body& body : scene.bodies) {
+    const Eigen::Isometry3d pose = scene.world_from_camera.inverse() * body.world_from_body;
+    const Mesh mesh = moved(body.mesh, pose);
+    if (body.model) {
+      result.truth.push_back({*body.model, pose, 0});
+      silhouettes.push_back(silhouettePixels(sensor, mesh));
+    }
+    buffer.draw(mesh, body.model ? static_cast<std::uint32_t>(result.truth.size()) : 0);
+  }
+  for (std::uint32_t i = 0; i < result.truth.size(); ++i) {
+    result.truth[i].visible = buffer.pixelsOf(i + 1) / std::max(silhouettes[i], 1.0);
+  }
+
+  Random random(seed);
+  const Ripple ripple(sensor, random);
+  for (int y = 0; y < sensor.height; ++y) {
+    for (int x = 0; x < sensor.width; ++x) {
+      const Eigen::Array2d slip = sensor.jitter * Eigen::Array2d{random.normal(), random.normal()};
+      const Hit& hit = buffer.at(Vector2i(x, y) + slip.round().cast<int>().matrix());
+      const double depth = measure(sensor, hit, ripple.at(x, y), random);
+      result.points.emplace_back((depth * rayThrough(sensor, {x, y})).cast<float>());
+      result.labels.push_back(hit.label);
+    }
+    castShadows(sensor, buffer, y, &result.points[static_cast<std::size_t>(y) * sensor.width]);
+  }
+  return result;
+}
+
+}  // namespace spincue::simulate
