@@ -8,6 +8,7 @@
 #include <spincue/spincue.h>
 #include <spincue/status.h>
 
+#include <cstring>
 #include <memory>
 #include <string>
 #include <vector>
@@ -58,7 +59,20 @@ class CloudView {
   const spincue_cloud* get() const { return &view_; }
   std::size_t size() const { return view_.count; }
 
+  /** False for a missing return: a point that is not finite or is exactly (0, 0, 0). */
+  bool isReturn(std::size_t point) const {
+    return view_.scalar == SPINCUE_FLOAT32 ? isReturnOf<float>(point) : isReturnOf<double>(point);
+  }
+
  private:
+  template <typename Scalar>
+  bool isReturnOf(std::size_t point) const {
+    Eigen::Array<Scalar, 3, 1> xyz;
+    std::memcpy(xyz.data(), static_cast<const char*>(view_.points) + point * view_.stride,
+                3 * sizeof(Scalar));
+    return xyz.isFinite().all() && (xyz != 0).any();
+  }
+
   template <typename Scalar>
   using Copy = std::shared_ptr<const std::vector<Scalar>>;
 
