@@ -6,7 +6,18 @@ project(spincue VERSION ${SPINCUE_VERSION} LANGUAGES C CXX
 include(c_core/cmake/build_options.cmake)
 
 string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" is_top_level)
-option(SPINCUE_BUILD_APPS "Build the spincue command" ${is_top_level})
+set(in_catkin_workspace FALSE)
+set(apps_by_default ${is_top_level})
+set(program_dir ${PROJECT_BINARY_DIR}/bin)
+if(CATKIN_DEVEL_PREFIX AND "$ENV{ROS_VERSION}" STREQUAL "1")
+  find_package(catkin REQUIRED)
+  catkin_package(SKIP_CMAKE_CONFIG_GENERATION SKIP_PKG_CONFIG_GENERATION)
+  set(in_catkin_workspace TRUE)
+  set(apps_by_default TRUE)
+  set(program_dir ${CATKIN_DEVEL_PREFIX}/bin)
+endif()
+
+option(SPINCUE_BUILD_APPS "Build the spincue command" ${apps_by_default})
 option(SPINCUE_BUILD_EXTRAS "With the command, build the benchmark and the examples" ON)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -21,11 +32,34 @@ find_package(PCL 1.13 REQUIRED QUIET COMPONENTS ${wrapper_pcl_components} ${app_
 
 add_subdirectory(c_core)
 add_subdirectory(pcl_wrapper)
+
 if(SPINCUE_BUILD_APPS)
-  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${program_dir})
   add_subdirectory(apps)
   unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+
+  if(TARGET spincue)
+  file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_property(TARGET spincue APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
+  set_property(TARGET spincue PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS spincue)
+  endif()
+
   if(BUILD_TESTING)
     add_subdirectory(test)
   endif()
+endif()
+
+install(FILES package.xml LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/spincue)
+
+if(is_top_level)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The spincue contributors <maintainers@spincue.example>")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libpcl-dev)
+  include(CPack)
 endif()

@@ -17,6 +17,12 @@ add_library(spincue_core SHARED)
 add_library(spincue::core ALIAS spincue_core)
 target_include_directories(spincue_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(spincue_core PRIVATE OpenMP::OpenMP_C LAPACK::LAPACK ZLIB::ZLIB m)
+target_link_options(spincue_core PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
+# Before 1.0, each minor release may change the binary interface.
+set_target_properties(spincue_core PROPERTIES
+  OUTPUT_NAME spincue EXPORT_NAME core INSTALL_RPATH_USE_LINK_PATH ON
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 function(spincue_core_objects name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;FLAGS")
@@ -45,6 +51,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   spincue_core_objects(spincue_avx512 SOURCES ${kernels}
     FLAGS -DSC_ISA=avx512 -ffp-contract=fast -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi -mpopcnt)
 endif()
+
+include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(test)

@@ -1,0 +1,27 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>spincue</name>
+  <version>0.1.0</version>
+  <description>A Point Cloud Library module that finds known objects in cluttered 3D scans.</description>
+  <maintainer email="maintainers@spincue.example">The spincue contributors</maintainer>
+  <license file="LICENSE">BSD-3-Clause</license>
+
+  <buildtool_depend>cmake</buildtool_depend>
+  <buildtool_depend condition="$ROS_VERSION == 1">catkin</buildtool_depend>
+
+  <depend>libpcl-all-dev</depend>
+  <depend>liblapack-dev</depend>
+  <depend>libpng-dev</depend>
+  <depend>zlib</depend>
+  <build_depend>cli11</build_depend>
+  <build_depend>nlohmann-json-dev</build_depend>
+
+  <test_depend>gtest</test_depend>
+  <test_depend>pkg-config</test_depend>
+
+  <!-- catkin_make refuses a workspace that holds a plain CMake package. -->
+  <export>
+    <build_type condition="$ROS_VERSION == 1">catkin</build_type>
+    <build_type condition="$ROS_VERSION != 1">cmake</build_type>
+  </export>
+</package>
