@@ -1,0 +1,45 @@
+/* Resampling: the centroid of the points in each voxel. Sums are exact integers, so the result
+ * does not depend on the order of the points. */
+#ifndef SC_GEOMETRY_VOXELS_H
+#define SC_GEOMETRY_VOXELS_H
+
+#include "geometry/bins.h"
+#include "geometry/moments.h"
+
+typedef struct sc_voxels {
+  size_t count;
+  sc_vectors at;      /* by cell, then by the voxel's number */
+  uint32_t* normals;  /* the mean of the source's, packed; null if it has none */
+  uint32_t* start;    /* per cell, + 1 */
+  uint64_t* occupied; /* per cell, a bit per voxel */
+  sc_moments* moments; /* per cell, of its voxels */
+} sc_voxels;
+
+/* `bins` holds places. Voxels are a quarter of its cell size. */
+bool sc_voxels_build(spincue_context* context, sc_arena* arena, const sc_bins* bins,
+                     sc_voxels* voxels);
+
+/* How many bits are set below bit `number`. */
+static inline uint32_t sc_bits_below(uint64_t bits, uint32_t number) {
+  return (uint32_t)__builtin_popcountll(bits & (((uint64_t)1 << number) - 1));
+}
+
+/* The voxel that a binned point fell in, or SC_NONE. */
+static inline uint32_t sc_voxel_of(const sc_bins* bins, const sc_voxels* voxels, size_t point) {
+  const uint32_t cell = bins->cell[point];
+  if (cell == SC_NONE) return SC_NONE;
+  return voxels->start[cell] +
+         sc_bits_below(voxels->occupied[cell], sc_place_voxel(bins->place[point]));
+}
+
+/* ---- Shared with the kernel ---- */
+
+typedef struct sc_voxel_job {
+  const sc_bins* bins;
+  sc_voxels* voxels;
+} sc_voxel_job;
+
+SC_DECLARE_KERNEL(void, sc_voxels_count, (void* job, size_t begin, size_t end, int worker));
+SC_DECLARE_KERNEL(void, sc_voxels_fill, (void* job, size_t begin, size_t end, int worker));
+
+#endif
