@@ -1,0 +1,12 @@
+find_package(PNG REQUIRED)
+find_package(VTK REQUIRED QUIET COMPONENTS FiltersCore FiltersGeometry IOGeometry IOLegacy)
+find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
+
+add_library(spincue_io STATIC
+  claim.cpp cloud.cpp depth_png.cpp file.cpp isolate.cpp model.cpp obj.cpp pcd.cpp ply.cpp
+  polygons.cpp read.cpp table.cpp table_layout.cpp text.cpp vtk.cpp write.cpp)
+target_include_directories(spincue_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_include_directories(spincue_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
+target_link_libraries(spincue_io
+  PUBLIC spincue::core
+  PRIVATE pcl_io PNG::PNG VTK::FiltersCore VTK::FiltersGeometry VTK::IOGeometry VTK::IOLegacy)

@@ -1,0 +1,52 @@
+#include "io/model.h"
+
+#include "io/file.h"
+
+namespace spincue::io {
+namespace {
+
+Model own(spincue_model* model) { return {model, spincue_model_destroy}; }
+
+}  // namespace
+
+Model trainModel(spincue_context* context, const Cloud& cloud) {
+  const spincue_cloud vertices = cloud.view();
+  spincue_model* model = nullptr;
+  check(spincue_model_train(context, &vertices, cloud.triangles.data(), cloud.triangles.size() / 3,
+                            &model),
+        context);
+  return own(model);
+}
+
+Model readModel(spincue_context* context, const std::string& path, double scale,
+                const ReadOptions& options) {
+  return blaming(path, [&] {
+    Model model;
+    spincue_model* made = nullptr;
+    if (extensionOf(path) == ".cue") {
+      const Input input = mapFile(path);
+      check(spincue_model_load(context, input.bytes.data(), input.bytes.size(), &made), context);
+      model = own(made);
+    } else {
+      model = trainModel(context, readCloud(path, options));
+    }
+    if (scale == 1) return model;
+    check(spincue_model_scale(context, model.get(), scale, &made), context);
+    return own(made);
+  });
+}
+
+void writeModel(spincue_context* context, const spincue_model& model, const std::string& path) {
+  std::string bytes(spincue_model_saved_size(&model), '\0');
+  blaming(path,
+          [&] { check(spincue_model_save(context, &model, bytes.data(), bytes.size()), context); });
+  writeFile(path, bytes);
+}
+
+void check(spincue_status status, const spincue_context* context) {
+  if (status == SPINCUE_OK) return;
+  const std::string message = context != nullptr ? spincue_context_message(context) : "";
+  fail(message.empty() ? spincue_status_name(status) : message);
+}
+
+}  // namespace spincue::io

@@ -1,0 +1,136 @@
+#include "io/text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+namespace spincue::io {
+namespace {
+
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+constexpr std::size_t kLinesPerReport = 1U << 16U;
+
+bool isBlank(char c) { return c == ' ' || c == '\t'; }
+bool isDigit(char c) { return c >= '0' && c <= '9'; }
+
+template <typename Number>
+std::optional<Number> parseWhole(std::string_view word) {
+  if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
+  Number number{};
+  const char* end = word.data() + word.size();
+  const auto [stop, error] = std::from_chars(word.data(), end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+}  // namespace
+
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+bool startsWith(std::string_view text, std::string_view prefix) {
+  return text.substr(0, prefix.size()) == prefix;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 40;
+  std::string shown(text.substr(0, kLongest));
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return std::isprint(c) == 0; }, '?');
+  return '"' + shown + (text.size() > kLongest ? "...\"" : "\"");
+}
+
+void splitWords(std::string_view line, Words& words) {
+  words.clear();
+  for (std::size_t end = 0; end < line.size(); ++end) {
+    const std::size_t start = end;
+    while (end < line.size() && !isBlank(line[end])) ++end;
+    if (end > start) words.emplace_back(line.data() + start, end - start);
+  }
+}
+
+std::optional<double> parseNumber(std::string_view word) {
+  if (const auto number = parseWhole<double>(word)) return number;
+  if (word.find(',') == std::string_view::npos) return std::nullopt;
+  return parseWhole<double>(withDecimalPoints(word));
+}
+
+std::optional<std::size_t> parseCount(std::string_view word) {
+  return parseWhole<std::size_t>(word);
+}
+
+std::string withDecimalPoints(std::string_view text) {
+  std::string copy(text);
+  for (std::size_t i = 0; i + 1 < copy.size(); ++i) {
+    if (copy[i] == ',' && isDigit(copy[i + 1])) copy[i] = '.';
+  }
+  return copy;
+}
+
+Lines::Lines(const Input& input) : input_(input), rest_(input.bytes) {
+  if (startsWith(rest_, kUtf8Mark)) rest_.remove_prefix(kUtf8Mark.size());
+}
+
+bool Lines::next() {
+  while (!rest_.empty()) {
+    std::size_t end = 0;
+    while (end < rest_.size() && rest_[end] != '\n' && rest_[end] != '\r') ++end;
+    line_ = rest_.substr(0, end);
+    if (rest_.substr(end, 2) == "\r\n") ++end;
+    rest_.remove_prefix(std::min(end + 1, rest_.size()));
+    if (++number_ % kLinesPerReport == 0 && input_.progress) {
+      input_.progress(1 - static_cast<double>(rest_.size()) / double(input_.bytes.size()));
+    }
+    if (!trim(line_).empty()) return true;
+  }
+  return false;
+}
+
+const Words& Lines::words() {
+  splitWords(line_, words_);
+  return words_;
+}
+
+double Lines::number(std::string_view word) const {
+  const auto number = parseNumber(word);
+  if (!number) fail(quote(word), " is not a number");
+  return *number;
+}
+
+std::size_t Lines::count(std::string_view word) const {
+  const auto count = parseCount(word);
+  if (!count) fail(quote(word), " is not a count");
+  return *count;
+}
+
+void Lines::store(std::string_view word, Type type, char* bytes) const {
+  withType(type, [&](auto stored) {
+    using Number = decltype(stored);
+    if (const auto exact = parseWhole<Number>(word)) {
+      stored = *exact;
+    } else {
+      // A decimal comma, or a whole number written as 255.0.
+      const double value = number(word);
+      if (std::is_integral_v<Number> &&
+          !(value == std::floor(value) && value >= double(std::numeric_limits<Number>::lowest()) &&
+            value < double(std::numeric_limits<Number>::max()) + 1)) {
+        fail(quote(word), " does not fit its field's type");
+      }
+      stored = static_cast<Number>(value);
+    }
+    std::memcpy(bytes, &stored, sizeof stored);
+  });
+}
+
+}  // namespace spincue::io

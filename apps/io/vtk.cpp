@@ -1,0 +1,183 @@
+// STL and legacy VTK, through the VTK readers that PCL wraps. PCL's wrapper hides their errors.
+#include <vtkCellArray.h>
+#include <vtkDataSetReader.h>
+#include <vtkDataSetSurfaceFilter.h>
+#include <vtkIdList.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkSTLReader.h>
+#include <vtkStringOutputWindow.h>
+#include <vtkTriangleFilter.h>
+
+#include <algorithm>
+
+#include "io/formats.h"
+#include "io/isolate.h"
+#include "io/text.h"
+
+namespace spincue::io {
+namespace {
+
+// VTK reports on a second line, after "Class (0xADDRESS): ".
+std::string causeIn(const std::string& report) {
+  const std::size_t start = report.find('\n') + 1;
+  std::string cause = report.substr(start, report.find('\n', start) - start);
+  if (const std::size_t end = cause.find("): "); end != std::string::npos) cause.erase(0, end + 3);
+  return cause.substr(0, cause.find(" for file"));
+}
+
+// The readers take a path and decimal points, so text with commas goes through a nameless copy.
+std::string pathWithDecimalPoints(const Input& text, const std::string& path) {
+  if (text.bytes.find(',') == std::string_view::npos) return path;
+  const std::string copy = withDecimalPoints(text.bytes);
+  std::FILE* file = std::tmpfile();
+  if (file == nullptr || std::fwrite(copy.data(), 1, copy.size(), file) != copy.size() ||
+      std::fflush(file) != 0) {
+    fail("no room for a temporary copy");
+  }
+  return join("/dev/fd/", fileno(file));
+}
+
+void addArray(vtkDataArray& array, const std::vector<std::string>& names, Cloud& cloud) {
+  const auto size = static_cast<std::size_t>(array.GetDataTypeSize());
+  const bool is_real = array.GetDataType() == VTK_FLOAT || array.GetDataType() == VTK_DOUBLE;
+  const bool is_exact = is_real || (size > 0 && size < 8);  // PLY has no bits or 64-bit integers
+  const char kind = is_real ? 'F' : array.GetDataTypeMin() < 0 ? 'I' : 'U';
+  const Type type = is_exact ? Type{kind, size} : kFloat64;
+  char* next = cloud.addFields(names, type);
+  withType(type, [&](auto number) {
+    for (vtkIdType i = 0; i < static_cast<vtkIdType>(cloud.count); ++i) {
+      for (int k = 0; k < static_cast<int>(names.size()); ++k, next += sizeof number) {
+        number = static_cast<decltype(number)>(array.GetComponent(i, k));
+        std::memcpy(next, &number, sizeof number);
+      }
+    }
+  });
+}
+
+std::vector<std::string> namesOf(vtkDataArray& array, vtkPointData& data) {
+  const int size = array.GetNumberOfComponents();
+  if (&array == data.GetNormals()) return {"normal_x", "normal_y", "normal_z"};
+  if (array.GetDataType() == VTK_UNSIGNED_CHAR && size >= 3) return {"red", "green", "blue"};
+  std::string name = array.GetName() != nullptr ? array.GetName() : "field";
+  std::replace(name.begin(), name.end(), ' ', '_');
+  std::vector<std::string> names(size, name);
+  for (int k = 0; size > 1 && k < size; ++k) names[k] += join('_', k);
+  return names;
+}
+
+Cloud cloudOf(vtkPointSet& points, vtkCellArray* triangles) {
+  Cloud cloud;
+  cloud.count = static_cast<std::size_t>(points.GetNumberOfPoints());
+  if (cloud.count == 0) {
+    cloud.addFields({"x", "y", "z"}, kFloat32);
+    return cloud;
+  }
+  addArray(*points.GetPoints()->GetData(), {"x", "y", "z"}, cloud);
+  vtkPointData& data = *points.GetPointData();
+  for (int i = 0; i < data.GetNumberOfArrays(); ++i) {
+    vtkDataArray* array = data.GetArray(i);
+    if (array != nullptr && array->GetNumberOfTuples() == points.GetNumberOfPoints()) {
+      addArray(*array, namesOf(*array, data), cloud);
+    }
+  }
+  const vtkNew<vtkIdList> corners;
+  for (vtkIdType i = 0; triangles != nullptr && i < triangles->GetNumberOfCells(); ++i) {
+    triangles->GetCellAtId(i, corners);
+    cloud.triangles.insert(cloud.triangles.end(), corners->begin(), corners->end());
+  }
+  return cloud;
+}
+
+// Points alone stay as they are; faces, strips and solid cells become a surface of triangles.
+Cloud surfaceOf(vtkPointSet& data) {
+  const vtkNew<vtkIdList> corners;
+  bool has_faces = false;
+  for (vtkIdType cell = 0; cell < data.GetNumberOfCells(); ++cell) {
+    data.GetCellPoints(cell, corners);
+    has_faces = has_faces || data.GetCellType(cell) >= VTK_TRIANGLE;
+    for (const vtkIdType corner : *corners) {
+      if (corner < 0 || corner >= data.GetNumberOfPoints()) {
+        fail("cell ", cell + 1, " has an index out of range: there are ", data.GetNumberOfPoints(),
+             " vertices");
+      }
+    }
+  }
+  if (!has_faces) return cloudOf(data, nullptr);
+  const vtkNew<vtkDataSetSurfaceFilter> surface;
+  const vtkNew<vtkTriangleFilter> triangles;
+  surface->SetInputData(&data);
+  triangles->SetInputConnection(surface->GetOutputPort());
+  if (vtkPolyData::SafeDownCast(&data) != nullptr) triangles->SetInputData(&data);
+  triangles->Update();
+  return cloudOf(*triangles->GetOutput(), triangles->GetOutput()->GetPolys());
+}
+
+template <typename Reader>
+Cloud readWith(Reader& reader, const std::string& path) {
+  const vtkNew<vtkStringOutputWindow> reports;
+  vtkOutputWindow::SetInstance(reports);
+  reader.SetFileName(path.c_str());
+  reader.Update();
+  if (!reports->GetOutput().empty()) fail("damaged or truncated: ", causeIn(reports->GetOutput()));
+  vtkPointSet* data = vtkPointSet::SafeDownCast(reader.GetOutput());
+  if (data == nullptr) fail("holds a grid or a table, not points");
+  return surfaceOf(*data);
+}
+
+// Returns whether the file is text. VTK would allocate for any count that a section claims.
+bool checkSections(const Input& input) {
+  const Words sections{"POINTS", "VERTICES",   "LINES",      "POLYGONS", "TRIANGLE_STRIPS",
+                       "CELLS",  "CELL_TYPES", "POINT_DATA", "CELL_DATA"};
+  bool is_text = false;
+  bool has_points = false;
+  for (Lines lines(input); lines.next();) {
+    if (trim(lines.line())[0] < 'A') continue;
+    const Words& words = lines.words();
+    is_text = is_text || (lines.lineNumber() <= 4 && lowerCase(words[0]) == "ascii");
+    has_points = has_points || lowerCase(words[0]) == "points";
+    if (std::find(sections.begin(), sections.end(), words[0]) == sections.end()) continue;
+    for (const std::string_view word : words) {
+      checkClaim(parseCount(word).value_or(0), "items in a section", 1, input.bytes.size());
+    }
+  }
+  if (!has_points) fail("has no POINTS section");
+  return is_text;
+}
+
+}  // namespace
+
+Cloud readStl(const Input& input, const std::string& path) {
+  constexpr std::size_t kHeaderBytes = 84;  // a title, then the triangle count
+  constexpr std::size_t kTriangleBytes = 50;
+  // Binary files often start with "solid" too, but text never holds a zero byte.
+  const std::string_view start = input.bytes.substr(0, kHeaderBytes + kTriangleBytes);
+  const bool is_text = start.find('\0') == std::string_view::npos;
+  if (is_text) {
+    Lines lines(input);
+    if (!lines.next() || lowerCase(lines.words()[0]) != "solid") fail("is not an STL file");
+  } else {
+    if (input.bytes.size() < kHeaderBytes) fail("truncated: shorter than an STL header");
+    const auto count =
+        static_cast<std::size_t>(loadNumber(&input.bytes[kHeaderBytes - 4], kUint32));
+    checkClaim(count, "triangles", kTriangleBytes, input.bytes.size() - kHeaderBytes);
+  }
+  return readIsolated([&] {
+    const vtkNew<vtkSTLReader> reader;
+    return readWith(*reader, is_text ? pathWithDecimalPoints(input, path) : path);
+  });
+}
+
+Cloud readVtk(const Input& input, const std::string& path) {
+  if (!startsWith(input.bytes, "# vtk")) fail("does not start with \"# vtk DataFile\"");
+  const bool is_text = checkSections(input);
+  return readIsolated([&] {
+    const vtkNew<vtkDataSetReader> reader;
+    reader->ReadAllScalarsOn();
+    reader->ReadAllFieldsOn();
+    return readWith(*reader, is_text ? pathWithDecimalPoints(input, path) : path);
+  });
+}
+
+}  // namespace spincue::io
