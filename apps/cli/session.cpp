@@ -1,0 +1,95 @@
+#include "cli/session.h"
+
+#include <filesystem>
+#include <iostream>
+
+#include "cli/outputs.h"
+
+namespace spincue::cli {
+
+std::string nameOf(const std::string& path) { return std::filesystem::path(path).stem(); }
+
+Session::Session(const Options& options) : options_(options) {
+  if (!spincue_isa_supported(options.context.isa)) {
+    throw UsageError("--isa: this CPU does not run that instruction set");
+  }
+  const std::size_t scales = options.model_scales.size();
+  if (scales > 1 && scales != options.models.size()) {
+    throw UsageError("--model-scale: give it once for all models, or once for each");
+  }
+  if (options.models.size() > SPINCUE_MAX_MODELS) {
+    throw UsageError(io::join("--model: at most ", SPINCUE_MAX_MODELS, " at once"));
+  }
+  checkOutputs(options);
+
+  spincue_context_options settings = options.context;
+  settings.progress_user = &progress_;
+  settings.progress = [](const char* stage, double done, void* bar) {
+    static_cast<ProgressBar*>(bar)->show(stage, done);
+    return true;
+  };
+  spincue_context* context = nullptr;
+  io::check(spincue_context_create(&settings, &context), nullptr);
+  context_.reset(context, spincue_context_destroy);
+  for (const std::string& path : options.models) addModel(path);
+}
+
+void Session::check(spincue_status status) const {
+  check(status, spincue_context_message(context()));
+}
+
+void Session::check(spincue_status status, const std::string& message) {
+  if (status == SPINCUE_OK) return;
+  io::fail(
+      message.empty() ? spincue_status_name(status) : message,
+      status == SPINCUE_SCALE_MISMATCH
+          ? "; pass --model-scale (0.001 for a model in mm and a scene in m, 1000 the other way)"
+          : "");
+}
+
+void Session::watch(const std::string& path, io::ReadOptions& reading) {
+  progress_.setSubject(std::filesystem::path(path).filename());
+  reading.progress = [this](double done) { progress_.show("read", done); };
+}
+
+io::Cloud Session::readCloud(const std::string& path) {
+  io::ReadOptions reading = options_.reading;
+  watch(path, reading);
+  return io::readCloud(path, reading);
+}
+
+const spincue_model& Session::addModel(const std::string& path, io::ReadOptions reading) {
+  const std::vector<double>& scales = options_.model_scales;
+  const double scale = scales.empty() ? 1 : scales[std::min(models_.size(), scales.size() - 1)];
+  watch(path, reading);
+  owned_.push_back(io::readModel(context(), path, scale, reading));
+  models_.push_back(owned_.back().get());
+  names_.push_back(nameOf(path));
+  return *models_.back();
+}
+
+void Session::print(const Report& report) {
+  progress_.erase();
+  // A file's name need not be UTF-8, but JSON must.
+  const auto invalid_bytes = Json::error_handler_t::replace;
+  std::cout << (options_.json ? report.json.dump(-1, ' ', false, invalid_bytes) + '\n'
+                              : report.text)
+            << std::flush;
+  if (options_.verbose) std::cerr << report.details;
+}
+
+ExitCode Session::forEachInput(const std::function<void(const std::string& path)>& work) {
+  ExitCode code = kSuccess;
+  for (const std::string& path : options_.inputs) {
+    try {
+      io::blaming(path, [&] { work(path); });
+    } catch (const io::FileError& error) {
+      progress_.erase();
+      printError(error.what());
+      code = kBadInput;
+    }
+  }
+  return code;
+}
+
+}  // namespace spincue::cli

@@ -1,0 +1,51 @@
+// What a command keeps from its first file to its last: one context, and the models.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/options.h"
+#include "cli/progress.h"
+#include "cli/report.h"
+#include "io/model.h"
+
+namespace spincue::cli {
+
+// A model's or a scene's name is its file's stem.
+std::string nameOf(const std::string& path);
+
+class Session {
+ public:
+  explicit Session(const Options& options);
+
+  const Options& options() const { return options_; }
+  spincue_context* context() const { return context_.get(); }
+  // Throws the core's message unless `status` is SPINCUE_OK.
+  void check(spincue_status status) const;
+  static void check(spincue_status status, const std::string& message);
+
+  io::Cloud readCloud(const std::string& path);
+  // Loads or trains the next model, at its scale. `reading` is for a model that is a scan.
+  const spincue_model& addModel(const std::string& path, io::ReadOptions reading = {});
+  const std::vector<const spincue_model*>& models() const { return models_; }
+  const std::string& modelName(std::size_t index) const { return names_[index]; }
+
+  // Prints the report as JSON or as text, as the options say.
+  void print(const Report& report);
+  // Runs `work` on each input. One that fails is reported, and the others still run.
+  ExitCode forEachInput(const std::function<void(const std::string& path)>& work);
+
+ private:
+  void watch(const std::string& path, io::ReadOptions& reading);
+
+  const Options& options_;
+  ProgressBar progress_;
+  std::shared_ptr<spincue_context> context_;
+  std::vector<io::Model> owned_;
+  std::vector<const spincue_model*> models_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace spincue::cli

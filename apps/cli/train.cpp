@@ -1,0 +1,28 @@
+#include "cli/commands.h"
+#include "cli/outputs.h"
+#include "cli/session.h"
+#include "picture/picture.h"
+
+namespace spincue::cli {
+
+ExitCode runTrain(const Options& options) {
+  Session session(options);
+  return session.forEachInput([&](const std::string& path) {
+    const Stopwatch stopwatch;
+    const spincue_model& model = session.addModel(path, options.reading);
+    const double milliseconds = stopwatch.milliseconds();
+    const std::string output = outputFor(options.output, path);
+    io::writeModel(session.context(), model, output);
+    if (!options.png.empty()) {
+      picture::drawModel(session.context(), model, nameOf(path), outputFor(options.png, path));
+    }
+    Report report;
+    report.json = {{"model", nameOf(path)}, {"output", output}, {"milliseconds", milliseconds}};
+    report.text =
+        io::join(path, ": trained in ", fixed(milliseconds, 0), " ms, saved as ", output, '\n');
+    report.addModel(model);
+    session.print(report);
+  });
+}
+
+}  // namespace spincue::cli

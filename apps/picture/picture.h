@@ -1,0 +1,37 @@
+// PNG pictures of results, drawn with no display.
+#pragma once
+
+#include <spincue/stages.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "picture/surface.h"
+
+namespace spincue::picture {
+
+struct Instance {
+  const spincue_model* model;
+  std::string name;
+  spincue_instance found;
+};
+
+// What was learnt about a scene. A part that was not sought is unset, or empty.
+struct Findings {
+  std::optional<std::vector<float>> scores;  // the cue's, for each point
+  std::vector<std::uint8_t> kept;            // by the cue, for each point
+  std::vector<std::uint32_t> labels;         // for each point: 1 + its instance or keypoint, or 0
+  std::optional<std::vector<Instance>> instances;
+  std::optional<std::vector<spincue_keypoint>> keypoints;
+};
+
+// The scan from the sensor's side, and next to it a panel for each kind of finding.
+void drawScene(const spincue_cloud& scene, const Findings& findings, const std::string& path);
+
+// The model from three sides, with its keypoints, and the spin images at the strongest of them.
+void drawModel(spincue_context* context, const spincue_model& model, const std::string& name,
+               const std::string& path);
+
+}  // namespace spincue::picture
