@@ -9,7 +9,7 @@ target_link_libraries(spincue PRIVATE spincue_io spincue_picture spincue_simulat
                       nlohmann_json::nlohmann_json Boost::boost ${CMAKE_DL_LIBS})
 target_link_options(spincue PRIVATE LINKER:--as-needed)
 # Until the core defines all of its functions.
-target_link_options(spincue PRIVATE LINKER:--unresolved-symbols=ignore-all)
+target_link_options(spincue PRIVATE LINKER:--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy)
 
 # The build tree and the installed tree keep the module at the same place, seen from the program.
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

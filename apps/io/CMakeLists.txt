@@ -1,3 +1,4 @@
+find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
 find_package(VTK REQUIRED QUIET COMPONENTS FiltersCore FiltersGeometry IOGeometry IOLegacy)
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
@@ -9,4 +10,5 @@ target_include_directories(spincue_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_include_directories(spincue_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 target_link_libraries(spincue_io
   PUBLIC spincue::core
-  PRIVATE pcl_io PNG::PNG VTK::FiltersCore VTK::FiltersGeometry VTK::IOGeometry VTK::IOLegacy)
+  PRIVATE pcl_io Iconv::Iconv PNG::PNG
+          VTK::FiltersCore VTK::FiltersGeometry VTK::IOGeometry VTK::IOLegacy)

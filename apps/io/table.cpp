@@ -31,11 +31,6 @@ Input asUtf8(const Input& input) {
   return {*text, text, input.progress};
 }
 
-bool meansMissing(std::string_view cell) {
-  const std::string word = lowerCase(cell);
-  return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null";
-}
-
 // Whether a float keeps every digit that was written. `mark` is where the decimals start.
 bool fitsFloat(double value, std::string_view cell, std::size_t mark) {
   static const auto half_digit = [] {

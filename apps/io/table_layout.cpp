@@ -97,7 +97,8 @@ bool takeRow(std::string_view line, TableLayout& layout, Words& cells) {
     const std::size_t first = cells.empty() || isNumber(cells[0]) ? 0 : 1;
     const auto axes = layout.has_named_axes ? layout.axes : std::array{first, first + 1, first + 2};
     if (std::all_of(axes.begin(), axes.end(), [&](std::size_t column) {
-          return column < cells.size() && isNumber(cells[column]);
+          return column < cells.size() && (isNumber(cells[column]) ||
+                                           (layout.has_named_axes && meansMissing(cells[column])));
         })) {
       layout.separator = separator;
       layout.axes = axes;
@@ -138,6 +139,11 @@ void splitCells(std::string_view line, char separator, Words& cells) {
     }
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+bool meansMissing(std::string_view cell) {
+  const std::string word = lowerCase(cell);
+  return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null";
 }
 
 bool isComment(std::string_view line) {

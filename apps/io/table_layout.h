@@ -22,6 +22,7 @@ struct TableLayout {
 // Cells lose their quotes and padding, and empty cells at the end are dropped.
 void splitCells(std::string_view line, char separator, Words& cells);
 bool isComment(std::string_view line);
+bool meansMissing(std::string_view cell);
 
 // Reads titles and the header, and stops on the first row of points. False if there is none.
 bool readTableLayout(Lines& lines, TableLayout& layout);
