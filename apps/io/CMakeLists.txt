@@ -4,7 +4,7 @@ find_package(VTK REQUIRED QUIET COMPONENTS FiltersCore FiltersGeometry IOGeometr
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 
 add_library(spincue_io STATIC
-  claim.cpp cloud.cpp depth_png.cpp file.cpp isolate.cpp model.cpp obj.cpp pcd.cpp ply.cpp
+  cell.cpp claim.cpp cloud.cpp depth_png.cpp file.cpp isolate.cpp model.cpp obj.cpp pcd.cpp ply.cpp
   polygons.cpp read.cpp table.cpp table_layout.cpp text.cpp vtk.cpp write.cpp)
 target_include_directories(spincue_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_include_directories(spincue_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})

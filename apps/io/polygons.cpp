@@ -11,6 +11,8 @@
 namespace spincue::io {
 namespace {
 
+constexpr vtkIdType kMostCorners = 10000;  // cutting a face takes quadratic time
+
 // Cuts a face that may be concave. The triangles index its corners; none if it is degenerate.
 void cutEars(const spincue_cloud& vertices, const std::int64_t* corners, vtkIdType size,
              vtkPolygon& polygon, vtkIdList& triangles) {
@@ -43,6 +45,7 @@ void addPolygons(const Polygons& polygons, Cloud& cloud) {
         fail("face ", face + 1, " has an index out of range: there are ", cloud.count, " vertices");
       }
     }
+    if (size > kMostCorners) fail("face ", face + 1, " has more than ", kMostCorners, " corners");
     const auto add = [&](vtkIdType corner) {
       cloud.triangles.push_back(static_cast<std::uint32_t>(corners[corner]));
     };

@@ -60,7 +60,13 @@ struct Column {
   bool has_bare_integers = false;
 
   double read(std::string_view cell, std::size_t line) {
-    const auto number = parseNumber(cell);
+    auto number = parseNumber(cell);
+    std::string plain;
+    if (!number) {
+      plain = plainNumber(cell);
+      cell = plain;
+      number = parseNumber(cell);
+    }
     if (!number) return kNan;
     std::size_t mark = 0;
     while (mark < cell.size() && cell[mark] != '.' && cell[mark] != ',') ++mark;
@@ -99,6 +105,7 @@ class Table {
   }
 
   Cloud finish() {
+    checkSkippedColumns();
     skipRowNumbers();
     checkDecimalMarks();
     checkSplitDecimals();
@@ -143,6 +150,16 @@ class Table {
     const std::size_t promised = layout_.promised_rows.value_or(0);
     if (cloud_.count < promised && (is_pts_ || first_line_ == 2)) {
       fail("truncated: its count line says ", promised, " points, but it holds ", cloud_.count);
+    }
+  }
+
+  // The first row showed a name or a gap there. Decimals further down mean that it was a bad row.
+  void checkSkippedColumns() const {
+    for (std::size_t i = 0; !layout_.has_named_axes && i < layout_.axes[2]; ++i) {
+      const bool has_decimals = columns_[i].first_point_line + columns_[i].first_comma_line > 0;
+      if (has_decimals && i != layout_.axes[0] && i != layout_.axes[1]) {
+        fail("line ", first_line_, ": column ", i + 1, " is not a number");
+      }
     }
   }
 

@@ -10,8 +10,18 @@ namespace {
 // Commas come last, since beside any other separator they are decimal commas.
 constexpr std::string_view kSeparators = ";\t| ,";
 constexpr std::size_t kMostTitleLines = 1000;
+constexpr std::size_t kLongestLine = 1U << 16U;
 
-bool isNumber(std::string_view cell) { return parseNumber(cell).has_value(); }
+struct Title {
+  std::string_view text;
+  std::size_t line = 0;
+};
+
+[[noreturn]] void refuse(const Title& title) {
+  fail("line ", title.line, ": ", quote(title.text), " is not a row of x, y and z");
+}
+
+bool isNumber(std::string_view cell) { return parseNumber(plainNumber(cell)).has_value(); }
 
 // "X (mm)", "//X", "Easting" and "Points:0" all become "x"; other names keep their spelling.
 std::string fieldName(std::string_view cell) {
@@ -89,13 +99,22 @@ bool takeHeader(std::string_view line, TableLayout& layout) {
   return false;
 }
 
+// The first three cells that are not empty, after the point's name if there is one.
+std::array<std::size_t, 3> likelyAxes(const Words& cells) {
+  std::array<std::size_t, 3> axes{};
+  std::size_t column = cells.empty() || isNumber(cells[0]) ? 0 : 1;
+  for (std::size_t& axis : axes) {
+    while (column < cells.size() && cells[column].empty()) ++column;
+    axis = column++;
+  }
+  return axes;
+}
+
 // Takes the line as the first row if some separator puts numbers where the axes can be.
 bool takeRow(std::string_view line, TableLayout& layout, Words& cells) {
   for (const char separator : kSeparators) {
     splitCells(line, separator, cells);
-    // Without a header, a point's name may come first.
-    const std::size_t first = cells.empty() || isNumber(cells[0]) ? 0 : 1;
-    const auto axes = layout.has_named_axes ? layout.axes : std::array{first, first + 1, first + 2};
+    const auto axes = layout.has_named_axes ? layout.axes : likelyAxes(cells);
     if (std::all_of(axes.begin(), axes.end(), [&](std::size_t column) {
           return column < cells.size() && (isNumber(cells[column]) ||
                                            (layout.has_named_axes && meansMissing(cells[column])));
@@ -108,43 +127,18 @@ bool takeRow(std::string_view line, TableLayout& layout, Words& cells) {
   return false;
 }
 
-// A line of nothing but digits and punctuation, with enough of them, is a bad row and no title.
-bool looksLikeRow(std::string_view line) {
-  if (line.find_first_not_of("0123456789+-.,;|eE\"' \t") != std::string_view::npos) return false;
+// A skipped line with numbers under two of the axes is a damaged row, not a title.
+void checkTitles(const std::vector<Title>& titles, const TableLayout& layout) {
   Words cells;
-  return std::any_of(kSeparators.begin(), kSeparators.end(), [&](char separator) {
-    splitCells(line, separator, cells);
-    return cells.size() >= 3;
-  });
+  for (const Title& title : titles) {
+    splitCells(title.text, layout.separator, cells);
+    if (isComment(title.text) || cells.size() < 3) continue;
+    const auto is_number = [&](std::size_t i) { return i < cells.size() && isNumber(cells[i]); };
+    if (std::count_if(layout.axes.begin(), layout.axes.end(), is_number) >= 2) refuse(title);
+  }
 }
 
 }  // namespace
-
-void splitCells(std::string_view line, char separator, Words& cells) {
-  if (separator == ' ') {
-    splitWords(line, cells);
-  } else {
-    cells.clear();
-    for (std::size_t start = 0, end = 0; start <= line.size(); start = ++end) {
-      for (bool quoted = false; end < line.size() && (quoted || line[end] != separator); ++end) {
-        quoted = quoted !=
-                 (line[end] == '"' && (quoted || trim(line.substr(start, end - start)).empty()));
-      }
-      cells.push_back(trim(line.substr(start, end - start)));
-    }
-  }
-  for (std::string_view& cell : cells) {
-    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') {
-      cell = trim(cell.substr(1, cell.size() - 2));
-    }
-  }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-}
-
-bool meansMissing(std::string_view cell) {
-  const std::string word = lowerCase(cell);
-  return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null";
-}
 
 bool isComment(std::string_view line) {
   line = trim(line);
@@ -154,32 +148,34 @@ bool isComment(std::string_view line) {
 
 bool readTableLayout(Lines& lines, TableLayout& layout) {
   Words cells;
-  std::string_view last_title;
-  for (std::size_t titles = 0; titles < kMostTitleLines && lines.next(); ++titles) {
+  std::vector<Title> titles;
+  while (titles.size() < kMostTitleLines && lines.next()) {
     const std::string_view line = lines.line();
     if (line.find('\0') != std::string_view::npos) fail("is binary data, not text");
+    if (line.size() > kLongestLine) lines.fail("longer than the limit of ", kLongestLine, " bytes");
     if (!isComment(line) && takeRow(line, layout, cells)) {
       if (cells[0] == "v") fail("holds OBJ data: rename it to .obj");
-      if (!layout.has_named_axes && namesIn(last_title, layout.separator).size() == cells.size()) {
-        layout.header_line = last_title;
-        layout.names = namesIn(last_title, layout.separator);
+      checkTitles(titles, layout);
+      const std::string_view above = titles.empty() ? "" : titles.back().text;
+      if (!layout.has_named_axes && namesIn(above, layout.separator).size() == cells.size()) {
+        layout.header_line = above;
+        layout.names = namesIn(above, layout.separator);
       }
       if (layout.names.empty()) layout.names.resize(cells.size());
       return true;
     }
-    if (takeHeader(line, layout)) continue;
-    if (looksLikeRow(line)) lines.fail(quote(line), " is not a row of x, y and z");
     const std::string_view bare = trim(line.substr(0, line.find_last_not_of(";,\t") + 1));
-    if (const auto count = parseCount(bare)) {
+    if (takeHeader(line, layout)) {
+      titles.clear();
+    } else if (const auto count = parseCount(bare)) {
       layout.promised_rows = count;
     } else if (!bare.empty()) {
-      last_title = line;
+      titles.push_back({line, lines.lineNumber()});
     }
   }
   // A header or a count of 0, with nothing after it, is an empty scan.
-  const bool ends_on_header =
-      layout.has_named_axes && last_title.data() < layout.header_line.data();
-  if (lines.next() || (!ends_on_header && layout.promised_rows != 0U)) {
+  if (!titles.empty() && layout.promised_rows != 0U) refuse(titles[0]);
+  if (lines.next() || (!layout.has_named_axes && layout.promised_rows != 0U)) {
     fail("holds no rows of x, y and z");
   }
   layout.names.resize(std::max<std::size_t>(layout.names.size(), 3));

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/text.h"
+#include "io/cell.h"
 
 namespace spincue::io {
 
@@ -19,10 +19,7 @@ struct TableLayout {
   std::optional<std::size_t> promised_rows;  // from a count line
 };
 
-// Cells lose their quotes and padding, and empty cells at the end are dropped.
-void splitCells(std::string_view line, char separator, Words& cells);
 bool isComment(std::string_view line);
-bool meansMissing(std::string_view cell);
 
 // Reads titles and the header, and stops on the first row of points. False if there is none.
 bool readTableLayout(Lines& lines, TableLayout& layout);
