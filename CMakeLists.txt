@@ -38,12 +38,10 @@ if(SPINCUE_BUILD_APPS)
   add_subdirectory(apps)
   unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 
-  if(TARGET spincue)
   file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_property(TARGET spincue APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
   set_property(TARGET spincue PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS spincue)
-  endif()
 
   if(BUILD_TESTING)
     add_subdirectory(test)

@@ -16,9 +16,6 @@
   <build_depend>cli11</build_depend>
   <build_depend>nlohmann-json-dev</build_depend>
 
-  <test_depend>gtest</test_depend>
-  <test_depend>pkg-config</test_depend>
-
   <!-- catkin_make refuses a workspace that holds a plain CMake package. -->
   <export>
     <build_type condition="$ROS_VERSION == 1">catkin</build_type>

@@ -16,7 +16,8 @@ list(FILTER sources EXCLUDE REGEX "_kernel\\.c$")
 add_library(spincue_core SHARED)
 add_library(spincue::core ALIAS spincue_core)
 target_include_directories(spincue_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(spincue_core PRIVATE OpenMP::OpenMP_C LAPACK::LAPACK ZLIB::ZLIB m)
+set(core_dependencies OpenMP::OpenMP_C LAPACK::LAPACK ZLIB::ZLIB m)
+target_link_libraries(spincue_core PRIVATE ${core_dependencies})
 target_link_options(spincue_core PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
 # Before 1.0, each minor release may change the binary interface.
@@ -26,9 +27,6 @@ set_target_properties(spincue_core PROPERTIES
 
 function(spincue_core_objects name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;FLAGS")
-  if(NOT ARG_SOURCES)
-    return()
-  endif()
   add_library(${name} OBJECT ${ARG_SOURCES})
   set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
                                            POSITION_INDEPENDENT_CODE ON)

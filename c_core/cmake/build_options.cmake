@@ -6,7 +6,9 @@ if(PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-  option(BUILD_TESTING "Build the tests" ON)
+  # Off in a ROS workspace, where rosdep has not installed the test libraries.
+  string(COMPARE EQUAL "$ENV{ROS_VERSION}" "" outside_ros)
+  option(BUILD_TESTING "Build the tests" ${outside_ros})
 else()
   # A project that embeds this one does not want its tests.
   set(BUILD_TESTING OFF)
