@@ -13,10 +13,10 @@ extern "C" {
 /* ---- Adaptive-scale keypoints (ASDK) ---- */
 
 typedef struct spincue_keypoint {
-  size_t index;       /* of the point that it lies on */
-  double position[3]; /* that point */
+  size_t index;       /* of the nearest point */
+  double position[3]; /* on the surface, between its points */
   double scale;       /* the Gaussian's sigma at which the surface stands out most */
-  float response;     /* how far it stands out, over the scale: 0 on a plane */
+  float response;     /* the scale over the radius of curvature: 0 on a plane */
 } spincue_keypoint;
 
 typedef struct spincue_keypoint_options {
@@ -36,8 +36,8 @@ SPINCUE_API spincue_keypoint_options spincue_keypoint_defaults(void);
 /* The defaults, with the scales that suit a model's size. Use them on model and scene alike. */
 SPINCUE_API spincue_keypoint_options spincue_keypoint_model_defaults(const spincue_model* model);
 /* Finds the bumps and dents of a surface, each at its own scale. It needs no normals.
- * Keypoints lie on the surface's points or, if `candidates` is not null, on the nearest of those
- * within one scale. */
+ * If `candidates` is not null, indices refer to it, and a keypoint with no candidate within its
+ * scale is dropped. */
 SPINCUE_API spincue_status spincue_keypoints(spincue_context* context, const spincue_cloud* surface,
                                              const spincue_cloud* candidates,
                                              const spincue_keypoint_options* options,
@@ -87,7 +87,7 @@ typedef enum spincue_spca_method {
 typedef struct spincue_spca_options {
   spincue_spca_method method;
   double tolerance;          /* on the gap, as a share of the largest eigenvalue */
-  size_t max_decompositions; /* per component; the gap tells how far the solver got */
+  size_t max_decompositions; /* then a solve stops, and its gap tells how far it got */
 } spincue_spca_options;
 
 typedef struct spincue_spca_component {
