@@ -1,0 +1,182 @@
+#include "descriptor/spin_image.h"
+
+#include <float.h>
+
+#include "base/sort.h"
+#include "geometry/bins.h"
+
+enum { QUERY_GRAIN = 128, POINT_GRAIN = 8192, SAMPLED_RADII = 255 };
+
+typedef struct spin_job {
+  const spincue_cloud* surface;
+  const spincue_spin_queries* queries;
+  const spincue_spin_options* options;
+  spincue_isa isa;
+  sc_frame frame;
+  sc_bins bins;
+  sc_points points;        /* by cell */
+  sc_spin_square* squares; /* a set per worker */
+  float* images;
+  size_t stride;
+} spin_job;
+
+spincue_spin_options spincue_spin_defaults(void) { return (spincue_spin_options){.width = 8}; }
+
+size_t spincue_spin_bins(unsigned width) { return ((size_t)width + 1) * (2 * (size_t)width + 1); }
+
+/* Zero if it has no direction. One that has unit length already keeps its bits, so that cosines
+ * round as they do in PCL. */
+static sc_v3 read_direction(const void* items, size_t stride, size_t index) {
+  sc_v3 direction = {0, 0, 0};
+  if (items) memcpy(&direction, (const char*)items + index * stride, sizeof direction);
+  const float length2 = v3_dot(direction, direction);
+  if (fabsf(length2 - 1) < 8 * FLT_EPSILON) return direction;
+  return length2 > FLT_MIN && length2 < INFINITY ? v3_scale(direction, 1 / sqrtf(length2))
+                                                 : (sc_v3){0, 0, 0};
+}
+
+static void sort_points(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const spin_job* job = data;
+  const spincue_cloud* surface = job->surface;
+  for (size_t i = begin; i < end; ++i) {
+    double point[3];
+    sc_cloud_point(surface, job->bins.items[i], false, point);
+    sc_set(job->points.at, i, sc_frame_local(&job->frame, point));
+    if (job->points.normal.x) {
+      sc_set(job->points.normal, i,
+             read_direction(surface->normals, surface->normal_stride, job->bins.items[i]));
+    }
+  }
+}
+
+/* False if the centre, its radius or a direction that it needs is unusable. */
+static bool read_query(const spin_job* job, size_t index, sc_spin_query* query) {
+  const spincue_spin_queries* queries = job->queries;
+  double centre[3];
+  if (!sc_cloud_point(&queries->centres, index, false, centre)) return false;
+  const double radius = queries->radii ? queries->radii[index] : job->options->radius;
+  query->centre = sc_frame_local(&job->frame, centre);
+  query->radius = (float)(radius / job->frame.unit);
+  query->normal = read_direction(queries->centres.normals, queries->centres.normal_stride, index);
+  query->axis = queries->axes ? read_direction(queries->axes, sizeof(sc_v3), index) : query->normal;
+  const float reach = fabsf(query->centre.x) + fabsf(query->centre.y) + fabsf(query->centre.z);
+  return reach < job->bins.grid.size * (SC_GRID_REACH - 2) && query->radius > 0 &&
+         isnormal(sc_square(query->radius)) && v3_dot(query->axis, query->axis) > 0 &&
+         (v3_dot(query->normal, query->normal) > 0 || !sc_spin_compares_normals(job->options));
+}
+
+static void spin_queries(void* data, size_t begin, size_t end, int worker) {
+  const spin_job* job = data;
+  sc_spin_square* squares = job->squares + (size_t)worker * sc_spin_squares(job->options);
+  const size_t bins = spincue_spin_bins(job->options->width);
+  for (size_t i = begin; i < end; ++i) {
+    float* image = job->images + i * job->stride;
+    sc_spin_query query;
+    if (!read_query(job, i, &query) ||
+        !SC_PICK(job->isa, sc_spin_image)(&job->points, &job->bins.grid, &query, job->options,
+                                          squares, image)) {
+      for (size_t bin = 0; bin < bins; ++bin) image[bin] = NAN;
+    }
+  }
+}
+
+/* The grid's cell size, which only affects speed. */
+static double typical_radius(const spin_job* job) {
+  if (!job->queries->radii) return job->options->radius;
+  const size_t total = job->queries->centres.count;
+  float radii[SAMPLED_RADII];
+  size_t count = 0;
+  for (size_t i = 0; i < total; ++i) {
+    const float radius = job->queries->radii[i];
+    if (radius > 0 && radius < INFINITY && i * SAMPLED_RADII >= count * total)
+      radii[count++] = radius;
+  }
+  return count > 0 ? sc_quantile(radii, count, 0.5F) : 1;
+}
+
+/* Floats are only scaled, by a power of two, so their differences stay exact. Doubles, and floats
+ * that lie far out, are moved to their middle. */
+static sc_frame choose_frame(const spincue_cloud* surface, double radius) {
+  const sc_survey survey = sc_cloud_survey(surface, false);
+  sc_frame frame = sc_frame_near(&survey, ldexp(1, ilogb(radius)));
+  if (surface->scalar == SPINCUE_FLOAT64) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (fabs(survey.median[axis]) > 2 * survey.extent) frame.origin[axis] = survey.median[axis];
+    }
+  }
+  return frame;
+}
+
+static bool spin_all(spincue_context* context, spin_job* job) {
+  sc_arena* scratch = &context->scratch;
+  const double radius = typical_radius(job);
+  job->frame = choose_frame(job->surface, radius);
+  const sc_source source = {
+      .count = job->surface->count, .cloud = job->surface, .frame = job->frame};
+  if (!sc_bin(context, &context->keep, &context->keep, &source, (float)(radius / job->frame.unit),
+              SC_BIN_INDICES, &job->bins)) {
+    return false;
+  }
+  job->points.count = job->bins.grid.start[job->bins.grid.count];
+  job->points.at = sc_new_vectors(scratch, job->points.count);
+  if (sc_spin_compares_normals(job->options)) {
+    job->points.normal = sc_new_vectors(scratch, job->points.count);
+  }
+  job->squares =
+      SC_NEW(scratch, sc_spin_square, (size_t)context->threads * sc_spin_squares(job->options));
+  return sc_parallel(context, job->points.count, POINT_GRAIN, sort_points, job) &&
+         sc_parallel(context, job->queries->centres.count, QUERY_GRAIN, spin_queries, job);
+}
+
+static const char* fault_of(const spin_job* job) {
+  const spincue_spin_options* options = job->options;
+  const spincue_spin_queries* queries = job->queries;
+  if (options->width < 1 || options->width > SPINCUE_MAX_SPIN_WIDTH) {
+    return "the image width must be from 1 to 256";
+  }
+  if (!(options->support_angle_cos >= 0 && options->support_angle_cos <= 1)) {
+    return "the support angle's cosine must be from 0 to 1";
+  }
+  if (!queries->radii && !(options->radius > 0 && isnormal(options->radius))) {
+    return "spin images need a positive radius";
+  }
+  if (queries->centres.count == 0) return NULL;
+  if (!job->images) return "the images are null";
+  if (job->stride < spincue_spin_bins(options->width) ||
+      job->stride > PTRDIFF_MAX / sizeof(float) / queries->centres.count) {
+    return "the stride does not suit images of this width";
+  }
+  const bool compares = sc_spin_compares_normals(options);
+  if (!queries->centres.normals && (compares || !queries->axes)) {
+    return "the centres need normals";
+  }
+  if (compares && !job->surface->normals && job->surface->count > 0) {
+    return "a support angle or an angular image needs the surface's normals";
+  }
+  return NULL;
+}
+
+spincue_status spincue_spin_images(spincue_context* context, const spincue_cloud* surface,
+                                   const spincue_spin_queries* queries,
+                                   const spincue_spin_options* options, float* images,
+                                   size_t stride) {
+  if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
+  const spincue_spin_options chosen = options ? *options : spincue_spin_defaults();
+  spin_job job = {.surface = surface,
+                  .queries = queries,
+                  .options = &chosen,
+                  .isa = context->isa,
+                  .images = images,
+                  .stride = stride};
+  if (!queries) {
+    sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the queries are null");
+  } else if (sc_cloud_check(context, surface, "surface") &&
+             sc_cloud_check(context, &queries->centres, "cloud of centres")) {
+    const char* fault = fault_of(&job);
+    if (fault) sc_fail(context, SPINCUE_INVALID_ARGUMENT, "%s", fault);
+    if (sc_progress(context, "spin images", 0) && queries->centres.count > 0)
+      spin_all(context, &job);
+  }
+  return sc_end(context);
+}
