@@ -34,6 +34,7 @@ typedef enum spincue_status {
 
 #define SPINCUE_MAX_POINTS 2000000000U /* points in a cloud, triangles in a mesh */
 #define SPINCUE_MAX_MODELS 1024U       /* models in one call */
+#define SPINCUE_MAX_HYPOTHESES 16384U  /* poses to verify in one call */
 #define SPINCUE_MAX_THREADS 256
 
 typedef enum spincue_isa {

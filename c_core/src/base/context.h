@@ -33,12 +33,24 @@ spincue_status sc_end(spincue_context* context);
 bool sc_fail(spincue_context* context, spincue_status status, const char* format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Fails the call unless the named option is from 0 to 1. */
+static inline bool sc_check_share(spincue_context* context, float value, const char* name) {
+  if (value >= 0 && value <= 1) return true;
+  return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the %s must be from 0 to 1, not %g", name, value);
+}
+
 void sc_note_out_of_memory(spincue_context* context);
 
 /* False once an allocation has failed, the caller has cancelled or sc_fail was called. */
 static inline bool sc_ok(spincue_context* context) {
   if (context->keep.failed || context->scratch.failed) sc_note_out_of_memory(context);
   return context->status == SPINCUE_OK;
+}
+
+/* sc_ok, for a stage that also allocates from an arena that is not the context's. */
+static inline bool sc_arena_ok(spincue_context* context, const sc_arena* arena) {
+  if (arena->failed) sc_note_out_of_memory(context);
+  return !arena->failed && sc_ok(context);
 }
 
 /* Tells the caller how far the call is, and returns sc_ok. */

@@ -85,6 +85,13 @@ SC_INLINE sc_wf wf_flip(sc_wf value, sc_wf sign) {
 SC_INLINE sc_wf wf_sqrt(sc_wf a) { return SC_X86(sqrt_ps)(a); }
 SC_INLINE sc_wf wf_min(sc_wf a, sc_wf b) { return SC_X86(min_ps)(a, b); }
 SC_INLINE sc_wf wf_max(sc_wf a, sc_wf b) { return SC_X86(max_ps)(a, b); }
+typedef long long sc_wide_bits __attribute__((vector_size(4 * SC_LANES)));
+SC_INLINE sc_wu8 wu8_max(sc_wu8 a, sc_wu8 b) {
+  return (sc_wu8)SC_X86(max_epu8)((sc_wide_bits)a, (sc_wide_bits)b);
+}
+SC_INLINE sc_wu8 wu8_add_saturating(sc_wu8 a, sc_wu8 b) {
+  return (sc_wu8)SC_X86(adds_epu8)((sc_wide_bits)a, (sc_wide_bits)b);
+}
 #if SC_LANES == 16
 SC_INLINE unsigned wi_bits(sc_wi mask) { return _mm512_movepi32_mask((__m512i)mask); }
 #else
@@ -94,6 +101,8 @@ SC_INLINE unsigned wi_bits(sc_wi mask) { return (unsigned)SC_X86(movemask_ps)((s
 SC_INLINE sc_wf wf_sqrt(sc_wf a) { return vsqrtq_f32(a); }
 SC_INLINE sc_wf wf_min(sc_wf a, sc_wf b) { return vminnmq_f32(a, b); }
 SC_INLINE sc_wf wf_max(sc_wf a, sc_wf b) { return vmaxnmq_f32(a, b); }
+SC_INLINE sc_wu8 wu8_max(sc_wu8 a, sc_wu8 b) { return vmaxq_u8(a, b); }
+SC_INLINE sc_wu8 wu8_add_saturating(sc_wu8 a, sc_wu8 b) { return vqaddq_u8(a, b); }
 SC_INLINE unsigned wi_bits(sc_wi mask) { return (unsigned)vaddvq_s32(mask & (sc_wi){1, 2, 4, 8}); }
 #endif
 

@@ -10,6 +10,7 @@ SC_INLINE sc_w3 w3_add(sc_w3 a, sc_w3 b) { return (sc_w3){a.x + b.x, a.y + b.y, 
 SC_INLINE sc_w3 w3_flip(sc_w3 a, sc_wf sign) {
   return (sc_w3){wf_flip(a.x, sign), wf_flip(a.y, sign), wf_flip(a.z, sign)};
 }
+SC_INLINE sc_v3 w3_total(sc_w3 a) { return (sc_v3){wf_sum(a.x), wf_sum(a.y), wf_sum(a.z)}; }
 SC_INLINE sc_w3 w3_get(sc_vectors from, size_t index) {
   return w3_load(from.x, from.y, from.z, index);
 }

@@ -19,3 +19,13 @@ bool sc_voxels_build(spincue_context* context, sc_arena* arena, const sc_bins* b
   if (bins->normals) voxels->normals = SC_NEW(arena, uint32_t, voxels->count);
   return sc_parallel(context, cells, grain, SC_PICK(context->isa, sc_voxels_fill), &job);
 }
+
+bool sc_voxels_have_normals(const sc_voxels* voxels) {
+  if (!voxels->normals) return false;
+  size_t given = 0;
+  size_t tested = 0;
+  for (size_t i = 0; i < voxels->count; i += voxels->count / 256 + 1, ++tested) {
+    given += voxels->normals[i] != 0;
+  }
+  return 10 * given >= 9 * tested;
+}

@@ -19,6 +19,9 @@ typedef struct sc_voxels {
 bool sc_voxels_build(spincue_context* context, sc_arena* arena, const sc_bins* bins,
                      sc_voxels* voxels);
 
+/* Whether nearly all of them came with a normal. */
+bool sc_voxels_have_normals(const sc_voxels* voxels);
+
 /* How many bits are set below bit `number`. */
 static inline uint32_t sc_bits_below(uint64_t bits, uint32_t number) {
   return (uint32_t)__builtin_popcountll(bits & (((uint64_t)1 << number) - 1));

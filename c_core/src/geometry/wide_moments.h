@@ -18,8 +18,6 @@ SC_INLINE void wide_sums_add(sc_wide_sums* sums, sc_w3 offset, sc_wf weight) {
   sums->products = w3_add(sums->products, (sc_w3){w.x * offset.y, w.y * offset.z, w.z * offset.x});
 }
 
-SC_INLINE sc_v3 w3_total(sc_w3 a) { return (sc_v3){wf_sum(a.x), wf_sum(a.y), wf_sum(a.z)}; }
-
 /* The moments of points that were added as offsets from `origin`. */
 SC_INLINE sc_moments wide_sums_total(const sc_wide_sums* sums, sc_v3 origin) {
   const float count = wf_sum(sums->weight);

@@ -4,7 +4,7 @@
 
 #include "geometry/cloud.h"
 
-enum { SC_VIEWS = 64, SC_MOST_SURFACE_POINTS = 32768 };
+enum { SC_VIEWS = 64, SC_LEAST_SURFACE_POINTS = 16, SC_MOST_SURFACE_POINTS = 32768 };
 
 /* Lengths are in diameters, about the surface's centroid. */
 typedef struct sc_surface {
@@ -16,5 +16,25 @@ typedef struct sc_surface {
 
 /* From the model towards the camera of a training view. */
 static inline sc_v3 sc_view_direction(int view) { return v3_on_sphere(view, SC_VIEWS); }
+
+/* The training view that is nearest to a direction of any length. */
+int sc_nearest_view(sc_v3 direction);
+
+/* Of the whole surface, in square diameters. */
+static inline float sc_surface_area(const sc_surface* surface) {
+  return (float)surface->points.count * sc_square(surface->spacing) / 1.3F;
+}
+
+/* How many leading points cover the surface at about this spacing, at most `most`. */
+static inline size_t sc_surface_prefix(const sc_surface* surface, float spacing, size_t most) {
+  const float wanted = sc_clamp(sc_surface_area(surface) / sc_square(spacing), 32, (float)most);
+  return sc_fewer((size_t)wanted, surface->points.count);
+}
+
+/* Extracts the surface of a mesh, or of a cloud if there are no triangles. Its arrays come from
+ * `arena`. `frame` gets the centroid and the diameter. */
+bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue_cloud* vertices,
+                        const uint32_t* triangles, size_t triangle_count, sc_surface* surface,
+                        sc_frame* frame);
 
 #endif

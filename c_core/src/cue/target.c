@@ -1,0 +1,51 @@
+#include "cue/target.h"
+
+bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
+                   const spincue_cloud* cloud, bool sample_planes, sc_hunt* hunt) {
+  if (!sc_check_models(context, models, count) || !sc_cloud_check(context, cloud, "scene")) return false;
+  *hunt = (sc_hunt){.context = context, .count = count};
+  hunt->targets = SC_NEW(&context->keep, sc_target, count);
+  double* diameters = SC_NEW(&context->keep, double, count);
+  if (!sc_ok(context)) return false;
+  for (size_t i = 0; i < count; ++i) diameters[i] = models[i]->frame.unit;
+  if (!sc_scene_build(context, cloud, diameters, count, sample_planes, &hunt->scene)) return false;
+  for (size_t i = 0; i < count; ++i) {
+    hunt->targets[i] = (sc_target){models[i], &hunt->scene.layers[hunt->scene.layer_of[i]],
+                                   (float)fmin(diameters[i] / hunt->scene.frame.unit, 1e8), NULL};
+  }
+  return true;
+}
+
+typedef struct joint_loop {
+  const sc_hunt* hunt;
+  size_t (*items)(const sc_target*);
+  size_t grain;
+  sc_target_task task;
+  void* job;
+} joint_loop;
+
+static void run_block(void* data, size_t block, size_t end, int worker) {
+  (void)end;
+  (void)worker;
+  const joint_loop* loop = data;
+  for (size_t target = 0;; ++target) {
+    const size_t count = loop->items(&loop->hunt->targets[target]);
+    if (block * loop->grain < count) {
+      loop->task(loop->job, target, block * loop->grain, sc_fewer((block + 1) * loop->grain, count));
+      return;
+    }
+    block -= sc_blocks(count, loop->grain);
+  }
+}
+
+bool sc_hunt_parallel(const sc_hunt* hunt, size_t (*items)(const sc_target*), size_t grain,
+                      sc_target_task task, void* job) {
+  joint_loop loop = {hunt, items, grain, task, job};
+  size_t blocks = 0;
+  for (size_t i = 0; i < hunt->count; ++i) blocks += sc_blocks(items(&hunt->targets[i]), grain);
+  return sc_parallel(hunt->context, blocks, 1, run_block, &loop);
+}
+
+size_t sc_target_cells(const sc_target* target) { return target->layer->level.bins.grid.count; }
+size_t sc_target_tiles(const sc_target* target) { return target->layer->tiles.grid.count; }
+size_t sc_target_samples(const sc_target* target) { return target->layer->tiles.points.count; }

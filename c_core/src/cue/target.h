@@ -1,0 +1,42 @@
+/* A model as it is sought in one scene. */
+#ifndef SC_CUE_TARGET_H
+#define SC_CUE_TARGET_H
+
+#include "geometry/scene.h"
+#include "model/model.h"
+
+typedef struct sc_target {
+  const spincue_model* model;
+  const sc_layer* layer;
+  float diameter; /* in the scene's local unit */
+  float* odds;    /* per cell of the layer: log-odds of lying on the model; null until cued */
+} sc_target;
+
+/* In square diameters. A surface at a random slant has 1.4 samples to each square spacing. */
+static inline float sc_sample_area(const sc_target* target) {
+  return sc_square(target->layer->level.bins.grid.size / (2 * target->diameter)) / 1.4F;
+}
+
+typedef struct sc_hunt {
+  spincue_context* context;
+  sc_scene scene;
+  size_t count;
+  sc_target* targets;
+} sc_hunt;
+
+/* Checks the models and the cloud, and prepares the scene for them. */
+bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
+                   const spincue_cloud* cloud, bool sample_planes, sc_hunt* hunt);
+
+/* Handles items [begin, end) of one target. */
+typedef void (*sc_target_task)(void* job, size_t target, size_t begin, size_t end);
+
+/* One parallel loop over `items(target)` items of every target. */
+bool sc_hunt_parallel(const sc_hunt* hunt, size_t (*items)(const sc_target*), size_t grain,
+                      sc_target_task task, void* job);
+
+size_t sc_target_cells(const sc_target* target);
+size_t sc_target_tiles(const sc_target* target);
+size_t sc_target_samples(const sc_target* target);
+
+#endif

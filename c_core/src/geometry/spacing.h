@@ -1,0 +1,11 @@
+/* How finely a cloud is sampled. */
+#ifndef SC_GEOMETRY_SPACING_H
+#define SC_GEOMETRY_SPACING_H
+
+#include "geometry/bins.h"
+
+/* The usual distance between neighbouring points of a surface, in the source's local unit; 0 if
+ * they form none. `grid` holds the source's points; if it is too fine, coarser ones are tried. */
+float sc_scan_spacing(spincue_context* context, const sc_source* source, const sc_grid* grid);
+
+#endif

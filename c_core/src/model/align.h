@@ -1,0 +1,40 @@
+/* Point-to-plane ICP (Chen and Medioni 1992) from scan points to a model's surface. Matching in
+ * that direction needs no visibility: whatever was scanned was visible. */
+#ifndef SC_MODEL_ALIGN_H
+#define SC_MODEL_ALIGN_H
+
+#include "base/dispatch.h"
+#include "model/nearest.h"
+
+/* Lengths are in diameters. */
+typedef struct sc_align_plan {
+  int steps;
+  float first_reach, last_reach; /* points further from the surface have no weight */
+  bool oriented;                 /* false: the points' normals may have either sign */
+} sc_align_plan;
+
+/* As measured before the last step. */
+typedef struct sc_alignment {
+  float support; /* the points' weights, each from 0 to 1, summed */
+  float rms;
+  float agreement; /* mean cosine between the normals */
+  sc_v3 mean_normal; /* the model's: of unit length on a plane, shorter on a fuller shape */
+} sc_alignment;
+
+SC_DECLARE_KERNEL(sc_alignment, sc_align,
+                  (const sc_nearest* nearest, const sc_points* points, sc_align_plan plan,
+                   sc_pose* model_from_scene));
+
+/* Copies the points that are within the table's reach, so that later steps skip the rest. `to` may
+ * be `from`. */
+SC_DECLARE_KERNEL(void, sc_keep_near_model,
+                  (const sc_nearest* nearest, const sc_pose* model_from_scene,
+                   const sc_points* from, sc_points* to));
+
+/* Lists the indices in [begin, end) of the points within `reach` of the surface, and returns how
+ * many. `to` has room for them all and a vector more. */
+SC_DECLARE_KERNEL(size_t, sc_points_on_model,
+                  (const sc_nearest* nearest, const sc_pose* model_from_scene, sc_vectors points,
+                   size_t begin, size_t end, float reach, uint32_t* to));
+
+#endif

@@ -1,0 +1,105 @@
+#include "base/wide_vec.h"
+#include "model/classifier.h"
+#include "base/tune.h"
+
+/* In diameters. */
+#define SUPPORT T(SUP,0.35)
+/* The sheets end at these cosines between the normals. */
+#define NEAR_SHEET T(SH1,0.87)
+#define FAR_SHEET T(SH2,0.45)
+/* Areas in squares of a 20th of the diameter, above which a bin takes its next value. */
+#define AREA1 T(A1,2.2)
+#define AREA2 T(A2,6)
+enum { MOST_NEIGHBOURS = 128, VECTORS = SC_COMPONENTS / SC_LANES };
+
+void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample, float diameter,
+                                sc_cue_image* image) {
+  const sc_tiles* tiles = &layer->tiles;
+  const sc_ball ball = {sc_get(tiles->points.at, sample), SUPPORT * diameter};
+  const sc_w3 axis = w3_of(sc_get(tiles->points.normal, sample));
+  sc_near near;
+  SC_LOCAL_POINTS(neighbours, MOST_NEIGHBOURS);
+  SC_KERNEL(sc_tiles_near)(tiles, ball, NULL, 0, &near);
+  const float stride = SC_KERNEL(sc_tiles_copy)(tiles, &near, MOST_NEIGHBOURS, &neighbours);
+
+  int32_t bins[MOST_NEIGHBOURS];
+  for (size_t i = 0; i < neighbours.count; i += SC_LANES) {
+    const sc_w3 offset =
+        w3_scale(w3_sub(w3_get(neighbours.at, i), w3_of(ball.centre)), wf_all(1 / ball.radius));
+    const sc_wf beta = w3_dot(offset, axis);
+    const sc_wf alpha = wf_sqrt(wf_max(w3_dot(offset, offset) - beta * beta, wf_all(0)));
+    const sc_wf cosine = w3_dot(w3_get(neighbours.normal, i), axis);
+    const sc_wi sheet = -(cosine < NEAR_SHEET) - (cosine < FAR_SHEET);
+    /* Objects are mostly convex, so most rows lie below the tangent plane. */
+    const sc_wi row = wi_from(wf_clamp(T(BO,5.5) + T(BS,6) * beta, 0, SC_CUE_BETAS - 1));
+    const sc_wi column = wi_from(wf_clamp(alpha * SC_CUE_ALPHAS, 0, SC_CUE_ALPHAS - 1));
+    wi_store(bins + i, (sheet * SC_CUE_BETAS + row) * SC_CUE_ALPHAS + column);
+  }
+  uint8_t counts[SC_CUE_BINS] = {0};
+  for (size_t i = 0; i < neighbours.count; ++i) ++counts[bins[i]];
+  const float area = stride * sc_square(SC_CELLS_PER_DIAMETER * layer->level.bins.grid.size / diameter);
+  const uint8_t some = (uint8_t)sc_clamp(AREA1 / area, 1, 255);
+  const uint8_t much = (uint8_t)sc_clamp(AREA2 / area, 2, 255);
+  for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) {
+    image->bins[bin] = (uint8_t)((counts[bin] > 0) + (counts[bin] > some) + (counts[bin] > much));
+  }
+}
+
+float SC_KERNEL(sc_likelihood)(const sc_mixture* mixture, const sc_cue_image* image,
+                               uint8_t* component) {
+  sc_wf sums[VECTORS];
+  memcpy(sums, mixture->prior, sizeof sums);
+  for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) {
+    const float* row = mixture->value[bin][image->bins[bin]];
+#pragma GCC unroll 8
+    for (size_t k = 0; k < VECTORS; ++k) sums[k] += wf_load(row + k * SC_LANES);
+  }
+  float totals[SC_COMPONENTS];
+  memcpy(totals, sums, sizeof totals);
+  float most = totals[0];
+  for (size_t k = 1; k < SC_COMPONENTS; ++k) most = sc_max(totals[k], most);
+  for (size_t k = 0; component && k < SC_COMPONENTS; ++k) {
+    if (totals[k] == most) *component = (uint8_t)k;
+  }
+  return most;
+}
+
+/* The natural logarithm of a positive number, good to 1e-4. */
+SC_INLINE sc_wf logarithm(sc_wf value) {
+  const sc_wf exponent = wf_from(((sc_wi)value >> 23) - 127);
+  const sc_wf mantissa = (sc_wf)(((sc_wi)value & 0x7FFFFF) | 0x3F800000);
+  const sc_wf t = (mantissa - 1) / (mantissa + 1);
+  return 0.693147F * exponent + t * (2 + t * t * (0.66667F + 0.43F * t * t));
+}
+
+static void estimate(const sc_cue_image* images, size_t count, size_t step, const uint8_t* labels,
+                     float smoothing, sc_mixture* mixture) {
+  memset(mixture, 0, sizeof *mixture);
+  for (size_t i = 0; i < count; i += step) {
+    ++mixture->prior[labels[i]];
+    for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) ++mixture->value[bin][images[i].bins[bin]][labels[i]];
+  }
+  for (size_t k = 0; k < SC_COMPONENTS; k += SC_LANES) {
+    const sc_wf members = wf_load(mixture->prior + k);
+    const sc_wf share = (1 - smoothing) / (members + 1);
+    for (size_t row = 0; row < (size_t)SC_CUE_BINS * SC_CUE_VALUES; ++row) {
+      float* value = mixture->value[row / SC_CUE_VALUES][row % SC_CUE_VALUES] + k;
+      const sc_wf seen = wf_load(value) + 1.0F / SC_CUE_VALUES;
+      wf_store(value, logarithm(seen * share + smoothing / SC_CUE_VALUES));
+    }
+    const sc_wf prior = logarithm(wf_max(members, wf_all(1)) * (float)step / sc_max((float)count, 1));
+    wf_store(mixture->prior + k, wf_select(members > 0, prior, wf_all(-1e4F)));
+  }
+}
+
+void SC_KERNEL(sc_mixture_fit)(const sc_cue_image* images, size_t count, sc_mixture_plan plan,
+                               uint8_t* labels, sc_mixture* mixture) {
+  /* Each component starts from one image. */
+  const size_t step = count / (size_t)plan.components + 1;
+  for (size_t i = 0; i < count; ++i) labels[i] = (uint8_t)(i / step);
+  estimate(images, count, step, labels, plan.smoothing, mixture);
+  for (int round = 0; round < plan.rounds; ++round) {
+    for (size_t i = 0; i < count; ++i) SC_KERNEL(sc_likelihood)(mixture, &images[i], &labels[i]);
+    estimate(images, count, 1, labels, plan.smoothing, mixture);
+  }
+}

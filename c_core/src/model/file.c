@@ -1,0 +1,221 @@
+/* The .cue format, described in docs/cue-format.md. The surface is the model; the rest of the file
+ * is a cache that is rebuilt whenever it was made by another recipe. */
+#include <zlib.h>
+
+#include "model/model.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the file's bytes are copied as they are");
+
+static const char MAGIC[8] = {'S', 'P', 'I', 'N', 'C', 'U', 'E', 0x1A};
+enum {
+  FORMAT_VERSION = 1,
+  /* Raise this with any change to what sc_model_derive makes, or to how it is read. */
+  RECIPE = 1
+};
+
+typedef struct header {
+  char magic[8];
+  uint32_t version, recipe;
+  double centre[3], diameter;
+  uint32_t point_count, closed;
+  float spacing;
+  uint32_t cache_bytes;
+} header;
+_Static_assert(sizeof(header) == 64, "the header has no padding");
+
+/* One description of the layout serves measuring, writing and reading. */
+typedef struct stream {
+  const char* from;
+  char* to;
+  size_t size, at;
+  sc_arena* arena; /* when reading */
+  bool failed;
+} stream;
+
+static void transfer(stream* file, void* field, size_t bytes) {
+  file->failed |= !field || bytes > file->size - file->at;
+  if (file->failed) return;
+  if (file->from) memcpy(field, file->from + file->at, bytes);
+  if (file->to) memcpy(file->to + file->at, field, bytes);
+  file->at += bytes;
+}
+
+/* When reading, makes the array, but only if the file has that many bytes left. */
+static void* transfer_array(stream* file, void* array, size_t count, size_t size) {
+  file->failed |= count > (file->size - file->at) / size;
+  if (file->from && !file->failed) array = sc_arena_take(file->arena, count, size);
+  transfer(file, array, count * size);
+  return array;
+}
+
+static void transfer_surface(stream* file, sc_surface* surface) {
+  sc_points* points = &surface->points;
+  float** columns[6] = {&points->at.x,     &points->at.y,     &points->at.z,
+                        &points->normal.x, &points->normal.y, &points->normal.z};
+  for (int k = 0; k < 6; ++k) *columns[k] = transfer_array(file, *columns[k], points->count, sizeof(float));
+  surface->views = transfer_array(file, surface->views, points->count, sizeof(uint64_t));
+}
+
+/* `pairs` is a copy of the model's when writing, since a shared model must not be written to. */
+static void transfer_cache(stream* file, spincue_model* model, sc_pairs* pairs) {
+  uint32_t counts[2] = {(uint32_t)pairs->anchor_count, (uint32_t)pairs->entry_count};
+  transfer(file, counts, sizeof counts);
+  pairs->anchor_count = counts[0];
+  pairs->entry_count = counts[1];
+  pairs->normals = transfer_array(file, pairs->normals, pairs->anchor_count, sizeof(sc_v3));
+  pairs->start = transfer_array(file, pairs->start, SC_PAIR_CELLS + 1, sizeof(uint32_t));
+  pairs->entries = transfer_array(file, pairs->entries, pairs->entry_count, sizeof(uint16_t));
+  transfer(file, model->nearest.cells, sc_nearest_cell_count(&model->nearest) * sizeof(uint32_t));
+  transfer(file, &model->classifier, sizeof model->classifier);
+  transfer(file, &model->symmetries, sizeof model->symmetries);
+  transfer(file, &model->words, sizeof model->words);
+}
+
+/* Writes all but the checksum or, with no bytes, only measures it. */
+static size_t write_model(const spincue_model* model, char* bytes) {
+  stream file = {.to = bytes, .size = SIZE_MAX, .at = sizeof(header)};
+  sc_surface surface = model->surface;
+  sc_pairs pairs = model->pairs;
+  transfer_surface(&file, &surface);
+  const size_t cache_start = file.at;
+  transfer_cache(&file, (spincue_model*)model, &pairs);
+  header head = {.version = FORMAT_VERSION,
+                 .recipe = RECIPE,
+                 .diameter = model->frame.unit,
+                 .point_count = (uint32_t)surface.points.count,
+                 .closed = surface.closed,
+                 .spacing = surface.spacing,
+                 .cache_bytes = (uint32_t)(file.at - cache_start)};
+  memcpy(head.magic, MAGIC, sizeof MAGIC);
+  memcpy(head.centre, model->frame.origin, sizeof head.centre);
+  if (bytes) memcpy(bytes, &head, sizeof head);
+  return file.at;
+}
+
+static bool is_unit(sc_v3 vector) { return fabsf(v3_dot(vector, vector) - 1) < 1e-3F; }
+
+static bool frame_is_sound(const sc_frame* frame) {
+  const double offset = fabs(frame->origin[0]) + fabs(frame->origin[1]) + fabs(frame->origin[2]);
+  return frame->unit > 1e-35 && frame->unit < 1e35 && offset < INFINITY;
+}
+
+static bool surface_is_sound(const sc_surface* surface) {
+  bool sound = surface->spacing > 1e-3F && surface->spacing < 1;
+  for (size_t i = 0; i < surface->points.count; ++i) {
+    sound &= v3_length(sc_get(surface->points.at, i)) < 1.25F && is_unit(sc_get(surface->points.normal, i));
+  }
+  return sound;
+}
+
+/* Everything that is used as an index or a rotation. Other numbers can only spoil results. */
+static bool cache_is_sound(const spincue_model* model) {
+  const sc_pairs* pairs = &model->pairs;
+  const size_t points = model->surface.points.count;
+  if (pairs->anchor_count > sc_fewer(points, SC_MOST_ANCHORS) ||
+      model->symmetries.count > SPINCUE_MAX_SYMMETRIES) {
+    return false;
+  }
+  unsigned faults = pairs->start[0] != 0 || pairs->start[SC_PAIR_CELLS] != pairs->entry_count;
+  for (size_t i = 0; i < pairs->anchor_count; ++i) faults |= !is_unit(pairs->normals[i]);
+  for (size_t i = 0; i < SC_PAIR_CELLS; ++i) faults |= pairs->start[i + 1] - pairs->start[i] > SC_MOST_CELL_ENTRIES;
+  uint16_t highest = 0;
+  for (size_t i = 0; i < pairs->entry_count; ++i) highest = pairs->entries[i] > highest ? pairs->entries[i] : highest;
+  const size_t cells = sc_nearest_cell_count(&model->nearest);
+  for (size_t i = 0; i < cells; ++i) {
+    const uint32_t cell = model->nearest.cells[i];
+    faults |= (((cell + 1) & 0xFFFF) > (uint32_t)points) | ((((cell >> 16) + 1) & 0xFFFF) > (uint32_t)points);
+  }
+  return !faults && highest >> 6 < pairs->anchor_count;
+}
+
+static bool damaged(spincue_context* context, const spincue_model* model, const char* part) {
+  return sc_arena_ok(context, &model->memory) &&
+         sc_fail(context, SPINCUE_BAD_FILE, "the .cue file is damaged: its %s is not valid", part);
+}
+
+/* Reads all but the checksum. */
+static bool read_model(spincue_context* context, const char* bytes, size_t size, spincue_model* model) {
+  header head;
+  stream file = {.from = bytes, .size = size, .arena = &model->memory};
+  transfer(&file, &head, sizeof head);
+  if (file.failed) return damaged(context, model, "header");
+  model->frame = (sc_frame){{head.centre[0], head.centre[1], head.centre[2]}, head.diameter};
+  if (!frame_is_sound(&model->frame) || head.point_count < SC_LEAST_SURFACE_POINTS ||
+      head.point_count > SC_MOST_SURFACE_POINTS) {
+    return damaged(context, model, "header");
+  }
+  model->surface = (sc_surface){.points.count = head.point_count, .spacing = head.spacing, .closed = head.closed};
+  transfer_surface(&file, &model->surface);
+  if (file.failed || !surface_is_sound(&model->surface)) return damaged(context, model, "surface");
+  if (head.cache_bytes != size - file.at) return damaged(context, model, "length");
+  if (head.recipe != RECIPE || head.cache_bytes == 0) return sc_model_derive(context, model);
+
+  sc_nearest_lay_out(&model->memory, &model->surface, &model->nearest);
+  transfer_cache(&file, model, &model->pairs);
+  if (file.failed || file.at != size || !cache_is_sound(model)) return damaged(context, model, "cache");
+  return sc_arena_ok(context, &model->memory);
+}
+
+static uint32_t checksum(const void* bytes, size_t size) { return (uint32_t)crc32_z(0, bytes, size); }
+
+size_t spincue_model_saved_size(const spincue_model* model) {
+  return model ? write_model(model, NULL) + sizeof(uint32_t) : 0;
+}
+
+spincue_status spincue_model_save(spincue_context* context, const spincue_model* model, void* bytes,
+                                  size_t size) {
+  if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
+  if (!sc_check_models(context, &model, 1)) return sc_end(context);
+  const size_t needed = spincue_model_saved_size(model);
+  if (!bytes || size < needed) {
+    sc_fail(context, SPINCUE_INVALID_ARGUMENT, "saving the model needs a buffer of %zu bytes", needed);
+  } else {
+    const size_t written = write_model(model, bytes);
+    const uint32_t sum = checksum(bytes, written);
+    memcpy((char*)bytes + written, &sum, sizeof sum);
+  }
+  return sc_end(context);
+}
+
+static bool check_envelope(spincue_context* context, const char* bytes, size_t size) {
+  if (!bytes && size > 0) return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the bytes are null");
+  if (size < sizeof MAGIC || memcmp(bytes, MAGIC, sizeof MAGIC) != 0) {
+    return sc_fail(context, SPINCUE_BAD_FILE, "not a .cue file");
+  }
+  uint32_t version = 0;
+  uint32_t sum = 0;
+  if (size < sizeof(header) + sizeof sum) return sc_fail(context, SPINCUE_BAD_FILE, "the .cue file is cut short");
+  memcpy(&version, bytes + offsetof(header, version), sizeof version);
+  memcpy(&sum, bytes + size - sizeof sum, sizeof sum);
+  if (version > FORMAT_VERSION) {
+    return sc_fail(context, SPINCUE_NEWER_FILE,
+                   "the .cue file has format version %u, newer than this release's %d", version, FORMAT_VERSION);
+  }
+  if (version == 0 || sum != checksum(bytes, size - sizeof sum)) {
+    return sc_fail(context, SPINCUE_BAD_FILE, "the .cue file is damaged or cut short: its checksum is wrong");
+  }
+  return true;
+}
+
+spincue_status spincue_model_load(spincue_context* context, const void* bytes, size_t size,
+                                  spincue_model** model) {
+  spincue_model* made = sc_model_begin(context, model);
+  if (made && check_envelope(context, bytes, size)) read_model(context, bytes, size - sizeof(uint32_t), made);
+  return sc_model_end(context, made, model);
+}
+
+/* A copy is a trip through the format; only the frame has a unit. */
+spincue_status spincue_model_scale(spincue_context* context, const spincue_model* model,
+                                   double factor, spincue_model** scaled) {
+  spincue_model* made = sc_model_begin(context, scaled);
+  if (!made || !sc_check_models(context, &model, 1)) return sc_model_end(context, made, scaled);
+  sc_frame frame = model->frame;
+  frame.unit *= factor;
+  for (int axis = 0; axis < 3; ++axis) frame.origin[axis] *= factor;
+  if (!frame_is_sound(&frame)) {
+    sc_fail(context, SPINCUE_INVALID_ARGUMENT, "a model cannot be scaled by %g", factor);
+  }
+  char* bytes = SC_NEW(&context->scratch, char, spincue_model_saved_size(model));
+  if (sc_ok(context) && read_model(context, bytes, write_model(model, bytes), made)) made->frame = frame;
+  return sc_model_end(context, made, scaled);
+}

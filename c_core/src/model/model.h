@@ -1,0 +1,34 @@
+/* A trained model. All of it but `frame` is in diameters about the centroid. */
+#ifndef SC_MODEL_MODEL_H
+#define SC_MODEL_MODEL_H
+
+#include "model/classifier.h"
+#include "model/nearest.h"
+#include "model/pairs.h"
+#include "model/symmetry.h"
+#include "words/words.h"
+
+struct spincue_model {
+  sc_arena memory;
+  sc_frame frame; /* the centroid and the diameter, in the user's frame */
+  sc_surface surface;
+
+  /* Derived from the surface alone. */
+  sc_nearest nearest;
+  sc_pairs pairs;
+  sc_classifier classifier;
+  sc_symmetries symmetries;
+  sc_words words;
+};
+
+/* Opens a public call that makes a model. Null on failure. */
+spincue_model* sc_model_begin(spincue_context* context, spincue_model** result);
+/* Closes that call: hands the model over, or destroys it if the call has failed. */
+spincue_status sc_model_end(spincue_context* context, spincue_model* model, spincue_model** result);
+
+bool sc_model_derive(spincue_context* context, spincue_model* model);
+
+/* Fails the call unless these are between one and SPINCUE_MAX_MODELS models. */
+bool sc_check_models(spincue_context* context, const spincue_model* const* models, size_t count);
+
+#endif

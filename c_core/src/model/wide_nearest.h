@@ -1,0 +1,55 @@
+/* Looking up nearest surface points from a kernel. Everything is in the model's frame. */
+#ifndef SC_MODEL_WIDE_NEAREST_H
+#define SC_MODEL_WIDE_NEAREST_H
+
+#include "base/wide_vec.h"
+#include "model/nearest.h"
+
+typedef struct sc_match {
+  sc_wi found;
+  sc_w3 normal;    /* of the surface */
+  sc_w3 away;      /* from the surface to the point */
+  sc_wf distance2; /* the squared length of that */
+} sc_match;
+
+/* In diameters: a surface point stands for a disc of this radius, which covers the gaps between
+ * points and the table's rounding. */
+#define SC_DISC_RADIUS 0.022F
+
+SC_INLINE sc_wi nearest_entry(const sc_nearest* nearest, sc_w3 point) {
+  const sc_w3 at = w3_scale(w3_sub(point, w3_of(nearest->corner)), wf_all(1 / SC_NEAREST_CELL));
+  const sc_wi x = wi_from(wf_clamp(at.x, 0, (float)(nearest->size[0] - 1)));
+  const sc_wi y = wi_from(wf_clamp(at.y, 0, (float)(nearest->size[1] - 1)));
+  const sc_wi z = wi_from(wf_clamp(at.z, 0, (float)(nearest->size[2] - 1)));
+  return wi_gather(nearest->cells, (z * nearest->size[1] + y) * nearest->size[0] + x);
+}
+
+/* With `side`, the face whose normal agrees with it is preferred. */
+SC_INLINE sc_match nearest_match(const sc_nearest* nearest, sc_w3 point, sc_wi entry,
+                                 const sc_w3* side) {
+  sc_match match;
+  sc_wi index = entry & 0xFFFF;
+  match.found = index != SC_NO_POINT;
+  index &= match.found;
+  match.normal = w3_unpack(wi_gather(nearest->packed + 1, 2 * index));
+  if (side) {
+    const sc_wi other = (sc_wi)((sc_wu)entry >> 16);
+    const sc_wi turn = (w3_dot(match.normal, *side) < 0) & (other != SC_NO_POINT);
+    if (wi_bits(turn)) {
+      index = wi_select(turn, other, index);
+      match.normal = w3_unpack(wi_gather(nearest->packed + 1, 2 * index));
+    }
+  }
+  const sc_w3 on = w3_scale(w3_unpack(wi_gather(nearest->packed, 2 * index)), wf_all(nearest->radius));
+  const sc_w3 offset = w3_sub(point, on);
+  const sc_w3 above = w3_scale(match.normal, w3_dot(offset, match.normal));
+  const sc_w3 beside = w3_sub(offset, above);
+  const sc_wf length = wf_max(wf_sqrt(w3_dot(beside, beside)), wf_all(SC_DISC_RADIUS));
+  match.away = w3_add(above, w3_scale(beside, 1 - SC_DISC_RADIUS / length));
+  match.distance2 = w3_dot(match.away, match.away);
+  return match;
+}
+
+SC_INLINE sc_wi entry_is_empty(sc_wi entry) { return (entry & 0xFFFF) == SC_NO_POINT; }
+
+#endif

@@ -1,0 +1,79 @@
+/* spincue_cue: the evidence of every model, carried back to the scan's own points. */
+#include "cue/shape.h"
+#include "recognize/search.h"
+
+typedef struct filter_job {
+  const sc_hunt* hunt;
+  float* voxel_odds; /* of the first layer */
+  float threshold;
+  bool on_planes;
+  float* scores;
+  uint8_t* kept;
+  atomic_size_t kept_count;
+} filter_job;
+
+static float odds_at(const filter_job* job, const sc_target* target, size_t cell, uint32_t number, size_t voxel) {
+  const sc_level* level = &target->layer->level;
+  if (target->layer != job->hunt->scene.layers) {
+    cell = level->bins.cell[voxel];
+    number = sc_place_voxel(level->bins.place[voxel]);
+  }
+  if (cell == SC_NONE || (!job->on_planes && level->planar[cell] >> number & 1)) return -INFINITY;
+  return target->odds[cell];
+}
+
+static void rate_voxels(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const filter_job* job = data;
+  const sc_voxels* voxels = &job->hunt->scene.layers[0].level.voxels;
+  for (size_t cell = begin; cell < end; ++cell) {
+    size_t voxel = voxels->start[cell];
+    for (uint64_t left = voxels->occupied[cell]; left; left &= left - 1, ++voxel) {
+      float odds = -INFINITY;
+      for (size_t i = 0; i < job->hunt->count; ++i) {
+        odds = sc_max(odds, odds_at(job, &job->hunt->targets[i], cell, (uint32_t)__builtin_ctzll(left), voxel));
+      }
+      job->voxel_odds[voxel] = odds > -INFINITY ? sc_logistic(odds) : 0;
+    }
+  }
+}
+
+static void rate_points(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  filter_job* job = data;
+  const sc_level* level = &job->hunt->scene.layers[0].level;
+  size_t kept_count = 0;
+  for (size_t i = begin; i < end; ++i) {
+    const uint32_t voxel = sc_voxel_of(&level->bins, &level->voxels, i);
+    const float score = voxel == SC_NONE ? 0 : job->voxel_odds[voxel];
+    const bool kept = voxel != SC_NONE && score >= job->threshold;
+    if (job->scores) job->scores[i] = score;
+    if (job->kept) job->kept[i] = kept;
+    kept_count += kept;
+  }
+  job->kept_count += kept_count;
+}
+
+spincue_status spincue_cue(spincue_context* context, const spincue_model* const* models,
+                           size_t model_count, const spincue_cloud* scene,
+                           const spincue_cue_options* options, float* scores, uint8_t* kept,
+                           spincue_cue_result* result) {
+  if (result) *result = (spincue_cue_result){0};
+  if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
+  const spincue_cue_options chosen = options ? *options : spincue_cue_defaults();
+  sc_hunt hunt;
+  filter_job job = {.hunt = &hunt, .threshold = chosen.threshold, .on_planes = chosen.classifier == SPINCUE_CLASSIFIER_PAPER};
+  job.scores = scores;
+  job.kept = kept;
+  if (!sc_check_cue_options(context, &chosen) || !sc_hunt_begin(context, models, model_count, scene, job.on_planes, &hunt) ||
+      !sc_cue_by_shape(&hunt, chosen.classifier, sc_cue_bar(chosen.threshold))) {
+    return sc_end(context);
+  }
+  const sc_level* level = &hunt.scene.layers[0].level;
+  job.voxel_odds = SC_NEW(&context->scratch, float, level->voxels.count);
+  sc_parallel(context, level->bins.grid.count, 512, rate_voxels, &job);
+  sc_parallel(context, scene->count, 16384, rate_points, &job);
+  sc_lap(context, SPINCUE_STAGE_CUE);
+  if (result) *result = (spincue_cue_result){job.kept_count, sc_scene_report(context, &hunt.scene)};
+  return sc_end(context);
+}

@@ -1,0 +1,161 @@
+#include "recognize/hypothesis.h"
+
+#include "base/sort.h"
+#include "model/align.h"
+#include "recognize/score.h"
+#include "words/symmetric.h"
+
+enum { MOST_SAMPLES = 768, MOST_VOXELS = 768, LEAST_SAMPLES = 8 };
+/* In diameters: what a model may differ from the real part by, and the most noise allowed for. */
+#define LEAST_TOLERANCE T(LT,0.008)
+#define MOST_TOLERANCE T(MT,0.04)
+/* In deviations of the scan's noise. */
+#define NOISE_TOLERANCE T(NT,2.5)
+
+static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float margin) {
+  return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->diameter};
+}
+
+static void list_on_model(spincue_isa isa, const sc_target* target, const sc_pose* model_from_scene, float reach, sc_near* near) {
+  const sc_tiles* tiles = &target->layer->tiles;
+  const sc_pose pose = sc_pose_inverse(model_from_scene);
+  const sc_ball ball = bounds_of(target, &pose, reach);
+  near->count = 0;
+  sc_row_walk walk = sc_grid_rows(&tiles->grid, ball.centre, ball.radius);
+  for (sc_range row; sc_next_row(&walk, &row);) {
+    const size_t begin = tiles->grid.start[row.begin];
+    const size_t end = sc_fewer(tiles->grid.start[row.end], begin + SC_MOST_NEAR - near->count);
+    near->count += SC_PICK(isa, sc_points_on_model)(&target->model->nearest, model_from_scene, tiles->points.at, begin, end, reach, near->index + near->count);
+  }
+}
+
+/* The flatter samples show the noise without curvature. In diameters. */
+static float noise_of(const sc_target* target, const sc_near* near) {
+  enum { TAKEN = 48 };
+  float roughness[TAKEN];
+  const size_t count = sc_fewer(TAKEN, near->count);
+  for (size_t k = 0; k < count; ++k) {
+    roughness[k] = target->layer->level.roughness[target->layer->tiles.source[near->index[near->count * k / count]]];
+  }
+  return sc_quantile(roughness, count, 0.25F) / target->diameter;
+}
+
+/* Copies a spread of the samples' voxels, with the samples' normals. Returns the share of the
+ * samples that they come from. */
+static float copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* voxels) {
+  const sc_level* level = &layer->level;
+  const size_t count = sc_fewer(near->count, MOST_VOXELS / 4);
+  size_t done = 0;
+  voxels->count = 0;
+  for (; done < count && voxels->count + 8 <= MOST_VOXELS; ++done) {
+    const uint32_t sample = near->index[near->count * done / count];
+    const uint32_t cell = layer->cell_of[sample];
+    unsigned octants = level->sampled[cell];
+    for (uint32_t skip = layer->tiles.source[sample] - level->sample_start[cell]; skip > 0; --skip) octants &= octants - 1;
+    const uint32_t first = 8 * (uint32_t)__builtin_ctz(octants);
+    size_t voxel = level->voxels.start[cell] + sc_bits_below(level->voxels.occupied[cell], first);
+    const unsigned planar = (unsigned)(level->planar[cell] >> first);
+    for (unsigned left = level->voxels.occupied[cell] >> first & 255; left; left &= left - 1, ++voxel) {
+      sc_set(voxels->at, voxels->count, sc_get(level->voxels.at, voxel));
+      sc_set(voxels->normal, voxels->count, sc_get(layer->tiles.points.normal, sample));
+      voxels->count += !(planar & left & -left);
+    }
+  }
+  return (float)done / sc_max((float)near->count, 1);
+}
+
+/* For a scan with no viewpoint: far off, on the side of the model that was scanned. */
+static sc_v3 facing_viewpoint(const sc_pose* pose, sc_v3 mean_normal) {
+  return v3_along(pose->shift, m3_apply(pose->rotation, v3_unit(mean_normal)), 20 * pose->scale);
+}
+
+static void keep_claims(const sc_tiles* tiles, const sc_near* near, sc_hypothesis* hypothesis) {
+  const sc_vectors claims = {hypothesis->claims[0], hypothesis->claims[1], hypothesis->claims[2]};
+  memset(hypothesis->claims, 0, sizeof hypothesis->claims);
+  hypothesis->claim_count = sc_fewer(near->count, SC_CLAIMS);
+  for (size_t k = 0; k < hypothesis->claim_count; ++k) {
+    sc_set(claims, k, sc_get(tiles->points.at, near->index[near->count * k / hypothesis->claim_count]));
+  }
+}
+
+void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
+  const spincue_isa isa = hunt->context->isa;
+  const sc_scene* scene = &hunt->scene;
+  const sc_target* target = &hunt->targets[hypothesis->target];
+  const sc_nearest* nearest = &target->model->nearest;
+  sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
+  hypothesis->score = 0;
+  sc_near near;
+  SC_LOCAL_POINTS(points, MOST_VOXELS);
+  if (refine) {
+    list_on_model(isa, target, &model_from_scene, T(R0,0.09F), &near);
+    SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, (size_t)T(RN,256), &points);
+    SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){(int)T(RI,9), T(R1,0.07F), T(R2,0.04F), scene->oriented}, &model_from_scene);
+  }
+  list_on_model(isa, target, &model_from_scene, MOST_TOLERANCE, &near);
+  if (near.count < LEAST_SAMPLES) return;
+
+  sc_evidence evidence = {.noise = noise_of(target, &near), .has_viewpoint = scene->has_viewpoint};
+  const float tolerance = sc_min(LEAST_TOLERANCE + NOISE_TOLERANCE * evidence.noise, MOST_TOLERANCE);
+  const float taken = copy_voxels(target->layer, &near, &points);
+  const float reach = T(RM,1.5F) * tolerance;
+  if (refine) SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){(int)T(FI,4), sc_max(reach, 0.035F), reach, scene->oriented}, &model_from_scene);
+  sc_pose stepped = model_from_scene;
+  evidence.alignment = SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented}, &stepped);
+  evidence.tolerance = tolerance;
+  evidence.closeness = evidence.alignment.support / sc_max((float)points.count, 1);
+  evidence.matched = evidence.closeness * (float)near.count * sc_sample_area(target);
+  evidence.voxels = evidence.alignment.support / taken;
+  hypothesis->scene_from_model = sc_pose_inverse(&model_from_scene);
+  hypothesis->scene_from_model.scale = target->diameter;
+
+  const sc_pose* pose = &hypothesis->scene_from_model;
+  const sc_v3 viewpoint = scene->has_viewpoint ? scene->seen.viewpoint : facing_viewpoint(pose, evidence.alignment.mean_normal);
+  const sc_inspection inspection = {scene, target, *pose, viewpoint, tolerance};
+  SC_PICK(isa, sc_inspect)(&inspection, &evidence.coverage, &evidence.border);
+  hypothesis->score = sc_score(&evidence);
+  hypothesis->tolerance = tolerance;
+  hypothesis->explained = evidence.matched * sc_square(target->diameter);
+  list_on_model(isa, target, &model_from_scene, tolerance, &near);
+  keep_claims(&target->layer->tiles, &near, hypothesis);
+  if (T(DUMP,0)) { extern FILE* sc_dump; spincue_instance in = sc_instance_of(hunt, hypothesis); const sc_evidence* e=&evidence;
+    fprintf(sc_dump, "%zu %g", in.model, in.score); for (int k=0;k<12;++k) fprintf(sc_dump," %.7g", in.scene_from_model[k]);
+    fprintf(sc_dump," %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %d\n", e->coverage.area,e->coverage.fitting,e->coverage.pierced,e->coverage.grazed,e->coverage.buried,e->coverage.hidden,e->coverage.unseen,
+      e->border.length,e->border.falls,e->border.ends,e->border.rises,e->border.bends,e->border.runs_on,e->noise,e->tolerance,e->closeness,e->matched,e->voxels,e->alignment.rms,e->alignment.agreement,1-v3_dot(e->alignment.mean_normal,e->alignment.mean_normal),e->has_viewpoint); }
+}
+FILE* sc_dump;
+SPINCUE_API void spincue_dump_to(const char* p){ if(sc_dump) fclose(sc_dump); sc_dump = p? fopen(p,"w"):0; }
+
+spincue_instance sc_instance_of(const sc_hunt* hunt, const sc_hypothesis* hypothesis) {
+  const sc_pose* pose = &hypothesis->scene_from_model;
+  const double* centre = hunt->targets[hypothesis->target].model->frame.origin;
+  /* Made orthonormal in double precision, since a far-off model's centre multiplies any error. */
+  double rows[3][3] = {{pose->rotation.x.x, pose->rotation.x.y, pose->rotation.x.z},
+                       {pose->rotation.y.x, pose->rotation.y.y, pose->rotation.y.z},
+                       {pose->rotation.z.x, pose->rotation.z.y, pose->rotation.z.z}};
+  double shift[3];
+  sc_frame_world(&hunt->scene.frame, pose->shift, shift);
+  spincue_instance instance = {hypothesis->target, {[15] = 1}, hypothesis->score};
+  for (size_t i = 0; i < 3; ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      const double along = sc_inner(rows[i], rows[j], 3);
+      for (size_t k = 0; k < 3; ++k) rows[i][k] -= along * rows[j][k];
+    }
+    const double length = sqrt(sc_inner(rows[i], rows[i], 3));
+    for (size_t k = 0; k < 3; ++k) instance.scene_from_model[4 * i + k] = rows[i][k] /= length;
+    instance.scene_from_model[4 * i + 3] = shift[i] - sc_inner(rows[i], centre, 3);
+  }
+  return instance;
+}
+
+sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance) {
+  const sc_target* target = &hunt->targets[instance->model];
+  sc_v3 rows[3];
+  double centre[3];
+  for (size_t i = 0; i < 3; ++i) {
+    const double* row = instance->scene_from_model + 4 * i;
+    rows[i] = (sc_v3){(float)row[0], (float)row[1], (float)row[2]};
+    centre[i] = sc_inner(row, target->model->frame.origin, 3) + row[3];
+  }
+  return (sc_pose){{rows[0], rows[1], rows[2]}, sc_frame_local(&hunt->scene.frame, centre), target->diameter};
+}

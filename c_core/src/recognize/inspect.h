@@ -1,0 +1,45 @@
+/* A posed model against what the sensor saw. */
+#ifndef SC_RECOGNIZE_INSPECT_H
+#define SC_RECOGNIZE_INSPECT_H
+
+#include "cue/target.h"
+
+/* The model's surface that faces the sensor, in shares of its projected area. */
+typedef struct sc_coverage {
+  float area;    /* of that surface, unprojected, in square diameters */
+  float fitting; /* the scan is there */
+  float pierced; /* the sensor saw through it */
+  float grazed;  /* likewise, but only right beside something that it did not see through */
+  float buried;  /* just behind the scan, as if inside some other object */
+  float hidden;  /* well behind the scan */
+  float unseen;  /* no return */
+} sc_coverage;
+
+/* What the scan does where it leaves the model, in shares of that border's length. */
+typedef struct sc_border {
+  float length;  /* in diameters */
+  float falls;   /* away from the sensor: the model's outline is a depth edge */
+  float ends;    /* no return */
+  float rises;   /* towards the sensor: something is in front */
+  float bends;   /* a crease, as where the model stands on something */
+  float runs_on; /* in the same plane: the model is a piece of some larger surface */
+} sc_border;
+
+/* A quick look at a few points. Only `area`, `fitting` and `pierced` are set. `tolerance` is in
+ * diameters. */
+SC_DECLARE_KERNEL(sc_coverage, sc_glance,
+                  (const sc_range_image* seen, const sc_surface* surface,
+                   const sc_pose* scene_from_model, float tolerance));
+
+typedef struct sc_inspection {
+  const sc_scene* scene;
+  const sc_target* target;
+  sc_pose scene_from_model;
+  sc_v3 viewpoint; /* the sensor's or, for a scan without one, a place that faces the match */
+  float tolerance; /* in diameters */
+} sc_inspection;
+
+SC_DECLARE_KERNEL(void, sc_inspect,
+                  (const sc_inspection* inspection, sc_coverage* coverage, sc_border* border));
+
+#endif

@@ -1,0 +1,171 @@
+#include "recognize/propose.h"
+
+#include "base/random.h"
+#include "model/align.h"
+#include "recognize/inspect.h"
+
+/* The share of a tile's cued samples that vote in a round. */
+#define VOTER_SHARE T(VS,0.04)
+/* Log-odds of chance added to the order of voters, which spreads them over the tile. */
+#define JITTER T(JIT,1.5)
+/* Partners need less than the cue's bar: an object's odds are uneven. */
+#define PARTNER_SLACK T(PSL,0.5)
+#define PARTNERS (size_t)T(NP,160)
+/* In diameters: the error of a raw vote, and of a rough alignment. */
+#define VOTE_TOLERANCE T(VT,0.07)
+#define ROUGH_TOLERANCE T(RT,0.04)
+/* How much a share of the surface that the sensor saw through takes from a pose's promise. */
+#define PIERCED_COST T(PC,1.5)
+#define LEAST_PROMISE T(LP,0.15)
+/* In diameters: poses this close are one cluster; centres this close compete for one object. */
+#define CLUSTER_DISTANCE T(CD,0.1)
+#define RIVAL_DISTANCE T(RD,0.35)
+#define MOST_RIVALS (int)T(MR,2)
+enum { MOST_TILE_SAMPLES = 512, LEAST_PARTNERS = 12 };
+
+static void set_priorities(void* data, size_t index, size_t begin, size_t end) {
+  const sc_poll* poll = data;
+  const sc_target* target = &poll->hunt->targets[index];
+  for (size_t i = begin; i < end; ++i) {
+    poll->ballots[index].priority[i] = target->odds ? target->odds[target->layer->cell_of[i]] : 0;
+    poll->ballots[index].spent[i] = 0;
+  }
+}
+
+bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
+  sc_arena* keep = &hunt->context->keep;
+  *poll = (sc_poll){hunt, SC_NEW(keep, sc_ballot, hunt->count), bar, 0};
+  for (size_t i = 0; i < hunt->count && poll->ballots; ++i) {
+    const sc_target* target = &hunt->targets[i];
+    sc_ballot* ballot = &poll->ballots[i];
+    ballot->priority = SC_NEW(keep, float, sc_target_samples(target));
+    ballot->spent = SC_NEW(keep, uint8_t, sc_target_samples(target));
+    ballot->proposals = sc_arena_take(keep, sc_target_tiles(target), sizeof *ballot->proposals);
+  }
+  return sc_hunt_parallel(hunt, sc_target_samples, 8192, set_priorities, poll);
+}
+
+/* Aligns a vote with the partners, each of which stands for `area` square diameters. */
+static sc_proposal try_peak(const sc_hunt* hunt, const sc_target* target, const sc_points* partners,
+                            float area, sc_pose pose) {
+  const spincue_isa isa = hunt->context->isa;
+  const sc_scene* scene = &hunt->scene;
+  const spincue_model* model = target->model;
+  sc_coverage seen = {.area = 0.4F * sc_surface_area(&model->surface), .fitting = 1};
+  if (scene->has_viewpoint) {
+    seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, VOTE_TOLERANCE);
+    if (seen.fitting < T(G0,0.1) + T(G1,1.0) * seen.pierced) return (sc_proposal){0};
+  }
+  SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
+  sc_pose model_from_scene = sc_pose_inverse(&pose);
+  SC_PICK(isa, sc_keep_near_model)(&model->nearest, &model_from_scene, partners, &near);
+  const sc_align_plan plan = {(int)T(AI,4), T(AR,0.1F), T(AL,0.05F), scene->oriented};
+  const sc_alignment aligned = SC_PICK(isa, sc_align)(&model->nearest, &near, plan, &model_from_scene);
+  pose = sc_pose_inverse(&model_from_scene);
+  if (scene->has_viewpoint) seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, ROUGH_TOLERANCE);
+  const float found = sc_min(T(FG,1.3) * aligned.support * area / sc_max(seen.area, 1e-3F), 1.5F);
+  return (sc_proposal){pose, sqrtf(found * seen.fitting) - PIERCED_COST * seen.pierced, false};
+}
+
+/* Keeps the best proposals that are not one cluster, best first. */
+static void offer(sc_proposal best[SC_PROPOSALS_PER_ROUND], sc_proposal offered) {
+  if (offered.promise < LEAST_PROMISE) return;
+  int at = 0;
+  while (at < SC_PROPOSALS_PER_ROUND - 1 && best[at].promise > 0 &&
+         !sc_poses_close(&offered.scene_from_model, &best[at].scene_from_model, CLUSTER_DISTANCE)) {
+    ++at;
+  }
+  if (offered.promise <= best[at].promise) return;
+  for (; at > 0 && best[at - 1].promise < offered.promise; --at) best[at] = best[at - 1];
+  best[at] = offered;
+}
+
+static void vote_from(const sc_poll* poll, size_t index, size_t sample, sc_proposal* best) {
+  const spincue_isa isa = poll->hunt->context->isa;
+  const sc_target* target = &poll->hunt->targets[index];
+  const sc_tiles* tiles = &target->layer->tiles;
+  const sc_reference reference = {sc_get(tiles->points.at, sample), sc_get(tiles->points.normal, sample), target->diameter};
+  sc_near near;
+  SC_LOCAL_POINTS(partners, SC_MOST_PARTNERS);
+  SC_PICK(isa, sc_tiles_near)(tiles, (sc_ball){reference.at, SC_PAIR_REACH * target->diameter},
+                              poll->ballots[index].priority, poll->bar - PARTNER_SLACK, &near);
+  if (near.count < LEAST_PARTNERS) return;
+  const float area = sc_sample_area(target) * SC_PICK(isa, sc_tiles_copy)(tiles, &near, PARTNERS, &partners);
+  sc_peak peaks[SC_PEAKS];
+  const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->surface, reference, &partners, peaks);
+  for (size_t i = 0; i < count; ++i) {
+    offer(best, try_peak(poll->hunt, target, &partners, area, peaks[i].scene_from_model));
+  }
+}
+
+static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
+  const sc_poll* poll = data;
+  const sc_ballot* ballot = &poll->ballots[index];
+  const sc_target* target = &poll->hunt->targets[index];
+  const sc_grid* grid = &target->layer->tiles.grid;
+  for (size_t tile = begin; tile < end; ++tile) {
+    sc_proposal* best = ballot->proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
+    memset(best, 0, SC_PROPOSALS_PER_ROUND * sizeof *best);
+    uint64_t random = tile * SC_ROUNDS + (uint64_t)poll->round;
+    uint32_t samples[MOST_TILE_SAMPLES];
+    float order[MOST_TILE_SAMPLES];
+    size_t count = 0;
+    for (uint32_t i = grid->start[tile]; i < grid->start[tile + 1] && count < MOST_TILE_SAMPLES; ++i) {
+      if (ballot->spent[i] || !(ballot->priority[i] > poll->bar)) continue;
+      order[count] = ballot->priority[i] + JITTER * sc_random_unit(&random);
+      samples[count++] = i;
+    }
+    /* By area, so that a model gets as many votes in a fine layer as in a coarse one. */
+    const float wanted = VOTER_SHARE * (float)count * sc_sample_area(target) * 560 + sc_random_unit(&random);
+    for (size_t voters = sc_fewer((size_t)wanted, count); voters > 0; --voters) {
+      size_t top = 0;
+      for (size_t k = 1; k < count; ++k) top = order[k] > order[top] ? k : top;
+      order[top] = -INFINITY;
+      ballot->spent[samples[top]] = 1;
+      vote_from(poll, index, samples[top], best);
+    }
+  }
+}
+
+static bool stands_out(const sc_poll* poll, size_t index, const sc_proposal* proposal) {
+  const sc_target* target = &poll->hunt->targets[index];
+  const sc_pose* pose = &proposal->scene_from_model;
+  const size_t first = (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
+  const sc_pose* rivals[16];
+  int rival_count = 0;
+  const float reach = (target->model->nearest.radius + RIVAL_DISTANCE / 2) * target->diameter;
+  sc_row_walk walk = sc_grid_rows(&target->layer->tiles.grid, pose->shift, reach);
+  for (sc_range row; sc_next_row(&walk, &row);) {
+    for (size_t tile = row.begin; tile < row.end; ++tile) {
+      for (size_t slot = 0; slot < first + SC_PROPOSALS_PER_ROUND; ++slot) {
+        const sc_proposal* other = &poll->ballots[index].proposals[tile][slot];
+        const bool earlier = slot < first;
+        const bool better = other->promise > proposal->promise || (other->promise == proposal->promise && other < proposal);
+        if (earlier ? !other->chosen || other->promise < 0.9F * proposal->promise : !better) continue;
+        if (sc_poses_close(pose, &other->scene_from_model, CLUSTER_DISTANCE)) return false;
+        if (!better || v3_distance2(pose->shift, other->scene_from_model.shift) > sc_square(RIVAL_DISTANCE * target->diameter)) continue;
+        bool known = false;
+        for (int k = 0; k < rival_count; ++k) known |= sc_poses_close(rivals[k], &other->scene_from_model, CLUSTER_DISTANCE);
+        if (!known) rivals[rival_count++] = &other->scene_from_model;
+        if (rival_count > MOST_RIVALS) return false;
+      }
+    }
+  }
+  return true;
+}
+
+static void choose_in_tiles(void* data, size_t index, size_t begin, size_t end) {
+  const sc_poll* poll = data;
+  for (size_t tile = begin; tile < end; ++tile) {
+    sc_proposal* own = poll->ballots[index].proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
+    for (int k = 0; k < SC_PROPOSALS_PER_ROUND; ++k) {
+      own[k].chosen = own[k].promise > T(CP,0.25) && stands_out(poll, index, &own[k]);
+    }
+  }
+}
+
+bool sc_poll_round(sc_poll* poll, int round) {
+  poll->round = round;
+  return sc_hunt_parallel(poll->hunt, sc_target_tiles, 4, vote_in_tiles, poll) &&
+         sc_hunt_parallel(poll->hunt, sc_target_tiles, 32, choose_in_tiles, poll);
+}

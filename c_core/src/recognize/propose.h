@@ -1,0 +1,36 @@
+/* Rough poses: a few votes in every tile of the scene, each aligned and rated at a glance. */
+#ifndef SC_RECOGNIZE_PROPOSE_H
+#define SC_RECOGNIZE_PROPOSE_H
+
+#include "cue/target.h"
+
+enum { SC_ROUNDS = 4, SC_PROPOSALS_PER_ROUND = 2, SC_TILE_PROPOSALS = SC_ROUNDS * SC_PROPOSALS_PER_ROUND };
+
+typedef struct sc_proposal {
+  sc_pose scene_from_model;
+  float promise; /* about the share of the model's visible surface that is found; 0: none */
+  bool chosen;   /* for refinement */
+} sc_proposal;
+
+/* One target's search. */
+typedef struct sc_ballot {
+  float* priority; /* per tiled sample: the cue's log-odds; -infinity once it is explained */
+  uint8_t* spent;  /* per tiled sample: it has been a reference point */
+  sc_proposal (*proposals)[SC_TILE_PROPOSALS]; /* per tile, by round */
+} sc_ballot;
+
+typedef struct sc_poll {
+  const sc_hunt* hunt;
+  sc_ballot* ballots; /* per target */
+  float bar;          /* only samples with a priority above it vote */
+  int round;
+} sc_poll;
+
+/* A target with no odds votes from everywhere. */
+bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll);
+
+/* Fills in the round's proposals. They are then clustered, and the best of each cluster is chosen
+ * unless it is outdone by several others in the same place. */
+bool sc_poll_round(sc_poll* poll, int round);
+
+#endif
