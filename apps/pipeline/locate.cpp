@@ -1,0 +1,242 @@
+#include "pipeline/locate.h"
+
+#include <pcl/common/io.h>
+#include <pcl/recognition/cg/geometric_consistency.h>
+#include <pcl/recognition/cg/hough_3d.h>
+#include <pcl/registration/icp.h>
+#include <pcl/registration/transformation_estimation_point_to_plane_lls.h>
+#include <spincue/hypothesis_verification.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "pipeline/silence.h"
+
+namespace spincue::pipeline {
+namespace {
+
+#define kHoughBin KN("HB", 0.08)
+#define kHoughVotes KN("HV", 2)
+#define kConsistency KN("GS", 0.03)
+#define kGroupSize int(KN("GT", 4))
+#define kLargestRegion 4
+#define kMostPoses size_t(KN("MP", 30))
+#define kInlierDistance KN("ID", 0.06)
+#define kSamePose KN("SP", 0.1)
+#define kIcpPoints size_t(KN("IP", 200))
+#define kIcpSteps int(KN("IS", 8))
+#define kLeastOverlap KN("LO", 0.1)
+
+using OrientedCloud = pcl::PointCloud<pcl::PointNormal>;
+using Transforms = std::vector<Eigen::Matrix4f, Eigen::aligned_allocator<Eigen::Matrix4f>>;
+
+// Hough's accumulator is dense over the box of all votes, so the matches are halved until each
+// region is small. Halves overlap by a diameter: some region holds all of any instance's matches.
+void splitIntoRegions(const pcl::Correspondences& matches, const Cloud& scene, double diameter,
+                      std::vector<pcl::Correspondences>& regions) {
+  if (matches.size() < 3) return;
+  Eigen::AlignedBox3f box;
+  for (const auto& match : matches) box.extend(scene[match.index_match].getVector3fMap());
+  int axis = 0;
+  if (box.sizes().maxCoeff(&axis) <= kLargestRegion * diameter) {
+    regions.push_back(matches);
+    return;
+  }
+  for (const float side : {-1.0F, 1.0F}) {
+    pcl::Correspondences half;
+    for (const auto& match : matches) {
+      const float offset = scene[match.index_match].getVector3fMap()[axis] - box.center()[axis];
+      if (side * offset > -diameter / 2) half.push_back(match);
+    }
+    splitIntoRegions(half, scene, diameter, regions);
+  }
+}
+
+template <typename Grouper>
+Transforms recognize(Grouper& grouper, const pcl::Correspondences& matches) {
+  grouper.setModelSceneCorrespondences(pcl::make_shared<pcl::Correspondences>(matches));
+  Transforms transforms;
+  grouper.recognize(transforms);
+  return transforms;
+}
+
+Transforms groupByHough(const FramedPoints& model, const FramedPoints& scene,
+                        const pcl::Correspondences& matches, double diameter) {
+  pcl::Hough3DGrouping<pcl::PointXYZ, pcl::PointXYZ> hough;
+  hough.setHoughBinSize(kHoughBin * diameter);
+  hough.setHoughThreshold(kHoughVotes);
+  hough.setUseInterpolation(KN("HI", 1));
+  hough.setUseDistanceWeight(false);
+  hough.setInputCloud(model.points);
+  hough.setInputRf(model.frames);
+  hough.setSceneCloud(scene.points);
+  hough.setSceneRf(scene.frames);
+  return recognize(hough, matches);
+}
+
+Transforms groupByConsistency(const FramedPoints& model, const FramedPoints& scene,
+                              const pcl::Correspondences& matches, double diameter) {
+  pcl::GeometricConsistencyGrouping<pcl::PointXYZ, pcl::PointXYZ> consistency;
+  consistency.setGCSize(kConsistency * diameter);
+  consistency.setGCThreshold(kGroupSize);
+  consistency.setInputCloud(model.points);
+  consistency.setSceneCloud(scene.points);
+  return recognize(consistency, matches);
+}
+
+struct Supported {
+  Eigen::Isometry3f pose;
+  Eigen::Index support;
+};
+
+// Fits a pose again to all the matches that agree with it: PCL's comes from three of them.
+// The identity that PCL gives when its RANSAC fails is agreed with by none, and so goes no further.
+std::optional<Supported> support(const Eigen::Isometry3f& pose, const Cloud& model, const Cloud& scene,
+                                 const pcl::Correspondences& matches, double diameter) {
+  Eigen::Matrix3Xf from(3, matches.size());
+  Eigen::Matrix3Xf to(3, matches.size());
+  Eigen::Index count = 0;
+  for (const auto& match : matches) {
+    from.col(count) = model[match.index_query].getVector3fMap();
+    to.col(count) = scene[match.index_match].getVector3fMap();
+    if ((pose * from.col(count) - to.col(count)).norm() < kInlierDistance * diameter) ++count;
+  }
+  if (count < 3) return {};
+  const Eigen::Matrix4d fitted = Eigen::umeyama(from.leftCols(count).cast<double>(), to.leftCols(count).cast<double>(), false);
+  return Supported{Eigen::Isometry3f(fitted.cast<float>()), count};
+}
+
+bool isAmong(const Eigen::Isometry3f& pose, const Poses& poses, double distance, double diameter) {
+  return std::any_of(poses.begin(), poses.end(), [&](const Eigen::Isometry3f& other) {
+    const double turn = (pose.linear() - other.linear()).norm() * diameter / 4;
+    return turn + (pose.translation() - other.translation()).norm() < distance * diameter;
+  });
+}
+
+// The leading points of the view that best faces the sensor.
+OrientedCloud::Ptr facingPoints(const std::vector<View>& views, const Eigen::Vector3f& to_sensor) {
+  const auto& view = *std::max_element(views.begin(), views.end(), [&](const View& a, const View& b) {
+    return a.direction.dot(to_sensor) < b.direction.dot(to_sensor);
+  });
+  const auto points = pcl::make_shared<OrientedCloud>();
+  for (std::size_t i = 0; i < std::min(view.surface.size(), kIcpPoints); ++i) {
+    points->emplace_back((*view.surface.points)[i].x, (*view.surface.points)[i].y, (*view.surface.points)[i].z);
+    points->back().getNormalVector3fMap() = (*view.surface.normals)[i].getNormalVector3fMap();
+  }
+  return points;
+}
+
+// From the model's centre towards the sensor or, with no sensor, towards the nearest scanned point.
+Eigen::Vector3f seenFrom(const Eigen::Isometry3f& pose, const Scan& scan,
+                         const pcl::search::KdTree<pcl::PointNormal>& tree) {
+  if (scan.has_viewpoint) return pose.inverse() * scan.points->sensor_origin_.head<3>();
+  pcl::PointNormal centre;
+  centre.getVector3fMap() = pose.translation();
+  pcl::Indices nearest;
+  std::vector<float> distances;
+  tree.nearestKSearch(centre, 1, nearest, distances);
+  return pose.inverse() * (*tree.getInputCloud())[nearest[0]].getVector3fMap();
+}
+
+std::optional<Eigen::Isometry3f> align(Eigen::Isometry3f pose, const OrientedCloud::ConstPtr& source,
+                                       const pcl::search::KdTree<pcl::PointNormal>::Ptr& tree,
+                                       double diameter) {
+  pcl::IterativeClosestPoint<pcl::PointNormal, pcl::PointNormal> icp;
+  icp.setTransformationEstimation(
+      pcl::make_shared<pcl::registration::TransformationEstimationPointToPlaneLLS<pcl::PointNormal, pcl::PointNormal>>());
+  icp.setInputSource(source);
+  icp.setInputTarget(tree->getInputCloud());
+  icp.setSearchMethodTarget(tree, true);
+  icp.setMaximumIterations(kIcpSteps);
+  icp.setTransformationEpsilon(std::pow(1e-3 * diameter, 2));
+  icp.setTransformationRotationEpsilon(std::cos(2e-3));
+  for (const double reach : {KN("R1", 0.06), KN("R2", 0.03), KN("R3", 0.015)}) {
+    icp.setMaxCorrespondenceDistance(reach * diameter);
+    OrientedCloud aligned;
+    icp.align(aligned, pose.matrix());
+    pose = icp.getFinalTransformation();
+    if (!icp.hasConverged() || !pose.matrix().allFinite()) return {};
+  }
+  return pose;
+}
+
+}  // namespace
+
+Poses group(Grouping grouping, const FramedPoints& model, const FramedPoints& scene,
+            const pcl::Correspondences& matches, double diameter) {
+  const Silence silence;
+  std::vector<pcl::Correspondences> regions;
+  splitIntoRegions(matches, *scene.points, diameter, regions);
+  std::vector<Supported> found;
+  for (const pcl::Correspondences& region : regions) {
+    const auto grouper = grouping == Grouping::HOUGH ? groupByHough : groupByConsistency;
+    for (const Eigen::Matrix4f& transform : grouper(model, scene, region, diameter)) {
+      const auto fitted = support(Eigen::Isometry3f(transform), *model.points, *scene.points, region, diameter);
+      if (fitted) found.push_back(*fitted);
+    }
+  }
+  std::stable_sort(found.begin(), found.end(),
+                   [](const Supported& a, const Supported& b) { return a.support > b.support; });
+  Poses poses;
+  for (const Supported& candidate : found) {
+    if (poses.size() == kMostPoses) break;
+    if (!isAmong(candidate.pose, poses, kSamePose, diameter)) poses.push_back(candidate.pose);
+  }
+  return poses;
+}
+
+Poses refine(const Poses& poses, const std::vector<View>& views, const Surface& surface,
+             const Scan& scan, double diameter, int threads) {
+  if (poses.empty()) return {};
+  const Silence silence;
+  const auto target = pcl::make_shared<OrientedCloud>();
+  pcl::concatenateFields(*surface.points, *surface.normals, *target);
+  const auto tree = pcl::make_shared<pcl::search::KdTree<pcl::PointNormal>>();
+  tree->setInputCloud(target);
+
+  std::vector<std::optional<Eigen::Isometry3f>> aligned(poses.size());
+#pragma omp parallel for schedule(dynamic) num_threads(threadCount(threads))
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    aligned[i] = align(poses[i], facingPoints(views, seenFrom(poses[i], scan, *tree)), tree, diameter);
+  }
+  Poses refined;
+  for (const auto& pose : aligned) {
+    if (pose && !isAmong(*pose, refined, kSamePose / 10, diameter)) refined.push_back(*pose);
+  }
+  return refined;
+}
+
+void verify(const std::vector<Model>& models, const std::vector<Poses>& poses, const Scan& scan,
+            const Options& options, Result& result) {
+  Instances hypotheses;
+  for (std::size_t model = 0; model < models.size(); ++model) {
+    const Eigen::Translation3d centring(-Eigen::Vector3d(models[model].getInfo().centre));
+    for (const Eigen::Isometry3f& pose : poses[model]) {
+      // ICP's many float products leave the rotation slightly skewed.
+      const Eigen::Quaterniond turn = Eigen::Quaterniond(pose.linear().cast<double>()).normalized();
+      hypotheses.push_back({model, Eigen::Translation3d(pose.translation().cast<double>()) * turn * centring});
+    }
+  }
+  HypothesisVerification<pcl::PointXYZ, pcl::PointXYZ> verifier;
+  verifier.setNumberOfThreads(options.threads);
+  verifier.setMinScore(options.min_score);
+  verifier.setSceneCloud(scan.points);
+  verifier.addModels(models, hypotheses);
+  verifier.verify();
+  check(verifier);
+  std::vector<bool> accepted;
+  verifier.getMask(accepted);
+
+  result.best_scores.assign(models.size(), 0);
+  for (std::size_t i = 0; i < hypotheses.size(); ++i) {
+    Instance& hypothesis = hypotheses[i];
+    hypothesis.score = verifier.getScores()[i];
+    hypothesis.scene_from_model.pretranslate(scan.origin);
+    result.best_scores[hypothesis.model] = std::max(result.best_scores[hypothesis.model], hypothesis.score);
+    if (accepted[i]) result.instances.push_back(toCore(hypothesis));
+  }
+  std::stable_sort(result.instances.begin(), result.instances.end(),
+                   [](const auto& a, const auto& b) { return a.score > b.score; });
+}
+
+}  // namespace spincue::pipeline
