@@ -1,0 +1,68 @@
+/* Fails each allocation of each call in turn. Under AddressSanitizer the core's arenas take a
+ * block for each array, so that this reaches every place that asks for memory. */
+#include <string.h>
+
+#include "support/calls.h"
+#include "support/failing_heap.h"
+
+static void context_creation_reports_it(void** state) {
+  (void)state;
+  const long before = live_allocations();
+  spincue_context* context = NULL;
+  fail_allocation_after(0);
+  assert_int_equal(spincue_context_create(NULL, &context), SPINCUE_OUT_OF_MEMORY);
+  assert_null(context);
+  assert_int_equal(live_allocations(), before);
+}
+
+/* Returns how many allocations the call makes. */
+static long fail_each_allocation(const world* w, const call* tried, const spincue_cloud* cloud) {
+  const long before = live_allocations();
+  for (long passed = 0;; ++passed) {
+    spincue_context* context = make_context(spincue_context_defaults());
+    fail_allocation_after(passed);
+    const spincue_status status = tried->run(w, context, cloud);
+    const bool failed = allocation_has_failed();
+    fail_allocation_after(-1);
+    if (status != (failed ? SPINCUE_OUT_OF_MEMORY : SPINCUE_OK)) {
+      fail_msg("%s, allocation %ld: %s", tried->name, passed, spincue_status_name(status));
+    }
+    assert_int_equal(strlen(spincue_context_message(context)) > 0, failed);
+    /* The context recovers. Trying that after 0, 1, 2, 4, 8... allocations keeps this quick. */
+    if (failed && (passed & (passed - 1)) == 0) assert_ok(context, tried->run(w, context, cloud));
+    spincue_context_destroy(context);
+    if (live_allocations() != before) fail_msg("%s leaks at allocation %ld", tried->name, passed);
+    if (!failed) return passed;
+  }
+}
+
+static void each_call_reports_it_and_leaks_nothing(void** state) {
+  const world* w = *state;
+  scan scene = small_scan(w);
+  const spincue_cloud cloud = view_of(&scene);
+  for (size_t i = 0; i < CALL_COUNT; ++i) {
+    const long count = fail_each_allocation(w, &CALLS[i], &cloud);
+    print_message("%s: %ld allocations\n", CALLS[i].name, count);
+    assert_int_not_equal(count, 0);
+  }
+  free_scan(&scene);
+}
+
+static void a_reused_context_stops_growing(void** state) {
+  const world* w = *state;
+  long held[8];
+  for (size_t i = 0; i < COUNT_OF(held); ++i) {
+    find_parts(w, &w->cloud);
+    held[i] = live_allocations();
+  }
+  assert_in_range(held[7], 0, held[3]);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(context_creation_reports_it),
+      cmocka_unit_test(each_call_reports_it_and_leaks_nothing),
+      cmocka_unit_test(a_reused_context_stops_growing),
+  };
+  return cmocka_run_group_tests(tests, make_world, free_world);
+}
