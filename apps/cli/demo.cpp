@@ -84,30 +84,30 @@ void addErrors(const simulate::Mesh& fitting, const simulate::Scan& scan, Search
 
 }  // namespace
 
-ExitCode runDemo(const Options& asked) {
-  const std::filesystem::path folder = asked.output.empty() ? "spincue-demo" : asked.output;
+ExitCode runDemo(const Options& options) {
+  const std::filesystem::path folder = options.output.empty() ? "spincue-demo" : options.output;
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw io::FileError(folder, "cannot make the folder: " + error.message());
-  Options options = asked;
-  options.models = {folder / "fitting.ply"};
-  options.inputs = {folder / "scan.pcd"};
-  options.output = folder / "fitting.cue";
-  options.seen = folder / "seen.pcd";
-  options.png = folder / "seen.png";
+  Options files = options;
+  files.models = {folder / "fitting.ply"};
+  files.inputs = {folder / "scan.pcd"};
+  files.output = folder / "fitting.cue";
+  files.seen = folder / "seen.pcd";
+  files.png = folder / "seen.png";
 
   const simulate::Mesh fitting = simulate::pipeFitting();
-  const simulate::Scan scan = writeInputs(fitting, options.models[0], options.inputs[0]);
-  Session session(options);
-  io::writeModel(session.context(), *session.models()[0], options.output);
+  const simulate::Scan scan = writeInputs(fitting, files.models[0], files.inputs[0]);
+  Session session(files);
+  io::writeModel(session.context(), *session.models()[0], files.output);
   picture::drawModel(session.context(), *session.models()[0], "fitting", folder / "fitting.png");
   return session.forEachInput([&](const std::string& path) {
     SearchResult found = Search(session).run(path, session.readCloud(path));
     found.report.text.insert(0, join("Simulated a noisy scan of ", scan.truth.size(),
                                      " pipe fittings among clutter, in millimetres.\n\n"));
     addErrors(fitting, scan, found);
-    found.report.text += join("\nLook:    ", options.png, "  or  pcl_viewer ", options.seen,
-                              "\nRepeat:  spincue find -m ", options.output, ' ', path, '\n');
+    found.report.text += join("\nLook:    ", files.png, "  or  pcl_viewer ", files.seen,
+                              "\nRepeat:  spincue find -m ", files.output, ' ', path, '\n');
     session.print(found.report);
   });
 }

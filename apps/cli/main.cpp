@@ -63,6 +63,7 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, Value& value,
                        const std::vector<std::pair<std::string, Value>>& choices,
                        const std::string& help) {
   std::vector<std::string> names;
+  names.reserve(choices.size());
   for (const auto& choice : choices) names.push_back(choice.first);
   const auto choose = [=, &value](const std::string& chosen) {
     value = choices[std::find(names.begin(), names.end(), chosen) - names.begin()].second;

@@ -126,7 +126,7 @@ void drawModel(spincue_context* context, const spincue_model& model, const std::
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t point = keypoints.empty() ? i * cloud.count / count : keypoints[i].index;
     const Canvas image = drawSpinImage(context, surface, point, spin);
-    left = kMargin + static_cast<double>(i * (page.width() / kSpinImages));
+    left = kMargin + static_cast<double>(i) * page.width() / kSpinImages;
     page.paste(image, {left + 28, spin_top}, static_cast<double>(kSpinHeight) / image.height());
     page.tag({left + 12, spin_top + 22}, io::join(i + 1), instanceColour(i));
   }
