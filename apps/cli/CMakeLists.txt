@@ -8,14 +8,11 @@ add_executable(spincue
 target_link_libraries(spincue PRIVATE spincue_io spincue_picture spincue_simulate CLI11::CLI11
                       nlohmann_json::nlohmann_json Boost::boost ${CMAKE_DL_LIBS})
 target_link_options(spincue PRIVATE LINKER:--as-needed)
-# Until the core defines all of its functions.
-target_link_options(spincue PRIVATE LINKER:--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy)
 
 # The build tree and the installed tree keep the module at the same place, seen from the program.
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(spincue PRIVATE
   SPINCUE_PCL_MODULE="${bin_to_lib}/spincue/pcl_pipeline${CMAKE_SHARED_MODULE_SUFFIX}")
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../pipeline/CMakeLists.txt)
 add_library(spincue_pcl_module MODULE pcl_module.cpp)
 target_include_directories(spincue_pcl_module PRIVATE ..)
 target_link_libraries(spincue_pcl_module PRIVATE spincue_pipeline)
@@ -26,4 +23,3 @@ set_target_properties(spincue_pcl_module PROPERTIES
   INSTALL_RPATH "$ORIGIN/.."
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS spincue_pcl_module LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/spincue)
-endif()
