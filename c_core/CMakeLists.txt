@@ -25,6 +25,11 @@ set_target_properties(spincue_core PROPERTIES
   OUTPUT_NAME spincue EXPORT_NAME core INSTALL_RPATH_USE_LINK_PATH ON
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
+if(SPINCUE_FUZZ)
+  # Tracing each comparison slows numeric loops severalfold, and tells the fuzzer little.
+  add_compile_options(-fno-sanitize-coverage=trace-cmp,stack-depth)
+endif()
+
 function(spincue_core_objects name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;FLAGS")
   add_library(${name} OBJECT ${ARG_SOURCES})
