@@ -36,7 +36,7 @@ simulate::Scan writeInputs(const simulate::Mesh& fitting, const std::string& mod
   layout.clutter = 7;
   layout.cartons = 3;
   layout.room = 0.7;
-  layout.distance = 1100;
+  layout.distance = 1350;
   simulate::Scan scan = simulate::scan(simulate::tableScene({fitting}, layout, kSeed),
                                        simulate::structuredLight(), kSeed);
   io::Cloud frame = cloudOf(scan.points);

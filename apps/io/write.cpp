@@ -1,7 +1,9 @@
 #include "io/write.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <charconv>
+#include <cmath>
 
 #include "io/error.h"
 #include "io/formats.h"
@@ -153,8 +155,13 @@ void writePly(const Cloud& cloud, const std::uint8_t* kept, const Sink& sink) {
   }
   if (cloud.viewpoint != Point{}) {
     header += "element camera 1\n";
-    for (const char axis : {'x', 'y', 'z'}) header += join("property double view_p", axis, '\n');
-    append(tail, cloud.viewpoint);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      // PCL reads the position only from floats.
+      const double exact = cloud.viewpoint[axis];
+      const bool is_float = std::abs(exact) <= FLT_MAX && static_cast<float>(exact) == exact;
+      header += join("property ", is_float ? "float" : "double", " view_p", "xyz"[axis], '\n');
+      is_float ? append(tail, static_cast<float>(exact)) : append(tail, exact);
+    }
   }
   sink(header + "end_header\n");
   writeRecords(flat, kept, sink);

@@ -46,6 +46,20 @@ std::array<Camera, 3> camerasAround(const Surface& surface, const spincue_model_
   return cameras;
 }
 
+// Moves to the front the strongest keypoints that lie apart, since neighbours' images look alike.
+void spreadFirst(Keypoints& keypoints, double apart) {
+  for (auto chosen = keypoints.begin();
+       chosen != keypoints.end() && chosen - keypoints.begin() < std::ptrdiff_t{kSpinImages};
+       ++chosen) {
+    const auto next = std::find_if(chosen, keypoints.end(), [&](const spincue_keypoint& candidate) {
+      return std::all_of(keypoints.begin(), chosen, [&](const spincue_keypoint& earlier) {
+        return (Vector3d(candidate.position) - Vector3d(earlier.position)).norm() > apart;
+      });
+    });
+    if (next != keypoints.end()) std::rotate(chosen, next, next + 1);
+  }
+}
+
 bool isHidden(const Surface& surface, const Camera& camera, const Vector3d& seen) {
   const double disc = surface.spacing * camera.focal / seen.z();
   return std::any_of(surface.points.begin(), surface.points.end(), [&](const Vector3d& point) {
@@ -101,7 +115,8 @@ void drawModel(spincue_context* context, const spincue_model& model, const std::
   const spincue_keypoint_options options = spincue_keypoint_model_defaults(&model);
   spincue_keypoint_result result{};
   io::check(spincue_keypoints(context, &cloud, nullptr, &options, &result), context);
-  const Keypoints keypoints(result.keypoints, result.keypoints + result.count);
+  Keypoints keypoints(result.keypoints, result.keypoints + result.count);
+  spreadFirst(keypoints, info.diameter / 5);
 
   const int spin_top = 2 * kTitleHeight + kViewSize;
   Canvas page(kMargin + 3 * (kViewSize + kMargin), spin_top + kSpinHeight + kMargin, kPageColour);
@@ -119,7 +134,7 @@ void drawModel(spincue_context* context, const spincue_model& model, const std::
 
   // A sphere has no keypoints, but it has spin images.
   title(spin_top, "Spin images",
-        keypoints.empty() ? "at points of the surface" : "at the strongest keypoints");
+        keypoints.empty() ? "at points of the surface" : "at the numbered keypoints");
   const std::size_t count =
       std::min(kSpinImages, keypoints.empty() ? cloud.count : keypoints.size());
   const spincue_spin_options spin = spincue_model_words(&model).spin;

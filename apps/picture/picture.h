@@ -30,7 +30,7 @@ struct Findings {
 // The scan from the sensor's side, and next to it a panel for each kind of finding.
 void drawScene(const spincue_cloud& scene, const Findings& findings, const std::string& path);
 
-// The model from three sides, with its keypoints, and the spin images at the strongest of them.
+// The model from three sides, with its keypoints, and the spin images at a few of them.
 void drawModel(spincue_context* context, const spincue_model& model, const std::string& name,
                const std::string& path);
 

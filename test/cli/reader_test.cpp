@@ -1,0 +1,141 @@
+// The readers' exact values, on files small enough to show here.
+#include "command.h"
+#include "files.h"
+#include "io/read.h"
+
+namespace spincue::test {
+namespace {
+
+using Reader = InFolder;
+using Rows = std::vector<io::Point>;
+
+io::Cloud read(const std::string& name, const std::string& text) {
+  return io::readCloud(save(name, text));
+}
+
+Rows rowsIn(const io::Cloud& cloud) {
+  Rows rows;
+  for (std::size_t i = 0; i < cloud.count; ++i) rows.push_back(io::pointAt(cloud.view(), i));
+  return rows;
+}
+
+double areaOf(const io::Cloud& mesh) {
+  const auto corner = [&](std::size_t i) {
+    return Eigen::Vector3d(io::pointAt(mesh.view(), mesh.triangles[i]).data());
+  };
+  double area = 0;
+  for (std::size_t i = 0; i < mesh.triangles.size(); i += 3) {
+    area += (corner(i + 1) - corner(i)).cross(corner(i + 2) - corner(i)).norm() / 2;
+  }
+  return area;
+}
+
+TEST_F(Reader, TextAsPeopleSaveIt) {
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : std::string("x\ty\tz\r\n1,5\t-2,25\t3\r\n4\t5,5\t-6\r\n")) utf16 += {c, '\0'};
+  for (const std::string& text : std::vector<std::string>{
+           "1.5 -2.25 3\n4 5.5 -6",
+           "  1.5   -2.25\t3 \r\n\r\n+4 55e-1 -6.\r\n",
+           "1.5 -2.25 3\r4 5.5 -6\r",
+           "1.5, -2.25, 3\n4, 5.5, -6\n",
+           "1.5,-2.25,3,\n,,,\n4,5.5,-6,\n",
+           "1.5|-2.25|3\n4|5.5|-6\n",
+           "1,5 -2,25 3\n4 5,5 -6\n",
+           "1,5;-2,25;3\n4;5,5;-6\n",
+           "\"1,5\",\"-2,25\",3\n4,\"5,5\",-6\n",
+           "\xEF\xBB\xBF\"x\",\"y\",\"z\"\n\"1.5\",\"-2.25\",\"3\"\n\"4\",\"5.5\",\"-6\"\n",
+           "sep=;\nBay 3, 2024-05-06;;\n\nX (mm);Y (mm);Z (mm)\n1.5;-2.25;3\n4;5.5;-6\n",
+           "# 1 2 3\n//X Y Z Intensity\n2\n1.5 -2.25 3 7\n# half way\n4 5.5 -6 8\n",
+           "id,z,note,x,y\n1,3,\"a, b\",1.5,-2.25\n2,-6,5\" pipe,4,5.5\n",
+           ",x,y,z\n0,1.5,-2.25,3\n,x,y,z\n1,4,5.5,-6\n",
+           "Point,Northing,Easting,Elevation\nP1,-2.25,1.5,3\nP2,5.5,4,-6\n",
+           "P1 1.5 -2.25 3 wall\nP2 4 5.5 -6 floor\n",
+           ",1.5,-2.25,3\n,4,5.5,-6\n",
+           "1\n1.5 -2.25 3\n1\n4 5.5 -6\n",
+           "1.5,,\u22122.25,3\n4,,5.5,-6\n",
+           "x,y,z\n-,-,-\n1.5,-2.25,3\n4,5.5,-6\n",
+           utf16}) {
+    EXPECT_EQ(rowsIn(read("a.csv", text)), (Rows{{1.5, -2.25, 3}, {4, 5.5, -6}})) << text;
+  }
+}
+
+TEST_F(Reader, ThousandsSeparatorsThatCanBeNothingElse) {
+  for (const char* text :
+       {"1,234.5 -2,000,000.25 3", "1.234,5;-2.000.000,25;3", "1 234,5;-2\u00A0000\u00A0000,25;3",
+        "\"1,234.5\",\"-2,000,000.25\",3", "1'234.5;-2'000'000.25;3"}) {
+    EXPECT_EQ(rowsIn(read("a.csv", text)), (Rows{{1234.5, -2000000.25, 3}})) << text;
+  }
+}
+
+TEST_F(Reader, RowNumbersAreNotCoordinates) {
+  std::string text;
+  for (int i = 1; i <= 12; ++i) text += std::to_string(i) + ",0.5,1.5,2.5\n";
+  EXPECT_EQ(rowsIn(read("a.csv", text)), Rows(12, {0.5, 1.5, 2.5}));
+}
+
+TEST_F(Reader, EmptyAndNanCellsAreMissingReturns) {
+  const Rows rows = rowsIn(read("a.csv", "x,y,z,i\n,,,5\nNaN,nan,NaN,6\nNA,NA,NA,7\n1,2,3,\n"));
+  ASSERT_EQ(rows.size(), 4U);
+  EXPECT_EQ(std::count_if(rows.begin(), rows.end(), io::isReturn), 1);
+}
+
+TEST_F(Reader, TextIsFloatUnlessThatLosesADigit) {
+  for (const char* text : {"0.1 123.456 -7.000001", "1.00000001490116119e-01 2e3 0.333333343"}) {
+    EXPECT_EQ(read("a.xyz", text).view().scalar, SPINCUE_FLOAT32) << text;
+  }
+  EXPECT_EQ(rowsIn(read("a.xyz", "512345.678 5123456.789 1")),
+            (Rows{{512345.678, 5123456.789, 1}}));
+  EXPECT_EQ(rowsIn(read("a.xyz", "5.123456789e6 0 0")), (Rows{{5123456.789, 0, 0}}));
+}
+
+TEST_F(Reader, ColumnsBecomeFields) {
+  const io::Cloud named =
+      read("a.csv", "X,Y,Z,Nx,Ny,Nz,GPS time,kind\n1,2,3,0,0,1,1700000000.125,wall\n");
+  EXPECT_EQ(named.field("GPS_time")->value(0), 1700000000.125);
+  EXPECT_EQ(static_cast<const float*>(named.view().normals)[2], 1);
+  const io::Cloud pts = read("a.pts", "1\n1 2 3 -900 10 20 30\n");
+  EXPECT_EQ(pts.field("intensity")->value(0), -900);
+  EXPECT_EQ(pts.field("blue")->value(0), 30);
+}
+
+TEST_F(Reader, CoordinatesMayHaveAnyTypeAndOrder) {
+  const io::Cloud cloud =
+      read("a.pcd",
+           "FIELDS t z y x\nSIZE 8 2 4 8\nTYPE U I F F\nCOUNT 2 1 1 1\nPOINTS 1\n"
+           "DATA ascii\n18446744073709551615 1 -3 2.5 5123456.789\n");
+  EXPECT_EQ(rowsIn(cloud), (Rows{{5123456.789, 2.5, -3}}));
+  EXPECT_EQ(std::string(cloud.field("t")->at(0), 8), std::string(8, '\xFF'));
+}
+
+TEST_F(Reader, ConcaveFacesKeepTheirArea) {
+  // An L of area 3. A fan from its first corner would cover 4.
+  const std::string corners = "2 1 0\n1 1 0\n1 2 0\n0 2 0\n0 0 0\n2 0 0\n";
+  EXPECT_EQ(
+      areaOf(read("a.obj", "v " + replaced(corners, "\n", "\nv ") + "9 9 9\nf 1 2 3 4 5 -2\n")), 3);
+  EXPECT_EQ(areaOf(read("a.ply",
+                        "ply\nformat ascii 1.0\nelement vertex 6\nproperty int x\nproperty int y\n"
+                        "property int z\nelement face 1\nproperty list uchar int vertex_index\n"
+                        "property list uchar float texcoord\nend_header\n" +
+                            corners + "6 0 1 2 3 4 5 2 0.5 0.5\n")),
+            3);
+  EXPECT_EQ(
+      areaOf(read("a.vtk",
+                  "# vtk DataFile Version 3.0\nan L\nASCII\nDATASET POLYDATA\nPOINTS 6 double\n" +
+                      corners + "POLYGONS 1 7\n6 0 1 2 3 4 5\n")),
+      3);
+}
+
+TEST_F(Reader, VtkSolidsGiveTheirSurfaceAndArraysTheirFields) {
+  const io::Cloud cloud = read("a.vtk",
+                               "# vtk DataFile Version 3.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\n"
+                               "POINTS 4 double\n5e6 0 0 5000000.1 0 0 5e6 1 0 5e6 0 1\n"
+                               "CELLS 1 5\n4 0 1 2 3\nCELL_TYPES 1\n10\n"
+                               "POINT_DATA 4\nSCALARS heat float\nLOOKUP_TABLE default\n7 7 7 7\n");
+  EXPECT_EQ(cloud.triangles.size(), 12U);
+  const Rows rows = rowsIn(cloud);
+  EXPECT_EQ(*std::max_element(rows.begin(), rows.end()), (io::Point{5000000.1, 0, 0}));
+  EXPECT_EQ(cloud.field("heat")->value(3), 7);
+}
+
+}  // namespace
+}  // namespace spincue::test
