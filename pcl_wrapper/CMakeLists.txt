@@ -4,7 +4,8 @@ target_include_directories(spincue_pcl INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(spincue_pcl INTERFACE cxx_std_14)
 list(TRANSFORM wrapper_pcl_components PREPEND pcl_ OUTPUT_VARIABLE pcl_libraries)
-target_link_libraries(spincue_pcl INTERFACE spincue::core ${pcl_libraries})
+# PCL's targets omit FLANN, which a kd-tree of spin images or of a custom point type needs.
+target_link_libraries(spincue_pcl INTERFACE spincue::core ${pcl_libraries} FLANN::FLANN)
 set_target_properties(spincue_pcl PROPERTIES EXPORT_NAME pcl)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/spincue)

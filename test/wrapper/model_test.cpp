@@ -1,0 +1,103 @@
+#include <spincue/model.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+
+#include "world.h"
+
+namespace spincue::test {
+
+class ModelFile : public testing::Test {
+ protected:
+  ModelFile() { std::filesystem::create_directory(folder_); }
+  ~ModelFile() override { std::filesystem::remove_all(folder_); }
+
+  const std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / ("spincue-model-" + std::to_string(getpid()));
+  const std::string path_ = folder_ / "pièce \"7\" b.cue";
+};
+
+TEST_F(ModelFile, LoadsWhatWasSaved) {
+  world().models[1].save(path_);
+  world().models[0].save(path_);
+  const auto loaded = Model::load(path_).getSurface();
+  const auto saved = world().models[0].getSurface();
+  ASSERT_GT(saved.size(), 100U);
+  ASSERT_EQ(loaded.size(), saved.size());
+  EXPECT_TRUE(loaded.getMatrixXfMap() == saved.getMatrixXfMap());
+}
+
+TEST_F(ModelFile, NamesTheFileAndTheCause) {
+  const auto load = [&] { Model::load(path_); };
+  EXPECT_TRUE(failedWith(errorOf(load), SPINCUE_BAD_FILE, path_ + ": No such file"));
+  EXPECT_TRUE(
+      failedWith(errorOf([&] { Model::load(folder_); }), SPINCUE_BAD_FILE, "not a regular file"));
+  world().models[0].save(path_);
+  std::filesystem::resize_file(path_, std::filesystem::file_size(path_) / 2);
+  EXPECT_TRUE(failedWith(errorOf(load), SPINCUE_BAD_FILE, path_));
+  std::filesystem::resize_file(path_, 0);
+  EXPECT_TRUE(failedWith(errorOf(load), SPINCUE_BAD_FILE, path_ + ": the file is empty"));
+  std::ofstream(path_) << "ply\nformat ascii 1.0\n";
+  std::filesystem::resize_file(path_, std::uintmax_t{64} << 30U);  // Sparse, and never read.
+  EXPECT_TRUE(failedWith(errorOf(load), SPINCUE_BAD_FILE, path_));
+}
+
+TEST_F(ModelFile, AFailedSaveLeavesTheOldFileWhole) {
+  world().models[0].save(path_);
+  // A limit on the size of files stands in for a full disk.
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tight{1000, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  const Status status = errorOf([&] { world().models[1].save(path_); });
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+
+  EXPECT_TRUE(failedWith(status, SPINCUE_BAD_FILE, path_));
+  EXPECT_EQ(Model::load(path_).getInfo().diameter, world().models[0].getInfo().diameter);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_), {}), 1);
+  EXPECT_TRUE(failedWith(errorOf([&] { world().models[0].save(folder_ / "absent" / "a.cue"); }),
+                         SPINCUE_BAD_FILE, "No such file"));
+}
+
+TEST(Model, ScalesToAnotherUnit) {
+  const double diameter = simulate::diameter(world().meshes[0].vertices);
+  EXPECT_NEAR(world().models[0].scaled(0.001).getInfo().diameter, diameter / 1000,
+              diameter / 30000);
+  EXPECT_EQ(errorOf([] { world().models[0].scaled(0); }).code, SPINCUE_INVALID_ARGUMENT);
+}
+
+TEST(Model, CoversAConcaveFaceExactlyFromAnyFirstCorner) {
+  // A U of area 7, with a corner in the middle of its base.
+  const simulate::Points corners{{0, 0, 5}, {1, 0, 5}, {3, 0, 5}, {3, 3, 5}, {2, 3, 5},
+                                 {2, 1, 5}, {1, 1, 5}, {1, 3, 5}, {0, 3, 5}};
+  pcl::PolygonMesh mesh = polygonMeshOf({corners, {}});
+  pcl::Indices& face = mesh.polygons.emplace_back().vertices = indicesUpTo(corners.size());
+  for (std::size_t turn = 0; turn < 2 * corners.size(); ++turn) {
+    if (turn == corners.size()) std::reverse(face.begin(), face.end());
+    std::rotate(face.begin(), face.begin() + 1, face.end());
+    const auto triangles = detail::trianglesOf(mesh);
+    simulate::Mesh covered{corners, {}};
+    for (std::size_t i = 0; i < triangles.size(); i += 3) {
+      covered.triangles.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
+    }
+    EXPECT_NEAR(simulate::area(covered), 7, 1e-6) << "turn " << turn;
+  }
+}
+
+TEST(Model, RefusesBadGeometry) {
+  pcl::PolygonMesh mesh = polygonMeshOf(simulate::box());
+  for (const pcl::index_t corner : {8, -1}) {
+    mesh.polygons[3].vertices[1] = corner;
+    EXPECT_TRUE(failedWith(errorOf([&] { Model::train(mesh); }), SPINCUE_BAD_GEOMETRY,
+                           "vertex " + std::to_string(corner)));
+  }
+  EXPECT_EQ(errorOf([] { Model::train(Cloud()); }).code, SPINCUE_BAD_GEOMETRY);
+  EXPECT_EQ(errorOf([] { Model::train(pcl::PolygonMesh()); }).code, SPINCUE_BAD_GEOMETRY);
+  EXPECT_TRUE(failedWith(errorOf([] { Model().getInfo(); }), SPINCUE_INVALID_ARGUMENT, "empty"));
+}
+
+}  // namespace spincue::test
