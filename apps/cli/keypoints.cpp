@@ -60,6 +60,9 @@ ExitCode runKeypoints(const Options& options) {
                            rounded(result.min_scale), " to ", rounded(result.max_scale), " in ",
                            fixed(milliseconds, 1), " ms\n");
     if (!options.seen.empty()) findings.labels = labelPoints(keypoints, points);
+    if (!options.png.empty()) {
+      session.check(spincue_scene_describe(session.context(), &points, &findings.scene));
+    }
     writeViews(options, path, cloud, findings, report);
     session.print(report);
   });

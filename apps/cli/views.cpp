@@ -89,6 +89,7 @@ spincue_cue_result cueScene(const Session& session, const io::Cloud& scene, bool
                             &points, &session.options().find.cue,
                             with_scores ? findings.scores->data() : nullptr, findings.kept.data(),
                             &result));
+  findings.scene = result.scene;
   return result;
 }
 

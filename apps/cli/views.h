@@ -10,7 +10,7 @@ inline bool wantsViews(const Options& options) {
   return !options.seen.empty() || !options.png.empty();
 }
 
-// Runs the cue, and fills the findings' `kept` and, if asked, `scores`.
+// Runs the cue, and fills the findings' `scene`, `kept` and, if asked, `scores`.
 spincue_cue_result cueScene(const Session& session, const io::Cloud& scene, bool with_scores,
                             picture::Findings& findings);
 

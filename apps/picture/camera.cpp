@@ -1,5 +1,6 @@
 #include "picture/camera.h"
 
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 
 #include "io/cloud.h"
@@ -57,11 +58,24 @@ bool aimFromSensor(const Points& sample, const Vector3d& eye, Camera& camera) {
   return true;
 }
 
+// Along the direction in which the scan is thinnest, from the side on which things stand up.
 void aimFromAbove(const Points& sample, Camera& camera) {
   const Eigen::AlignedBox3d box = bulkOf(sample);
-  const Vector3d ahead = Vector3d(0.2, 0.5, -1).normalized();
-  const double size = box.diagonal().norm();
-  camera.aim(box.center() - 2 * (size > 0 ? size : 1) * ahead, ahead, Vector3d::UnitZ());
+  const double size = box.diagonal().norm() > 0 ? box.diagonal().norm() : 1;
+  Points bulk;
+  for (const Vector3d& point : sample) {
+    if (box.contains(point)) bulk.emplace_back((point - box.center()) / size);
+  }
+  Eigen::Map<Eigen::Matrix3Xd> offsets(reinterpret_cast<double*>(bulk.data()), 3, bulk.size());
+  offsets.colwise() -= offsets.rowwise().mean().eval();
+  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
+  const Eigen::Matrix3d axes =
+      solver.computeDirect(offsets.lazyProduct(offsets.transpose())).eigenvectors();
+  Vector3d up = axes.col(0);
+  const bool is_z_up = std::abs(up.z()) > 0.9;
+  if ((is_z_up ? up.z() : up.transpose().lazyProduct(offsets).array().cube().sum()) < 0) up = -up;
+  const Vector3d ahead = (0.5 * axes.col(1) - up).normalized();
+  camera.aim(box.center() - 2 * size * ahead, ahead, up);
 }
 
 }  // namespace
@@ -73,13 +87,15 @@ void Camera::aim(const Vector3d& eye, const Vector3d& ahead, const Vector3d& up)
   camera_from_world.translation() = -camera_from_world.linear() * eye;
 }
 
-Camera cameraFor(const spincue_cloud& scene, int width) {
+Camera cameraFor(const spincue_cloud& scene, const spincue_scene_report& measured, int width) {
   Camera camera;
   camera.width = width;
   camera.height = width * 3 / 4;
   const Points sample = sampleOf(scene);
   if (sample.empty()) return camera;
-  if (!aimFromSensor(sample, Vector3d(scene.viewpoint), camera)) aimFromAbove(sample, camera);
+  if (!measured.has_viewpoint || !aimFromSensor(sample, Vector3d(measured.viewpoint), camera)) {
+    aimFromAbove(sample, camera);
+  }
 
   Points projected;
   for (const Vector3d& point : sample) {

@@ -31,6 +31,6 @@ struct Camera {
 };
 
 // At the sensor if the scan lies before it, else above the scan; zoomed to fill `width` columns.
-Camera cameraFor(const spincue_cloud& scene, int width);
+Camera cameraFor(const spincue_cloud& scene, const spincue_scene_report& measured, int width);
 
 }  // namespace spincue::picture

@@ -20,6 +20,7 @@ struct Instance {
 
 // What was learnt about a scene. A part that was not sought is unset, or empty.
 struct Findings {
+  spincue_scene_report scene{};
   std::optional<std::vector<float>> scores;  // the cue's, for each point
   std::vector<std::uint8_t> kept;            // by the cue, for each point
   std::vector<std::uint32_t> labels;         // for each point: 1 + its instance or keypoint, or 0

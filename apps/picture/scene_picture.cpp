@@ -23,8 +23,8 @@ struct Panel {
 
 class Panels {
  public:
-  explicit Panels(const spincue_cloud& scene)
-      : camera_(cameraFor(scene, kPanelWidth)), raster_(scene, camera_) {}
+  Panels(const spincue_cloud& scene, const spincue_scene_report& measured)
+      : camera_(cameraFor(scene, measured, kPanelWidth)), raster_(scene, camera_) {}
 
   Panel scan() const {
     return {"Scan", "",
@@ -102,7 +102,7 @@ class Panels {
 }  // namespace
 
 void drawScene(const spincue_cloud& scene, const Findings& findings, const std::string& path) {
-  const Panels draw(scene);
+  const Panels draw(scene, findings.scene);
   std::vector<Panel> panels{draw.scan()};
   if (findings.scores) panels.push_back(draw.cue(*findings.scores, findings.kept));
   if (findings.keypoints) panels.push_back(draw.keypoints(*findings.keypoints));

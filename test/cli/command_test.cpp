@@ -176,7 +176,8 @@ TEST_F(Commands, KeypointsLieOnABumpAtItsScale) {
   EXPECT_LT(keypoints.points()[0].head<2>().norm(), 3);
   EXPECT_NEAR(keypoints.values.at("scale")[0], 7, 4);
   const auto index = static_cast<std::size_t>(keypoints.values.at("index")[0]);
-  EXPECT_LT((keypoints.points()[0] - plate.points[index]).norm(), 1e-3);
+  EXPECT_LT((keypoints.points()[0] - plate.points[index]).norm(), 1)
+      << "the nearest point of a unit grid";
   EXPECT_EQ(loadWithPcl("seen.pcd").values.at("label")[index], 1);
   EXPECT_GT(pixelsLike(picture::kCuedColour, loadPicture("seen.png"), 1, 2), 30);
 }

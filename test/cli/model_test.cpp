@@ -205,7 +205,8 @@ TEST_F(Models, TrainingReportsSymmetries) {
   Vector3d sum = Vector3d::Zero();
   for (const Vector3d& axis : axes_of(simulate::box(), 2)) sum += axis.cwiseAbs();
   EXPECT_LT((sum - Vector3d::Ones()).norm(), 0.05) << sum;
-  const Json fitting = report({"train", saveMesh("part.ply", fittings().model), "-o", "part.cue"});
+  const Json fitting =
+      report({"train", saveMesh("fitting.ply", fittings().model), "-o", "fitting.cue"});
   EXPECT_EQ(fitting.at("symmetries"), Json::array());
 }
 
