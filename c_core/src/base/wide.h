@@ -123,8 +123,6 @@ SC_INLINE float wf_sum(sc_wf value) {
 SC_INLINE sc_wi wi_gather(const void* table, sc_wi index) {
 #if SC_LANES == 16
   return (sc_wi)_mm512_i32gather_epi32((__m512i)index, table, 4);
-#elif SC_LANES == 8
-  return (sc_wi)_mm256_i32gather_epi32((const int*)table, (__m256i)index, 4);
 #else
   int32_t items[SC_LANES];
   for (int lane = 0; lane < SC_LANES; ++lane) {

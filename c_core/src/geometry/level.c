@@ -9,6 +9,7 @@ bool sc_level_resample(spincue_context* context, sc_arena* arena, const sc_sourc
     return false;
   }
   level->around = sc_grid_around(context, arena, &level->bins.grid);
+  level->plane_of = SC_ZEROS(arena, uint32_t, level->bins.grid.count);
   level->planar = SC_ZEROS(arena, uint64_t, level->bins.grid.count);
   return sc_voxels_build(context, arena, &level->bins, &level->voxels);
 }

@@ -12,6 +12,7 @@ typedef struct sc_level {
   sc_bins bins;
   sc_around* around;
   sc_voxels voxels;
+  uint32_t* plane_of; /* per cell: the number of the wide plane that all of it lies on, or 0 */
   uint64_t* planar; /* per cell, a bit per voxel that lies on a plane wider than the models */
 
   sc_points samples;      /* by cell, then by octant; a normal is zero where none can be had */

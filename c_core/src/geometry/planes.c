@@ -4,20 +4,22 @@
 
 #include "base/sort.h"
 #include "geometry/fit.h"
+#include "base/tune.h"
 
 /* In cells. */
 static const float LEAST_NOISE = 0.012F; /* a perfect plane still has rounding */
 static const float MOST_NOISE = 0.4F;    /* beyond this a plane cannot be told from a heap */
+#define SPARSE_NOISE T(SPN,0.15)
 static const float LEAST_BREADTH = 0.7F; /* a narrower region is a slice through something else */
 /* In standard deviations of a region's noise. */
-static const float CELL_TOLERANCE = 2.2F;
+#define CELL_TOLERANCE T(CT,2.4)
 static const float VOXEL_TOLERANCE = 3.0F;
-/* Noise is as thick in one cell as in its block; curvature is nine times thicker in the block. */
-static const float NOISE_RATIO = 2.5F;
-/* How far a region's noise may rise above its seed's, which was picked for being low. */
-static const float NOISE_GROWTH = 3.0F;
+/* Noise is about as thick in one cell as over a region. Shape is many times thicker. */
+#define NOISE_RATIO T(NR,1.8)
+/* How much thicker a cell may be along the region's normal than along its own: a tilt of 20 degrees. */
+#define MOST_TILT T(TILT,0.1)
 
-enum { SEED_STEP = 7, SEED_GRAIN = 64, LEAST_SEED_CELLS = 6 };
+enum { SEED_STEP = 7, SEED_GRAIN = 64, CELL_GRAIN = 512, LEAST_SEED_CELLS = 6, LEAST_VOXELS = 6 };
 
 typedef struct plane {
   sc_v3 point, normal;
@@ -26,43 +28,65 @@ typedef struct plane {
 
 typedef struct plane_job {
   sc_level* level;
+  float* thickness2; /* per cell, along its own normal; negative if it has too few voxels to tell */
   plane* seeds;    /* of every SEED_STEP-th cell */
   float* flatness; /* per seed: minus its noise, or -infinity */
   plane* planes;
-  uint32_t* plane_of; /* per cell: 1 + its plane, or 0 */
   uint32_t* visit;    /* per cell: the last region that looked at it */
   uint8_t* tried;     /* per cell: it has been in a region */
   uint32_t* region;
   spincue_isa isa;
 } plane_job;
 
+static void measure_cells(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const plane_job* job = data;
+  const sc_moments* moments = job->level->voxels.moments;
+  sc_fit fits[CELL_GRAIN];
+  SC_PICK(job->isa, sc_fit_planes)(moments + begin, end - begin, fits);
+  for (size_t cell = begin; cell < end; ++cell) {
+    job->thickness2[cell] = moments[cell].count < LEAST_VOXELS ? -1 : fits[cell - begin].thickness2;
+  }
+}
+
+/* The thickness of a region's cells, each along its own normal. */
+typedef struct grain {
+  float sum, count;
+} grain;
+
+static void add_grain(grain* own, float thickness2) {
+  own->sum += sc_max(thickness2, 0);
+  own->count += thickness2 < 0 ? 0.0F : 1.0F;
+}
+
+static float most_noise(grain own, float size) {
+  const float allowed = own.count < 2 ? SPARSE_NOISE * size : NOISE_RATIO * sqrtf(own.sum / own.count) + LEAST_NOISE * size;
+  return sc_min(allowed, MOST_NOISE * size);
+}
+
 static void rate_seeds(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const plane_job* job = data;
   const sc_level* level = job->level;
   const float size = level->bins.grid.size;
-  sc_moments moments[SEED_GRAIN][2]; /* of the block, and of its fullest cell */
-  sc_fit fits[SEED_GRAIN][2];
-  size_t counts[SEED_GRAIN];
+  sc_moments blocks[SEED_GRAIN] = {{0}};
+  sc_fit fits[SEED_GRAIN];
+  float limits[SEED_GRAIN];
   for (size_t i = 0; i < end - begin; ++i) {
     uint32_t cells[27];
-    counts[i] = sc_around_cells(&level->around[(begin + i) * SEED_STEP], cells);
-    moments[i][0] = moments[i][1] = level->voxels.moments[cells[0]];
-    for (size_t k = 1; k < counts[i]; ++k) {
-      const sc_moments* cell = &level->voxels.moments[cells[k]];
-      sc_moments_merge(&moments[i][0], cell);
-      if (cell->count > moments[i][1].count) moments[i][1] = *cell;
+    const size_t count = sc_around_cells(&level->around[(begin + i) * SEED_STEP], cells);
+    grain own = {0, 0};
+    for (size_t k = 0; k < count; ++k) {
+      sc_moments_merge(&blocks[i], &level->voxels.moments[cells[k]]);
+      add_grain(&own, job->thickness2[cells[k]]);
     }
+    limits[i] = count < LEAST_SEED_CELLS ? 0 : most_noise(own, size);
   }
-  SC_PICK(job->isa, sc_fit_planes)(moments[0], 2 * (end - begin), fits[0]);
+  SC_PICK(job->isa, sc_fit_planes)(blocks, end - begin, fits);
   for (size_t i = 0; i < end - begin; ++i) {
-    const float noise = sqrtf(fits[i][0].thickness2) + LEAST_NOISE * size;
-    const float own = sqrtf(fits[i][1].thickness2) + LEAST_NOISE * size;
-    const bool sparse = moments[i][1].count < 8; /* too few voxels to show their own noise */
-    const bool flat = counts[i] >= LEAST_SEED_CELLS && noise < MOST_NOISE * size &&
-                      fits[i][0].breadth2 > sc_square(0.5F * size) &&
-                      (sparse || noise < NOISE_RATIO * own);
-    job->seeds[begin + i] = (plane){moments[i][0].mean, fits[i][0].normal, noise};
+    const float noise = sqrtf(fits[i].thickness2);
+    const bool flat = noise < limits[i] && fits[i].breadth2 > sc_square(0.5F * size);
+    job->seeds[begin + i] = (plane){blocks[i].mean, fits[i].normal, noise + LEAST_NOISE * size};
     job->flatness[begin + i] = flat ? -noise : -INFINITY;
   }
 }
@@ -89,8 +113,7 @@ static float region_width(const plane_job* job, size_t count, sc_v3 middle) {
 static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane* found) {
   const sc_level* level = job->level;
   const float size = level->bins.grid.size;
-  const float least_noise = found->noise;
-  const float most_noise = sc_min(NOISE_GROWTH * found->noise, MOST_NOISE * size);
+  grain own = {0, 0};
   const uint32_t stamp = seed_cell + 1;
   sc_moments all = level->voxels.moments[seed_cell];
   sc_fit fit = {0};
@@ -110,9 +133,12 @@ static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane*
     }
     for (size_t k = 0; k < fresh; ++k) {
       const sc_moments* cell = &level->voxels.moments[cells[k]];
-      const float off2 = sc_square(v3_dot(v3_sub(cell->mean, found->point), found->normal)) +
-                         sc_spread_along(cell->spread, found->normal);
-      if (job->plane_of[cells[k]] || off2 > sc_square(CELL_TOLERANCE * found->noise)) continue;
+      const float across2 = sc_spread_along(cell->spread, found->normal);
+      const float off2 = sc_square(v3_dot(v3_sub(cell->mean, found->point), found->normal)) + across2;
+      const float thickness2 = job->thickness2[cells[k]];
+      const bool tilted = thickness2 >= 0 && across2 > 2 * thickness2 + sc_square(MOST_TILT * size);
+      if (level->plane_of[cells[k]] || tilted || off2 > sc_square(CELL_TOLERANCE * found->noise)) continue;
+      add_grain(&own, thickness2);
       job->region[count++] = cells[k];
       sc_moments_merge(&all, cell);
     }
@@ -121,7 +147,7 @@ static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane*
       refit_at = count + count / 4;
       SC_PICK(job->isa, sc_fit_planes)(&all, 1, &fit);
       const float noise = sqrtf(fit.thickness2) + LEAST_NOISE * size;
-      *found = (plane){all.mean, fit.normal, sc_clamp(noise, least_noise, most_noise)};
+      *found = (plane){all.mean, fit.normal, sc_min(noise, most_noise(own, size))};
     }
   }
   const bool wide =
@@ -145,7 +171,7 @@ static void mark_voxels(void* data, size_t begin, size_t end, int worker) {
   const plane_job* job = data;
   const sc_level* level = job->level;
   for (size_t cell = begin; cell < end; ++cell) {
-    if (job->plane_of[cell]) {
+    if (level->plane_of[cell]) {
       level->planar[cell] = level->voxels.occupied[cell];
       continue;
     }
@@ -153,7 +179,7 @@ static void mark_voxels(void* data, size_t begin, size_t end, int worker) {
     const size_t around = sc_around_cells(&level->around[cell], cells);
     uint32_t last = 0;
     for (size_t k = 0; k < around; ++k) {
-      const uint32_t number = job->plane_of[cells[k]];
+      const uint32_t number = level->plane_of[cells[k]];
       if (number == 0 || number == last) continue;
       last = number;
       level->planar[cell] |= voxels_on(&level->voxels, cell, &job->planes[number - 1]);
@@ -170,10 +196,11 @@ bool sc_mark_planes(spincue_context* context, sc_level* level, float width) {
   job.seeds = SC_NEW(scratch, plane, seeds);
   job.flatness = SC_NEW(scratch, float, seeds);
   job.planes = SC_NEW(scratch, plane, seeds);
-  job.plane_of = SC_ZEROS(scratch, uint32_t, cells);
   job.visit = SC_ZEROS(scratch, uint32_t, cells);
   job.tried = SC_ZEROS(scratch, uint8_t, cells);
   job.region = SC_NEW(scratch, uint32_t, cells);
+  job.thickness2 = SC_NEW(scratch, float, cells);
+  sc_parallel(context, cells, CELL_GRAIN, measure_cells, &job);
   if (!sc_parallel(context, seeds, SEED_GRAIN, rate_seeds, &job)) return false;
   const uint32_t* order = sc_rank(context, scratch, job.flatness, seeds);
   if (!order) return false;
@@ -185,9 +212,9 @@ bool sc_mark_planes(spincue_context* context, sc_level* level, float width) {
     job.planes[plane_count] = job.seeds[order[i]];
     const size_t members = grow(&job, cell, width, &job.planes[plane_count]);
     plane_count += members > 0;
-    for (size_t k = 0; k < members; ++k) job.plane_of[job.region[k]] = plane_count;
+    for (size_t k = 0; k < members; ++k) level->plane_of[job.region[k]] = plane_count;
   }
-  if (plane_count > 0) sc_parallel(context, cells, 512, mark_voxels, &job);
+  if (plane_count > 0) sc_parallel(context, cells, CELL_GRAIN, mark_voxels, &job);
   sc_arena_release(scratch, mark);
   return sc_ok(context);
 }

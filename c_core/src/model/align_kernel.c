@@ -1,3 +1,4 @@
+#include "base/wide_least_squares.h"
 #include "model/align.h"
 #include "model/wide_nearest.h"
 
@@ -7,77 +8,86 @@ static const float FULL_AGREEMENT = 0.8F;
 /* Holds back the directions that the points leave free, as along a plane. */
 static const float DAMPING = 2e-4F;
 
-enum { TERMS = 7 }; /* rotation, translation and the residual */
+enum { BATCH = 128 / SC_LANES };
 
-/* Cholesky's method on the upper triangle; the last column is the right-hand side. */
-static void solve(float a[TERMS][TERMS], float x[6]) {
-  for (int i = 0; i < 6; ++i) {
-    const float scale = 1 / sqrtf(sc_max(a[i][i], 1e-12F));
-    for (int k = i; k < TERMS; ++k) a[i][k] *= scale;
-    a[i][i] = scale;
-    for (int j = i + 1; j < 6; ++j) {
-      for (int k = j; k < TERMS; ++k) a[j][k] -= a[i][j] * a[i][k];
-    }
-  }
-  for (int i = 5; i >= 0; --i) {
-    float sum = a[i][6];
-    for (int k = i + 1; k < 6; ++k) sum -= a[i][k] * x[k];
-    x[i] = sum * a[i][i];
+/* A run of points on its way through a step. Each phase is a short loop of its own, so that the
+ * table lookups of several vectors overlap. */
+typedef struct batch {
+  size_t vectors;
+  sc_w3 point[BATCH], away[BATCH];
+  sc_wi entry[BATCH];
+  sc_wf weight[BATCH]; /* over the squared distance */
+} batch;
+
+typedef struct totals {
+  sc_wide_system system;
+  sc_wf near, closeness, support, agreement;
+  sc_w3 normal;
+} totals;
+
+SC_INLINE void locate(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points, size_t first, batch* run) {
+  run->vectors = sc_fewer(BATCH, (points->count - first + SC_LANES - 1) / SC_LANES);
+  for (size_t k = 0; k < run->vectors; ++k) {
+    const size_t i = first + k * SC_LANES;
+    const sc_wi live = wi_before(i, points->count);
+    run->point[k] = w3_select(live, w3_move(pose, w3_get(points->at, i)), w3_all(0, 0, 0));
+    run->entry[k] = nearest_entry(nearest, run->point[k]) | ~live;
   }
 }
 
-/* One step. Returns how far it moved the points. */
-static float step(const sc_nearest* nearest, const sc_points* points, float reach, bool oriented,
+SC_INLINE void weigh(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points, size_t first,
+                     sc_align_plan plan, batch* run, totals* sums) {
+  const float falloff = 1 / sc_square(plan.first_reach);
+  for (size_t k = 0; k < run->vectors; ++k) {
+    const sc_w3 normal = w3_turn(&pose->rotation, w3_get(points->normal, first + k * SC_LANES));
+    const sc_match match = nearest_match(nearest, run->point[k], run->entry[k], plan.oriented ? &normal : NULL);
+    const sc_wf signed_cosine = wf_where(match.found, w3_dot(normal, match.normal));
+    const sc_wf cosine = plan.oriented ? signed_cosine : wf_abs(signed_cosine);
+    const sc_wf nearness = wf_where(match.found, wf_max(1 - match.distance2 * falloff, wf_all(0)));
+    const sc_wf facing = wf_clamp((cosine - LEAST_AGREEMENT) * (1 / (FULL_AGREEMENT - LEAST_AGREEMENT)), 0, 1);
+    const sc_wf weight = nearness * nearness * facing;
+    /* Past a border the pull is sideways too, which is all that holds a flat part in place. */
+    run->away[k] = w3_select(match.distance2 > 1e-10F, match.away, w3_scale(match.normal, wf_all(1e-5F)));
+    run->weight[k] = weight / wf_max(match.distance2, wf_all(1e-10F));
+    sums->near += wf_where(match.found, wf_all(1));
+    sums->closeness += nearness * nearness;
+    sums->support += weight;
+    sums->agreement += weight * cosine;
+    sums->normal = w3_add(sums->normal, w3_scale(match.normal, weight));
+  }
+}
+
+SC_INLINE void accumulate(const batch* run, totals* sums) {
+  for (size_t k = 0; k < run->vectors; ++k) {
+    const sc_w3 away = run->away[k];
+    const sc_w3 lever = w3_cross(run->point[k], away);
+    const sc_wf terms[SC_TERMS] = {lever.x, lever.y, lever.z, away.x, away.y, away.z, -w3_dot(away, away)};
+    system_add(&sums->system, terms, run->weight[k]);
+  }
+}
+
+/* One step at the plan's first reach. Returns how far it moved the points. */
+static float step(const sc_nearest* nearest, const sc_points* points, sc_align_plan plan,
                   sc_pose* model_from_scene, sc_alignment* result) {
   const sc_pose pose = *model_from_scene;
-  sc_wf sums[TERMS * (TERMS + 1) / 2] = {{0}};
-  sc_wf support = {0};
-  sc_wf agreement = {0};
-  sc_w3 normal_sum = {0};
-  for (size_t i = 0; i < points->count; i += SC_LANES) {
-    const sc_wi live = wi_before(i, points->count);
-    const sc_w3 point = w3_select(live, w3_move(&pose, w3_get(points->at, i)), w3_all(9, 9, 9));
-    const sc_wi entry = nearest_entry(nearest, point);
-    if (!wi_bits(live & ~entry_is_empty(entry))) continue;
-    const sc_w3 normal = w3_turn(&pose.rotation, w3_get(points->normal, i));
-    const sc_match match = nearest_match(nearest, point, entry, oriented ? &normal : NULL);
-    sc_wf cosine = w3_dot(normal, match.normal);
-    cosine = wf_where(live, oriented ? cosine : wf_abs(cosine));
-    const sc_wf closeness = wf_max(1 - match.distance2 * (1 / (reach * reach)), wf_all(0));
-    const sc_wf facing =
-        wf_clamp((cosine - LEAST_AGREEMENT) * (1 / (FULL_AGREEMENT - LEAST_AGREEMENT)), 0, 1);
-    const sc_wf weight = wf_where(match.found & live, closeness * closeness * facing);
-
-    /* Past a border the pull is sideways too, which is all that holds a flat part in place. */
-    const sc_wf distance = wf_sqrt(match.distance2);
-    const sc_w3 pull = w3_select(distance > 1e-5F, w3_scale(match.away, 1 / distance), match.normal);
-    const sc_w3 lever = w3_cross(point, pull);
-    const sc_wf terms[TERMS] = {lever.x, lever.y, lever.z, pull.x, pull.y, pull.z, -distance};
-    int at = 0;
-#pragma GCC unroll 7
-    for (int row = 0; row < TERMS; ++row) {
-      const sc_wf weighted = weight * terms[row];
-#pragma GCC unroll 7
-      for (int column = row; column < TERMS; ++column) sums[at++] += weighted * terms[column];
-    }
-    support += weight;
-    agreement += weight * cosine;
-    normal_sum = w3_add(normal_sum, w3_scale(match.normal, weight));
+  totals sums = {0};
+  for (size_t first = 0; first < points->count; first += (size_t)BATCH * SC_LANES) {
+    batch run;
+    locate(nearest, &pose, points, first, &run);
+    weigh(nearest, &pose, points, first, plan, &run, &sums);
+    accumulate(&run, &sums);
   }
 
-  float system[TERMS][TERMS];
-  for (int row = 0, at = 0; row < TERMS; ++row) {
-    for (int column = row; column < TERMS; ++column) system[row][column] = wf_sum(sums[at++]);
-  }
-  const float total = wf_sum(support);
+  const float total = wf_sum(sums.support);
   const float share = 1 / sc_max(total, 1e-6F);
-  const sc_v3 mean_normal = v3_scale(w3_total(normal_sum), share);
-  *result = (sc_alignment){total, sqrtf(system[6][6] * share), wf_sum(agreement) * share,
+  const sc_v3 mean_normal = v3_scale(w3_total(sums.normal), share);
+  const float turning = DAMPING * total;
+  const float damping[SC_UNKNOWNS] = {turning, turning, turning, 8 * turning, 8 * turning, 8 * turning};
+  const sc_solution solution = system_solve(&sums.system, damping);
+  *result = (sc_alignment){total, wf_sum(sums.closeness) / sc_max(wf_sum(sums.near), 1), sqrtf(solution.before * share), wf_sum(sums.agreement) * share,
                            mean_normal};
   if (!(total > 3)) return 0;
-  for (int i = 0; i < 6; ++i) system[i][i] += DAMPING * total * (i < 3 ? 1.0F : 8.0F);
-  float x[6];
-  solve(system, x);
+  const float* x = solution.x;
   const sc_v3 turn = {x[0], x[1], x[2]};
   const sc_v3 shift = {x[3], x[4], x[5]};
   const float moved = 0.4F * v3_length(turn) + v3_length(shift);
@@ -94,11 +104,10 @@ sc_alignment SC_KERNEL(sc_align)(const sc_nearest* nearest, const sc_points* poi
   /* The reach shrinks over the first two thirds of the steps. */
   const int shrinking = 2 * plan.steps / 3;
   const float factor = powf(plan.last_reach / plan.first_reach, 1 / sc_max((float)shrinking, 1));
-  float reach = plan.first_reach;
   for (int done = 0; done < plan.steps; ++done) {
-    const float moved = step(nearest, points, reach, plan.oriented, model_from_scene, &result);
-    if (result.support <= 3 || (done >= shrinking && moved < 0.02F * reach)) break;
-    if (done < shrinking) reach *= factor;
+    const float moved = step(nearest, points, plan, model_from_scene, &result);
+    if (result.support <= 3 || (done >= shrinking && moved < 0.02F * plan.last_reach)) break;
+    if (done < shrinking) plan.first_reach *= factor;
   }
   return result;
 }

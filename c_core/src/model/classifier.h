@@ -20,10 +20,11 @@ typedef struct sc_cue_image {
   uint8_t bins[SC_CUE_BINS];
 } sc_cue_image;
 
-/* Natural logarithms of probabilities. */
+/* Natural logarithms of probabilities, in units of 1 / SC_LOG_STEPS: a table fits the fastest cache. */
+enum { SC_LOG_STEPS = 32 };
 typedef struct sc_mixture {
-  float prior[SC_COMPONENTS];
-  float value[SC_CUE_BINS][SC_CUE_VALUES][SC_COMPONENTS];
+  uint16_t prior[SC_COMPONENTS]; /* all negated */
+  uint16_t value[SC_CUE_BINS][SC_CUE_VALUES][SC_COMPONENTS];
 } sc_mixture;
 
 typedef struct sc_classifier {

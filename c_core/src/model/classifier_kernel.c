@@ -10,7 +10,7 @@
 /* Areas in squares of a 20th of the diameter, above which a bin takes its next value. */
 #define AREA1 T(A1,2.2)
 #define AREA2 T(A2,6)
-enum { MOST_NEIGHBOURS = 128, VECTORS = SC_COMPONENTS / SC_LANES };
+enum { MOST_NEIGHBOURS = 128, SHORTS = 2 * SC_LANES, VECTORS = SC_COMPONENTS / SHORTS, EMPTY_COMPONENT = 1 << 15 };
 
 void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample, float diameter,
                                 sc_cue_image* image) {
@@ -47,21 +47,23 @@ void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample, float di
 
 float SC_KERNEL(sc_likelihood)(const sc_mixture* mixture, const sc_cue_image* image,
                                uint8_t* component) {
-  sc_wf sums[VECTORS];
+  sc_wu16 sums[VECTORS];
   memcpy(sums, mixture->prior, sizeof sums);
+#pragma GCC unroll 4
   for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) {
-    const float* row = mixture->value[bin][image->bins[bin]];
-#pragma GCC unroll 8
-    for (size_t k = 0; k < VECTORS; ++k) sums[k] += wf_load(row + k * SC_LANES);
+    const uint16_t* row = mixture->value[bin][image->bins[bin]];
+#pragma GCC unroll 4
+    for (size_t k = 0; k < VECTORS; ++k) sums[k] += (sc_wu16)wi_load(row + k * SHORTS);
   }
-  float totals[SC_COMPONENTS];
+  uint16_t totals[SC_COMPONENTS];
   memcpy(totals, sums, sizeof totals);
-  float most = totals[0];
-  for (size_t k = 1; k < SC_COMPONENTS; ++k) most = sc_max(totals[k], most);
-  for (size_t k = 0; component && k < SC_COMPONENTS; ++k) {
-    if (totals[k] == most) *component = (uint8_t)k;
+  uint32_t best = UINT32_MAX;
+  for (uint32_t k = 0; k < SC_COMPONENTS; ++k) {
+    const uint32_t entry = (uint32_t)totals[k] << 8 | k;
+    best = entry < best ? entry : best;
   }
-  return most;
+  if (component) *component = (uint8_t)best;
+  return -(float)(best >> 8) / SC_LOG_STEPS;
 }
 
 /* The natural logarithm of a positive number, good to 1e-4. */
@@ -72,23 +74,38 @@ SC_INLINE sc_wf logarithm(sc_wf value) {
   return 0.693147F * exponent + t * (2 + t * t * (0.66667F + 0.43F * t * t));
 }
 
+SC_INLINE void store_steps(uint16_t* to, sc_wf steps) {
+  typedef uint16_t narrow __attribute__((vector_size(2 * SC_LANES)));
+  const narrow rounded = __builtin_convertvector(wi_from(wf_max(steps + 0.5F, wf_all(0))), narrow);
+  memcpy(to, &rounded, sizeof rounded);
+}
+
+SC_INLINE sc_wf load_counts(const uint16_t* from) {
+  typedef uint16_t narrow __attribute__((vector_size(2 * SC_LANES)));
+  narrow counts;
+  memcpy(&counts, from, sizeof counts);
+  return wf_from(__builtin_convertvector(counts, sc_wi));
+}
+
+/* The table first holds counts, so there are at most 65535 images. */
 static void estimate(const sc_cue_image* images, size_t count, size_t step, const uint8_t* labels,
-                     float smoothing, sc_mixture* mixture) {
+                     sc_mixture_plan plan, sc_mixture* mixture) {
   memset(mixture, 0, sizeof *mixture);
   for (size_t i = 0; i < count; i += step) {
-    ++mixture->prior[labels[i]];
-    for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) ++mixture->value[bin][images[i].bins[bin]][labels[i]];
+    const uint8_t label = labels[i];
+    ++mixture->prior[label];
+    for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) ++mixture->value[bin][images[i].bins[bin]][label];
   }
   for (size_t k = 0; k < SC_COMPONENTS; k += SC_LANES) {
-    const sc_wf members = wf_load(mixture->prior + k);
-    const sc_wf share = (1 - smoothing) / (members + 1);
-    for (size_t row = 0; row < (size_t)SC_CUE_BINS * SC_CUE_VALUES; ++row) {
-      float* value = mixture->value[row / SC_CUE_VALUES][row % SC_CUE_VALUES] + k;
-      const sc_wf seen = wf_load(value) + 1.0F / SC_CUE_VALUES;
-      wf_store(value, logarithm(seen * share + smoothing / SC_CUE_VALUES));
+    const sc_wf members = load_counts(mixture->prior + k);
+    const sc_wf share = (1 - plan.smoothing) / (members + 1);
+    for (size_t row = 0; k < (size_t)plan.components && row < (size_t)SC_CUE_BINS * SC_CUE_VALUES; ++row) {
+      uint16_t* value = mixture->value[row / SC_CUE_VALUES][row % SC_CUE_VALUES] + k;
+      const sc_wf seen = load_counts(value) + 1.0F / SC_CUE_VALUES;
+      store_steps(value, -SC_LOG_STEPS * logarithm(seen * share + plan.smoothing / SC_CUE_VALUES));
     }
     const sc_wf prior = logarithm(wf_max(members, wf_all(1)) * (float)step / sc_max((float)count, 1));
-    wf_store(mixture->prior + k, wf_select(members > 0, prior, wf_all(-1e4F)));
+    store_steps(mixture->prior + k, wf_select(members > 0, -SC_LOG_STEPS * prior, wf_all(EMPTY_COMPONENT)));
   }
 }
 
@@ -97,9 +114,9 @@ void SC_KERNEL(sc_mixture_fit)(const sc_cue_image* images, size_t count, sc_mixt
   /* Each component starts from one image. */
   const size_t step = count / (size_t)plan.components + 1;
   for (size_t i = 0; i < count; ++i) labels[i] = (uint8_t)(i / step);
-  estimate(images, count, step, labels, plan.smoothing, mixture);
+  estimate(images, count, step, labels, plan, mixture);
   for (int round = 0; round < plan.rounds; ++round) {
     for (size_t i = 0; i < count; ++i) SC_KERNEL(sc_likelihood)(mixture, &images[i], &labels[i]);
-    estimate(images, count, 1, labels, plan.smoothing, mixture);
+    estimate(images, count, 1, labels, plan, mixture);
   }
 }

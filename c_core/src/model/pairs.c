@@ -5,9 +5,9 @@
 /* In diameters. Partners are denser than the table's cells, so that a pair near a cell's border is
  * entered on both sides of it. */
 #define ANCHOR_SPACING T(AS,0.05)
-#define PARTNER_SPACING T(PS,0.028)
+#define PARTNER_SPACING T(PS,0.036)
 /* A cell with more entries per anchor than this, as of pairs on one plane, says nothing. */
-#define MOST_PER_ANCHOR T(CAP,1)
+#define MOST_PER_ANCHOR T(CAP,1.5)
 enum { MOST_TRAINING_PARTNERS = 3072, SEEN_SLOTS = 8192 };
 
 typedef struct pair_job {

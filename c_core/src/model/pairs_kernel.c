@@ -7,7 +7,7 @@
 #define ELEVATION_STEPS T(ES,4.5)
 #define TILT_STEPS T(TS,2.4)
 /* A second peak is tried if it has this share of the first one's votes. */
-#define SECOND_PEAK T(P2,0.75)
+#define SECOND_PEAK T(P2,0.85)
 
 enum { TURNS = 32, BATCH = 2048, SHORTS = 2 * SC_LANES, BYTES = 4 * SC_LANES, LEAST_VOTES = 4 };
 

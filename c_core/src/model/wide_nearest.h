@@ -14,7 +14,7 @@ typedef struct sc_match {
 
 /* In diameters: a surface point stands for a disc of this radius, which covers the gaps between
  * points and the table's rounding. */
-#define SC_DISC_RADIUS 0.022F
+#define SC_DISC_RADIUS 0.018F
 
 SC_INLINE sc_wi nearest_entry(const sc_nearest* nearest, sc_w3 point) {
   const sc_w3 at = w3_scale(w3_sub(point, w3_of(nearest->corner)), wf_all(1 / SC_NEAREST_CELL));
@@ -44,8 +44,9 @@ SC_INLINE sc_match nearest_match(const sc_nearest* nearest, sc_w3 point, sc_wi e
   const sc_w3 offset = w3_sub(point, on);
   const sc_w3 above = w3_scale(match.normal, w3_dot(offset, match.normal));
   const sc_w3 beside = w3_sub(offset, above);
-  const sc_wf length = wf_max(wf_sqrt(w3_dot(beside, beside)), wf_all(SC_DISC_RADIUS));
-  match.away = w3_add(above, w3_scale(beside, 1 - SC_DISC_RADIUS / length));
+  /* Nothing within the disc, and nearly all of the way far outside it. */
+  const sc_wf outside = 1 - sc_square(SC_DISC_RADIUS) / wf_max(w3_dot(beside, beside), wf_all(sc_square(SC_DISC_RADIUS)));
+  match.away = w3_add(above, w3_scale(beside, outside * outside));
   match.distance2 = w3_dot(match.away, match.away);
   return match;
 }

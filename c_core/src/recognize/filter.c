@@ -1,11 +1,13 @@
 /* spincue_cue: the evidence of every model, carried back to the scan's own points. */
 #include "cue/shape.h"
+#include "recognize/propose.h"
 #include "recognize/search.h"
 
 typedef struct filter_job {
   const sc_hunt* hunt;
   float* voxel_odds; /* of the first layer */
   float threshold;
+  float unsupported; /* log-odds against a point that no pairs agree on */
   bool on_planes;
   float* scores;
   uint8_t* kept;
@@ -33,8 +35,37 @@ static void rate_voxels(void* data, size_t begin, size_t end, int worker) {
       for (size_t i = 0; i < job->hunt->count; ++i) {
         odds = sc_max(odds, odds_at(job, &job->hunt->targets[i], cell, (uint32_t)__builtin_ctzll(left), voxel));
       }
-      job->voxel_odds[voxel] = odds > -INFINITY ? sc_logistic(odds) : 0;
+      job->voxel_odds[voxel] = odds > -INFINITY ? sc_logistic(odds - job->unsupported) : 0;
     }
+  }
+}
+
+typedef struct support {
+  float* scores;
+  float score;
+} support;
+
+static void raise_scores(void* data, const uint32_t* voxels, size_t count) {
+  const support* agreed = data;
+  for (size_t i = 0; i < count; ++i) {
+    float* score = &agreed->scores[voxels[i]];
+    if (*score > 0) *score = sc_max(*score, agreed->score);
+  }
+}
+
+static void add_pair_evidence(const filter_job* job, const sc_poll* poll, size_t index) {
+  const sc_target* target = &job->hunt->targets[index];
+  const sc_level* level = &job->hunt->scene.layers[0].level;
+  const size_t slots = (size_t)(poll->round + 1) * SC_PROPOSALS_PER_ROUND;
+  const size_t count = sc_target_tiles(target) * slots;
+  float best = 0;
+  for (size_t i = 0; i < count; ++i) best = sc_max(best, poll->ballots[index].proposals[i / slots][i % slots].promise);
+  const float doubt = sc_clamp(best - T(CREL,3), 0, T(CABS,4));
+  for (size_t i = 0; i < count; ++i) {
+    const sc_proposal* proposal = &poll->ballots[index].proposals[i / slots][i % slots];
+    if (!proposal->chosen) continue;
+    support agreed = {job->voxel_odds, sc_logistic(proposal->promise - doubt)};
+    sc_claim_points(job->hunt, target, &proposal->scene_from_model, T(CR,0.04F), &level->bins.grid, level->voxels.start, level->voxels.at, raise_scores, &agreed);
   }
 }
 
@@ -71,7 +102,13 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
   }
   const sc_level* level = &hunt.scene.layers[0].level;
   job.voxel_odds = SC_NEW(&context->scratch, float, level->voxels.count);
-  sc_parallel(context, level->bins.grid.count, 512, rate_voxels, &job);
+  sc_poll poll;
+  const bool by_pairs = !job.on_planes && T(CROUNDS,1) > 0 && sc_poll_begin(&hunt, sc_cue_bar(0.5F) + T(BAR,0), &poll);
+  for (int round = 0; by_pairs && round < T(CROUNDS,1); ++round) sc_poll_round(&poll, round);
+  job.unsupported = by_pairs ? T(UNS,2.2) : 0;
+  if (sc_parallel(context, level->bins.grid.count, 512, rate_voxels, &job) && by_pairs) {
+    for (size_t i = 0; i < hunt.count; ++i) add_pair_evidence(&job, &poll, i);
+  }
   sc_parallel(context, scene->count, 16384, rate_points, &job);
   sc_lap(context, SPINCUE_STAGE_CUE);
   if (result) *result = (spincue_cue_result){job.kept_count, sc_scene_report(context, &hunt.scene)};

@@ -38,7 +38,7 @@ static void label_scene(const sc_hunt* hunt, const sc_findings* findings, const 
   if (!sc_ok(hunt->context)) return;
   for (job.label = (uint32_t)count; job.label > 0; --job.label) {
     const sc_hypothesis* found = &findings->hypotheses[order[job.label - 1]];
-    sc_claim_points(hunt, found, found->tolerance, &level->bins.grid, level->voxels.start, level->voxels.at, label_voxels, &job);
+    sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model, found->tolerance, &level->bins.grid, level->voxels.start, level->voxels.at, label_voxels, &job);
   }
   sc_parallel(hunt->context, points, 16384, label_points, &job);
 }

@@ -103,25 +103,27 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   sc_pose stepped = model_from_scene;
   evidence.alignment = SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented}, &stepped);
   evidence.tolerance = tolerance;
-  evidence.closeness = evidence.alignment.support / sc_max((float)points.count, 1);
-  evidence.matched = evidence.closeness * (float)near.count * sc_sample_area(target);
+  evidence.closeness = evidence.alignment.closeness;
+  evidence.matched = evidence.alignment.support / sc_max((float)points.count, 1) * (float)near.count * sc_sample_area(target);
   evidence.voxels = evidence.alignment.support / taken;
   hypothesis->scene_from_model = sc_pose_inverse(&model_from_scene);
   hypothesis->scene_from_model.scale = target->diameter;
 
   const sc_pose* pose = &hypothesis->scene_from_model;
   const sc_v3 viewpoint = scene->has_viewpoint ? scene->seen.viewpoint : facing_viewpoint(pose, evidence.alignment.mean_normal);
-  const sc_inspection inspection = {scene, target, *pose, viewpoint, tolerance};
+  evidence.ground = sc_find_ground(isa, target, pose, scene->has_viewpoint ? viewpoint : pose->shift);
+  const sc_inspection inspection = {scene, target, *pose, viewpoint, tolerance, evidence.ground};
   SC_PICK(isa, sc_inspect)(&inspection, &evidence.coverage, &evidence.border);
+  evidence.noise = sc_min(evidence.noise, (float)(scene->report.noise / target->model->frame.unit));
   hypothesis->score = sc_score(&evidence);
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
   list_on_model(isa, target, &model_from_scene, tolerance, &near);
   keep_claims(&target->layer->tiles, &near, hypothesis);
-  if (T(DUMP,0)) { extern FILE* sc_dump; spincue_instance in = sc_instance_of(hunt, hypothesis); const sc_evidence* e=&evidence;
+  if (T(DUMP,0)==1) { extern FILE* sc_dump; spincue_instance in = sc_instance_of(hunt, hypothesis); const sc_evidence* e=&evidence;
     fprintf(sc_dump, "%zu %g", in.model, in.score); for (int k=0;k<12;++k) fprintf(sc_dump," %.7g", in.scene_from_model[k]);
-    fprintf(sc_dump," %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %d\n", e->coverage.area,e->coverage.fitting,e->coverage.pierced,e->coverage.grazed,e->coverage.buried,e->coverage.hidden,e->coverage.unseen,
-      e->border.length,e->border.falls,e->border.ends,e->border.rises,e->border.bends,e->border.runs_on,e->noise,e->tolerance,e->closeness,e->matched,e->voxels,e->alignment.rms,e->alignment.agreement,1-v3_dot(e->alignment.mean_normal,e->alignment.mean_normal),e->has_viewpoint); }
+    fprintf(sc_dump," %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %d %g %g %g %g %g\n", e->coverage.area,e->coverage.fitting,e->coverage.pierced,e->coverage.grazed,e->coverage.buried,e->coverage.hidden,e->coverage.unseen,
+      e->border.length,e->border.falls,e->border.ends,e->border.rises,e->border.bends,e->border.runs_on,e->noise,e->tolerance,e->closeness,e->matched,e->voxels,e->alignment.rms,e->alignment.agreement,1-v3_dot(e->alignment.mean_normal,e->alignment.mean_normal),e->has_viewpoint, scene->report.noise/target->model->frame.unit, e->border.stands,e->border.detail,e->ground.found?e->ground.clearance:1,e->ground.surrounded); }
 }
 FILE* sc_dump;
 SPINCUE_API void spincue_dump_to(const char* p){ if(sc_dump) fclose(sc_dump); sc_dump = p? fopen(p,"w"):0; }

@@ -2,7 +2,7 @@
 #ifndef SC_RECOGNIZE_INSPECT_H
 #define SC_RECOGNIZE_INSPECT_H
 
-#include "cue/target.h"
+#include "recognize/ground.h"
 
 /* The model's surface that faces the sensor, in shares of its projected area. */
 typedef struct sc_coverage {
@@ -21,8 +21,10 @@ typedef struct sc_border {
   float falls;   /* away from the sensor: the model's outline is a depth edge */
   float ends;    /* no return */
   float rises;   /* towards the sensor: something is in front */
-  float bends;   /* a crease, as where the model stands on something */
+  float stands;  /* onto the ground */
+  float bends;   /* a crease against something else */
   float runs_on; /* in the same plane: the model is a piece of some larger surface */
+  float detail;  /* within the border: how far the scan's depth strays from a quadric, in diameters */
 } sc_border;
 
 /* A quick look at a few points. Only `area`, `fitting` and `pierced` are set. `tolerance` is in
@@ -37,6 +39,7 @@ typedef struct sc_inspection {
   sc_pose scene_from_model;
   sc_v3 viewpoint; /* the sensor's or, for a scan without one, a place that faces the match */
   float tolerance; /* in diameters */
+  sc_ground ground;
 } sc_inspection;
 
 SC_DECLARE_KERNEL(void, sc_inspect,

@@ -1,5 +1,6 @@
 /* The scan is drawn into a small depth image around the model. The model's points are then looked
  * up in that image, and the image's points in the model. */
+#include "base/wide_least_squares.h"
 #include "geometry/wide_range_image.h"
 #include "model/wide_nearest.h"
 #include "recognize/inspect.h"
@@ -34,7 +35,7 @@ sc_coverage SC_KERNEL(sc_glance)(const sc_range_image* seen, const sc_surface* s
   const int view = sc_nearest_view(eye);
   const size_t count = sc_fewer(GLANCE_POINTS, surface->points.count);
   const float limit = tolerance * scene_from_model->scale;
-  sc_wf visible = {0}, total = {0}, fitting = {0}, pierced = {0};
+  sc_wf visible = {0}, total = {0}, fitting = {0}, pierced = {0}, buried = {0};
   for (size_t i = 0; i < count; i += SC_LANES) {
     const sc_wf cosine = view_cosine(surface, i, count, view, eye);
     sc_wf range;
@@ -45,11 +46,13 @@ sc_coverage SC_KERNEL(sc_glance)(const sc_range_image* seen, const sc_surface* s
     total += cosine;
     fitting += wf_where(wf_abs(behind) < limit, cosine);
     pierced += wf_where((behind >= limit) & (scanned < INFINITY), cosine);
+    buried += wf_where((behind <= -limit) & (scanned - range > -limit - 0.2F * scene_from_model->scale), cosine);
   }
   const float share = 1 / sc_max(wf_sum(total), 1);
   return (sc_coverage){.area = sc_surface_area(surface) * wf_sum(visible) / (float)count,
                        .fitting = wf_sum(fitting) * share,
-                       .pierced = wf_sum(pierced) * share};
+                       .pierced = wf_sum(pierced) * share,
+ .buried = wf_sum(buried) * share};
 }
 
 /* A pinhole camera at the viewpoint that looks at the model's centre. Lengths are in diameters. */
@@ -164,7 +167,30 @@ static void mark_on_model(const sc_nearest* nearest, const window* view, float t
   }
 }
 
-static sc_border measure_border(const sc_nearest* nearest, const window* view, float tolerance) {
+/* A blob fits many things. A match says more the less it is like one. */
+static float measure_detail(const window* view, const int32_t* on) {
+  sc_wide_system system = {0};
+  sc_wf count = {0};
+  for (size_t row = 0; row < SIZE; row += 2) {
+    const sc_wf v = wf_all((float)row * (2.0F / SIZE) - 1);
+    for (size_t column = 0; column < SIZE; column += SC_LANES) {
+      const sc_wi here = wi_load(on + row * SIZE + column);
+      if (!wi_bits(here)) continue;
+      const sc_wf u = wf_from(wi_lanes() + (int32_t)column) * (2.0F / SIZE) - 1;
+      const sc_wf depth = wf_where(here, wf_load(view->depth + row * SIZE + column) - view->from_model.shift.z);
+      const sc_wf terms[SC_TERMS] = {wf_all(1), u, v, u * u, u * v, v * v, depth};
+      system_add(&system, terms, wf_where(here, wf_all(1)));
+      count += wf_where(here, wf_all(1));
+    }
+  }
+  static const float DAMPING[SC_UNKNOWNS] = {1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F};
+  return sqrtf(system_solve(&system, DAMPING).after / sc_max(wf_sum(count), 1));
+}
+
+static sc_border measure_border(const sc_nearest* nearest, const window* view, const sc_ground* ground, float tolerance) {
+  const sc_w3 ground_point = w3_of(sc_pose_apply(&view->from_model, ground->point));
+  const sc_w3 up = w3_of(m3_apply(view->from_model.rotation, ground->up));
+  const float ground_tolerance = ground->found ? tolerance : 0;
   int32_t padded[(SIZE + 2 * PAD) * SIZE] = {0};
   int32_t* on = padded + PAD * SIZE;
   float x[SIZE * SIZE], y[SIZE * SIZE], z[SIZE * SIZE];
@@ -173,7 +199,7 @@ static sc_border measure_border(const sc_nearest* nearest, const window* view, f
   mark_on_model(nearest, view, tolerance + 0.4F * pixel, on, normals);
 
   static const int STEPS[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-  sc_wi falls = {0}, ends = {0}, rises = {0}, bends = {0}, runs_on = {0};
+  sc_wi falls = {0}, ends = {0}, rises = {0}, stands = {0}, bends = {0}, runs_on = {0};
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
     const sc_wi here = wi_load(on + i);
     if (!wi_bits(here)) continue;
@@ -193,13 +219,15 @@ static sc_border measure_border(const sc_nearest* nearest, const window* view, f
       falls -= returned & stepped & (onwards.z > 0);
       rises -= returned & stepped & (onwards.z < 0);
       runs_on -= returned & level;
-      bends -= returned & ~stepped & ~level;
+      const sc_wi grounded = wf_abs(w3_dot(w3_sub(w3_scale(next_ray, next_depth), ground_point), up)) < ground_tolerance;
+      stands -= returned & ~stepped & ~level & grounded;
+      bends -= returned & ~stepped & ~level & ~grounded;
     }
   }
-  const float total = wf_sum(wf_from(falls + ends + rises + bends + runs_on));
+  const float total = wf_sum(wf_from(falls + ends + rises + stands + bends + runs_on));
   const float share = 1 / sc_max(total, 1);
   return (sc_border){total * pixel, wf_sum(wf_from(falls)) * share, wf_sum(wf_from(ends)) * share, wf_sum(wf_from(rises)) * share,
-                     wf_sum(wf_from(bends)) * share, wf_sum(wf_from(runs_on)) * share};
+                     wf_sum(wf_from(stands)) * share, wf_sum(wf_from(bends)) * share, wf_sum(wf_from(runs_on)) * share, measure_detail(view, on)};
 }
 
 void SC_KERNEL(sc_inspect)(const sc_inspection* inspection, sc_coverage* coverage, sc_border* border) {
@@ -223,5 +251,5 @@ void SC_KERNEL(sc_inspect)(const sc_inspection* inspection, sc_coverage* coverag
     draw_voxels(&inspection->target->layer->level, (sc_ball){pose->shift, (radius + 0.15F) * pose->scale}, &view);
   }
   *coverage = measure_coverage(&model->surface, &view, inspection->tolerance);
-  *border = measure_border(&model->nearest, &view, inspection->tolerance);
+  *border = measure_border(&model->nearest, &view, &inspection->ground, inspection->tolerance);
 }

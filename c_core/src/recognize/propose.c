@@ -2,10 +2,14 @@
 
 #include "base/random.h"
 #include "model/align.h"
-#include "recognize/inspect.h"
+#include "recognize/score.h"
+#include "recognize/hypothesis.h"
 
-/* The share of a tile's cued samples that vote in a round. */
-#define VOTER_SHARE T(VS,0.04)
+/* Voters a round per square diameter of cued surface, of which an instance shows about a third. */
+#define LEAST_DENSITY (560*T(VS,0.008))
+/* A scene with little to search gets more, up to this many voters in all at this density. */
+#define EASY_VOTERS T(EV,250)
+#define MOST_DENSITY T(MD,50)
 /* Log-odds of chance added to the order of voters, which spreads them over the tile. */
 #define JITTER T(JIT,1.5)
 /* Partners need less than the cue's bar: an object's odds are uneven. */
@@ -14,9 +18,6 @@
 /* In diameters: the error of a raw vote, and of a rough alignment. */
 #define VOTE_TOLERANCE T(VT,0.07)
 #define ROUGH_TOLERANCE T(RT,0.04)
-/* How much a share of the surface that the sensor saw through takes from a pose's promise. */
-#define PIERCED_COST T(PC,1.5)
-#define LEAST_PROMISE T(LP,0.15)
 /* In diameters: poses this close are one cluster; centres this close compete for one object. */
 #define CLUSTER_DISTANCE T(CD,0.1)
 #define RIVAL_DISTANCE T(RD,0.35)
@@ -34,7 +35,7 @@ static void set_priorities(void* data, size_t index, size_t begin, size_t end) {
 
 bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
   sc_arena* keep = &hunt->context->keep;
-  *poll = (sc_poll){hunt, SC_NEW(keep, sc_ballot, hunt->count), bar, 0};
+  *poll = (sc_poll){hunt, SC_NEW(keep, sc_ballot, hunt->count), bar, 0, 0};
   for (size_t i = 0; i < hunt->count && poll->ballots; ++i) {
     const sc_target* target = &hunt->targets[i];
     sc_ballot* ballot = &poll->ballots[i];
@@ -47,29 +48,33 @@ bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
 
 /* Aligns a vote with the partners, each of which stands for `area` square diameters. */
 static sc_proposal try_peak(const sc_hunt* hunt, const sc_target* target, const sc_points* partners,
-                            float area, sc_pose pose) {
+                            float area, sc_peak peak) {
+  sc_pose pose = peak.scene_from_model;
   const spincue_isa isa = hunt->context->isa;
   const sc_scene* scene = &hunt->scene;
   const spincue_model* model = target->model;
-  sc_coverage seen = {.area = 0.4F * sc_surface_area(&model->surface), .fitting = 1};
+  sc_coverage seen = {.fitting = 0.7F, .pierced = 0.02F, .buried = 0.02F};
   if (scene->has_viewpoint) {
     seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, VOTE_TOLERANCE);
-    if (seen.fitting < T(G0,0.1) + T(G1,1.0) * seen.pierced) return (sc_proposal){0};
+    if (sc_vote_odds(&seen, peak.votes * area) < T(G0,-2.6)) return (sc_proposal){0};
   }
+  const sc_coverage first = seen;
   SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
   sc_pose model_from_scene = sc_pose_inverse(&pose);
   SC_PICK(isa, sc_keep_near_model)(&model->nearest, &model_from_scene, partners, &near);
-  const sc_align_plan plan = {(int)T(AI,4), T(AR,0.1F), T(AL,0.05F), scene->oriented};
+  const sc_align_plan plan = {(int)T(AI,3), T(AR,0.1F), T(AL,0.05F), scene->oriented};
   const sc_alignment aligned = SC_PICK(isa, sc_align)(&model->nearest, &near, plan, &model_from_scene);
   pose = sc_pose_inverse(&model_from_scene);
   if (scene->has_viewpoint) seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, ROUGH_TOLERANCE);
-  const float found = sc_min(T(FG,1.3) * aligned.support * area / sc_max(seen.area, 1e-3F), 1.5F);
-  return (sc_proposal){pose, sqrtf(found * seen.fitting) - PIERCED_COST * seen.pierced, false};
+  if (T(DUMP,0)==2) { extern FILE* sc_dump; sc_hypothesis h={.target=(size_t)(target-hunt->targets),.scene_from_model=pose}; spincue_instance in = sc_instance_of(hunt, &h);
+    fprintf(sc_dump, "%zu 0", in.model); for (int k=0;k<12;++k) fprintf(sc_dump," %.7g", in.scene_from_model[k]);
+    fprintf(sc_dump," %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g\n", peak.votes, aligned.support, area, first.fitting, first.pierced, first.buried, seen.area, seen.fitting, seen.pierced, seen.buried, aligned.closeness, aligned.rms, aligned.agreement, 1-v3_dot(aligned.mean_normal,aligned.mean_normal),(float)partners->count); }
+  return (sc_proposal){pose, sc_rough_odds(&seen, &aligned, aligned.support * area) - T(LP,-2.5), false};
 }
 
 /* Keeps the best proposals that are not one cluster, best first. */
 static void offer(sc_proposal best[SC_PROPOSALS_PER_ROUND], sc_proposal offered) {
-  if (offered.promise < LEAST_PROMISE) return;
+  if (!(offered.promise > 0)) return;
   int at = 0;
   while (at < SC_PROPOSALS_PER_ROUND - 1 && best[at].promise > 0 &&
          !sc_poses_close(&offered.scene_from_model, &best[at].scene_from_model, CLUSTER_DISTANCE)) {
@@ -94,7 +99,7 @@ static void vote_from(const sc_poll* poll, size_t index, size_t sample, sc_propo
   sc_peak peaks[SC_PEAKS];
   const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->surface, reference, &partners, peaks);
   for (size_t i = 0; i < count; ++i) {
-    offer(best, try_peak(poll->hunt, target, &partners, area, peaks[i].scene_from_model));
+    offer(best, try_peak(poll->hunt, target, &partners, area, peaks[i]));
   }
 }
 
@@ -116,7 +121,7 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
       samples[count++] = i;
     }
     /* By area, so that a model gets as many votes in a fine layer as in a coarse one. */
-    const float wanted = VOTER_SHARE * (float)count * sc_sample_area(target) * 560 + sc_random_unit(&random);
+    const float wanted = poll->density * (float)count * sc_sample_area(target) + sc_random_unit(&random);
     for (size_t voters = sc_fewer((size_t)wanted, count); voters > 0; --voters) {
       size_t top = 0;
       for (size_t k = 1; k < count; ++k) top = order[k] > order[top] ? k : top;
@@ -141,7 +146,7 @@ static bool stands_out(const sc_poll* poll, size_t index, const sc_proposal* pro
         const sc_proposal* other = &poll->ballots[index].proposals[tile][slot];
         const bool earlier = slot < first;
         const bool better = other->promise > proposal->promise || (other->promise == proposal->promise && other < proposal);
-        if (earlier ? !other->chosen || other->promise < 0.9F * proposal->promise : !better) continue;
+        if (earlier ? !other->chosen || other->promise < proposal->promise - T(AGAIN,0.7) : !better) continue;
         if (sc_poses_close(pose, &other->scene_from_model, CLUSTER_DISTANCE)) return false;
         if (!better || v3_distance2(pose->shift, other->scene_from_model.shift) > sc_square(RIVAL_DISTANCE * target->diameter)) continue;
         bool known = false;
@@ -159,12 +164,26 @@ static void choose_in_tiles(void* data, size_t index, size_t begin, size_t end) 
   for (size_t tile = begin; tile < end; ++tile) {
     sc_proposal* own = poll->ballots[index].proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
     for (int k = 0; k < SC_PROPOSALS_PER_ROUND; ++k) {
-      own[k].chosen = own[k].promise > T(CP,0.25) && stands_out(poll, index, &own[k]);
+      own[k].chosen = own[k].promise > 0 && stands_out(poll, index, &own[k]);
     }
   }
 }
 
+static void count_cued(void* data, size_t index, size_t begin, size_t end) {
+  const sc_poll* poll = data;
+  sc_ballot* ballot = &poll->ballots[index];
+  size_t count = 0;
+  for (size_t i = begin; i < end; ++i) count += ballot->priority[i] > poll->bar;
+  ballot->cued += count;
+}
+
 bool sc_poll_round(sc_poll* poll, int round) {
+  const sc_hunt* hunt = poll->hunt;
+  for (size_t i = 0; i < hunt->count; ++i) poll->ballots[i].cued = 0;
+  sc_hunt_parallel(hunt, sc_target_samples, 16384, count_cued, poll);
+  float area = 1e-3F;
+  for (size_t i = 0; i < hunt->count; ++i) area += (float)poll->ballots[i].cued * sc_sample_area(&hunt->targets[i]);
+  poll->density = sc_clamp(EASY_VOTERS / area, LEAST_DENSITY, MOST_DENSITY);
   poll->round = round;
   return sc_hunt_parallel(poll->hunt, sc_target_tiles, 4, vote_in_tiles, poll) &&
          sc_hunt_parallel(poll->hunt, sc_target_tiles, 32, choose_in_tiles, poll);

@@ -8,7 +8,7 @@ enum { SC_ROUNDS = 4, SC_PROPOSALS_PER_ROUND = 2, SC_TILE_PROPOSALS = SC_ROUNDS 
 
 typedef struct sc_proposal {
   sc_pose scene_from_model;
-  float promise; /* about the share of the model's visible surface that is found; 0: none */
+  float promise; /* log-odds of being right, above the least that is followed up; 0: none */
   bool chosen;   /* for refinement */
 } sc_proposal;
 
@@ -17,6 +17,7 @@ typedef struct sc_ballot {
   float* priority; /* per tiled sample: the cue's log-odds; -infinity once it is explained */
   uint8_t* spent;  /* per tiled sample: it has been a reference point */
   sc_proposal (*proposals)[SC_TILE_PROPOSALS]; /* per tile, by round */
+  atomic_size_t cued; /* samples above the bar */
 } sc_ballot;
 
 typedef struct sc_poll {
@@ -24,6 +25,7 @@ typedef struct sc_poll {
   sc_ballot* ballots; /* per target */
   float bar;          /* only samples with a priority above it vote */
   int round;
+  float density; /* of voters in this round, per square diameter */
 } sc_poll;
 
 /* A target with no odds votes from everywhere. */

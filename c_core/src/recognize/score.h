@@ -15,9 +15,16 @@ typedef struct sc_evidence {
   float voxels;
   sc_coverage coverage;
   sc_border border;
+  sc_ground ground;
 } sc_evidence;
 
-/* 0 to 1. */
+/* Log-odds that a vote leads to a right pose. `voted` is the area of the partners that cast it. */
+float sc_vote_odds(const sc_coverage* glance, float voted);
+
+/* Log-odds that a roughly aligned pose is right. `matched` is the area of its support. */
+float sc_rough_odds(const sc_coverage* glance, const sc_alignment* alignment, float matched);
+
+/* Of a refined pose, from 0 to 1. */
 float sc_score(const sc_evidence* evidence);
 
 #endif

@@ -7,13 +7,12 @@
 /* An instance this sure takes its points out of the search. A doubtful one may yet be outdone. */
 #define SURE_SCORE T(SURE,0.9)
 
-void sc_claim_points(const sc_hunt* hunt, const sc_hypothesis* hypothesis, float reach, const sc_grid* grid,
+void sc_claim_points(const sc_hunt* hunt, const sc_target* target, const sc_pose* scene_from_model, float reach, const sc_grid* grid,
                      const uint32_t* start, sc_vectors points, sc_claim claim, void* job) {
   enum { BATCH = 1024 };
-  const sc_target* target = &hunt->targets[hypothesis->target];
   const sc_nearest* nearest = &target->model->nearest;
-  const sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
-  sc_row_walk walk = sc_grid_rows(grid, hypothesis->scene_from_model.shift, (nearest->radius + reach) * target->diameter);
+  const sc_pose model_from_scene = sc_pose_inverse(scene_from_model);
+  sc_row_walk walk = sc_grid_rows(grid, scene_from_model->shift, (nearest->radius + reach) * target->diameter);
   for (sc_range row; sc_next_row(&walk, &row);) {
     for (size_t at = start[row.begin]; at < start[row.end]; at += BATCH) {
       uint32_t on[BATCH + SC_MAX_LANES];
@@ -84,7 +83,7 @@ static void withdraw_explained(void* data, size_t begin, size_t end, int worker)
     for (size_t i = job->first_fresh; i < job->findings->count; ++i) {
       const sc_hypothesis* found = &job->findings->hypotheses[i];
       if (!job->findings->accepted[i] || found->score < SURE_SCORE) continue;
-      sc_claim_points(hunt, found, found->tolerance + 0.01F, &tiles->grid, tiles->grid.start, tiles->points.at, withdraw, job->poll->ballots[target].priority);
+      sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model, found->tolerance + 0.01F, &tiles->grid, tiles->grid.start, tiles->points.at, withdraw, job->poll->ballots[target].priority);
     }
   }
 }

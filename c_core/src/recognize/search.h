@@ -18,7 +18,7 @@ bool sc_search(const sc_hunt* hunt, float bar, int rounds, float min_score, sc_f
 typedef void (*sc_claim)(void* job, const uint32_t* points, size_t count);
 
 /* Finds the points within `reach` diameters of a hypothesis. `start` has each cell's first point. */
-void sc_claim_points(const sc_hunt* hunt, const sc_hypothesis* hypothesis, float reach, const sc_grid* grid,
+void sc_claim_points(const sc_hunt* hunt, const sc_target* target, const sc_pose* scene_from_model, float reach, const sc_grid* grid,
                      const uint32_t* start, sc_vectors points, sc_claim claim, void* job);
 
 #endif
