@@ -9,30 +9,30 @@ static void context_creation_reports_it(void** state) {
   (void)state;
   const long before = live_allocations();
   spincue_context* context = NULL;
-  fail_allocation_after(0);
+  start_failing(0);
   assert_int_equal(spincue_context_create(NULL, &context), SPINCUE_OUT_OF_MEMORY);
   assert_null(context);
   assert_int_equal(live_allocations(), before);
 }
 
-/* Returns how many allocations the call makes. */
+/* Returns how many allocations it failed. */
 static long fail_each_allocation(const world* w, const call* tried, const spincue_cloud* cloud) {
   const long before = live_allocations();
-  for (long passed = 0;; ++passed) {
+  for (long round = 0, number = NO_ALLOCATION;; ++round) {
     spincue_context* context = make_context(spincue_context_defaults());
-    fail_allocation_after(passed);
+    start_failing(number + 1);
     const spincue_status status = tried->run(w, context, cloud);
-    const bool failed = allocation_has_failed();
-    fail_allocation_after(-1);
+    number = stop_failing();
+    const bool failed = number != NO_ALLOCATION;
     if (status != (failed ? SPINCUE_OUT_OF_MEMORY : SPINCUE_OK)) {
-      fail_msg("%s, allocation %ld: %s", tried->name, passed, spincue_status_name(status));
+      fail_msg("%s, allocation %ld: %s", tried->name, number, spincue_status_name(status));
     }
     assert_int_equal(strlen(spincue_context_message(context)) > 0, failed);
-    /* The context recovers. Trying that after 0, 1, 2, 4, 8... allocations keeps this quick. */
-    if (failed && (passed & (passed - 1)) == 0) assert_ok(context, tried->run(w, context, cloud));
+    /* The context recovers. Trying that in rounds 0, 1, 2, 4, 8... keeps this quick. */
+    if (failed && (round & (round - 1)) == 0) assert_ok(context, tried->run(w, context, cloud));
     spincue_context_destroy(context);
-    if (live_allocations() != before) fail_msg("%s leaks at allocation %ld", tried->name, passed);
-    if (!failed) return passed;
+    if (live_allocations() != before) fail_msg("%s leaks at allocation %ld", tried->name, number);
+    if (!failed) return round;
   }
 }
 
@@ -42,7 +42,7 @@ static void each_call_reports_it_and_leaks_nothing(void** state) {
   const spincue_cloud cloud = view_of(&scene);
   for (size_t i = 0; i < CALL_COUNT; ++i) {
     const long count = fail_each_allocation(w, &CALLS[i], &cloud);
-    print_message("%s: %ld allocations\n", CALLS[i].name, count);
+    print_message("%s: %ld allocations failed\n", CALLS[i].name, count);
     assert_int_not_equal(count, 0);
   }
   free_scan(&scene);

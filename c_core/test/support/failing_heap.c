@@ -1,23 +1,47 @@
 #include "support/failing_heap.h"
 
+#include <execinfo.h>
+#include <limits.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
-static atomic_long countdown = -1, live;
-static atomic_bool failed;
+/* Enough frames to get past this file and the core's arena, to two or three of its functions. */
+enum { FRAMES = 7, MOST_PLACES = 4096 };
 
-void fail_allocation_after(long count) {
-  countdown = count;
-  failed = false;
+static atomic_long counted, first_to_fail = LONG_MAX, failed = NO_ALLOCATION, live;
+
+void start_failing(long first) {
+  counted = 0;
+  failed = NO_ALLOCATION;
+  first_to_fail = first;
 }
 
-bool allocation_has_failed(void) { return failed; }
+long stop_failing(void) {
+  first_to_fail = LONG_MAX;
+  return failed;
+}
 
 long live_allocations(void) { return live; }
 
+static bool is_new_place(void) {
+  static void* places[MOST_PLACES][FRAMES];
+  static size_t count;
+  void* place[FRAMES] = {0};
+  backtrace(place, FRAMES);
+  for (size_t i = 0; i < count; ++i) {
+    if (memcmp(places[i], place, sizeof place) == 0) return false;
+  }
+  if (count < MOST_PLACES) memcpy(places[count++], place, sizeof place);
+  return true;
+}
+
 static bool may_allocate(void) {
-  if (countdown-- == 0) {
-    failed = true;
+  const long number = counted++;
+  if (number >= first_to_fail && (is_new_place() || number < ALLOCATIONS_FAILED_IN_TURN)) {
+    failed = number;
+    first_to_fail = LONG_MAX;
     return false;
   }
   ++live;

@@ -3,11 +3,14 @@
 #ifndef TEST_SUPPORT_FAILING_HEAP_H
 #define TEST_SUPPORT_FAILING_HEAP_H
 
-#include <stdbool.h>
+enum { NO_ALLOCATION = -1, ALLOCATIONS_FAILED_IN_TURN = 200 };
 
-/* Lets this many allocations pass, and fails the next one alone. Negative: fails none. */
-void fail_allocation_after(long count);
-bool allocation_has_failed(void);
+/* Counts allocations from 0 and fails number `first` alone. Past ALLOCATIONS_FAILED_IN_TURN it
+ * waits for one whose callers have not seen a failure yet: only a sanitized build gets that far,
+ * in training's loops, which ask thousands of times from the same few places. */
+void start_failing(long first);
+/* Returns the number of the allocation that failed, or NO_ALLOCATION. */
+long stop_failing(void);
 long live_allocations(void);
 
 #endif
