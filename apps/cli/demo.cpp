@@ -96,11 +96,19 @@ ExitCode runDemo(const Options& options) {
   files.seen = folder / "seen.pcd";
   files.png = folder / "seen.png";
 
+  // The model's picture marks a folder in which these files are an earlier demo's.
+  const std::filesystem::path model_picture = folder / "fitting.png";
+  for (const std::string& path : {files.models[0], files.inputs[0], files.output}) {
+    if (std::filesystem::exists(path, error) && !std::filesystem::exists(model_picture, error)) {
+      throw UsageError(path + " would be lost: give the demo a folder of its own");
+    }
+  }
+
   const simulate::Mesh fitting = simulate::pipeFitting();
   const simulate::Scan scan = writeInputs(fitting, files.models[0], files.inputs[0]);
   Session session(files);
   io::writeModel(session.context(), *session.models()[0], files.output);
-  picture::drawModel(session.context(), *session.models()[0], "fitting", folder / "fitting.png");
+  picture::drawModel(session.context(), *session.models()[0], "fitting", model_picture);
   return session.forEachInput([&](const std::string& path) {
     SearchResult found = Search(session).run(path, session.readCloud(path));
     found.report.text.insert(0, join("Simulated a noisy scan of ", scan.truth.size(),

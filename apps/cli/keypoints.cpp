@@ -21,12 +21,8 @@ io::Cloud cloudOf(const std::vector<spincue_keypoint>& keypoints, const io::Clou
     measures.insert(measures.end(), {static_cast<float>(keypoint.scale), keypoint.response});
     indices.push_back(static_cast<std::uint32_t>(keypoint.index));
   }
-  if (source.view().scalar == SPINCUE_FLOAT64) {
-    cloud.addFields({"x", "y", "z"}, io::kFloat64, positions.data());
-  } else {
-    const std::vector<float> narrow(positions.begin(), positions.end());
-    cloud.addFields({"x", "y", "z"}, io::kFloat32, narrow.data());
-  }
+  const bool is_double = source.view().scalar == SPINCUE_FLOAT64;
+  cloud.addFields({"x", "y", "z"}, is_double ? io::kFloat64 : io::kFloat32, positions.data());
   cloud.addFields({"scale", "response"}, io::kFloat32, measures.data());
   cloud.addFields({"index"}, io::kUint32, indices.data());
   return cloud;

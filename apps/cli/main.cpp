@@ -1,7 +1,6 @@
 // The command line's grammar and help.
 #include <CLI/CLI.hpp>
 #include <cmath>
-#include <csignal>
 #include <iostream>
 
 #include "cli/commands.h"
@@ -229,8 +228,9 @@ class Grammar {
       if (grouping->count() > 0 && !options_.use_pcl_pipeline) {
         throw CLI::ValidationError("--grouping needs --pipeline pcl");
       }
-      if (options_.use_pcl_pipeline && options_.find.cue.classifier != SPINCUE_CLASSIFIER_BAYES) {
-        throw CLI::ValidationError("--classifier paper cannot go with --pipeline pcl");
+      if (options_.use_pcl_pipeline && (options_.find.cue.classifier != SPINCUE_CLASSIFIER_BAYES ||
+                                        options_.context.isa != SPINCUE_ISA_AUTO)) {
+        throw CLI::ValidationError("--classifier paper and --isa cannot go with --pipeline pcl");
       }
     });
   }
@@ -277,8 +277,7 @@ class Grammar {
 
 int main(int argc, char** argv) {
   using namespace spincue::cli;
-  // Past a file size limit a write then fails like any other, and its partial file is removed.
-  std::signal(SIGXFSZ, SIG_IGN);
+  spincue::io::cleanUpOnSignals();
   try {
     const ExitCode code = Grammar().run(argc, argv);
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");

@@ -31,7 +31,9 @@ Session::Session(const Options& options) : options_(options) {
   spincue_context* context = nullptr;
   io::check(spincue_context_create(&settings, &context), nullptr);
   context_.reset(context, spincue_context_destroy);
-  for (const std::string& path : options.models) addModel(path);
+  io::ReadOptions reading = options.reading;
+  reading.viewpoint.reset();  // it is the scenes'
+  for (const std::string& path : options.models) addModel(path, reading);
 }
 
 void Session::check(spincue_status status) const {

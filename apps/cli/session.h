@@ -28,7 +28,7 @@ class Session {
 
   io::Cloud readCloud(const std::string& path);
   // Loads or trains the next model, at its scale. `reading` is for a model that is a scan.
-  const spincue_model& addModel(const std::string& path, io::ReadOptions reading = {});
+  const spincue_model& addModel(const std::string& path, io::ReadOptions reading);
   const std::vector<const spincue_model*>& models() const { return models_; }
   const std::string& modelName(std::size_t index) const { return names_[index]; }
 

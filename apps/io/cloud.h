@@ -78,10 +78,16 @@ struct Cloud {
   char* allocate(std::size_t bytes);
   // Adds fields, or replaces those of the same names, and returns their interleaved memory.
   char* addFields(const std::vector<std::string>& names, Type type);
+  // The same, filled with `values` converted to `type`.
   template <typename Number>
   void addFields(const std::vector<std::string>& names, Type type, const Number* values) {
     char* memory = addFields(names, type);
-    if (count > 0) std::memcpy(memory, values, count * names.size() * sizeof(Number));
+    withType(type, [&](auto number) {
+      for (std::size_t i = 0; i < count * names.size(); ++i) {
+        number = static_cast<decltype(number)>(values[i]);
+        std::memcpy(memory + i * sizeof number, &number, sizeof number);
+      }
+    });
   }
 
   // Lays out x, y, z and the normals as the core wants them, copying only if they are not yet.

@@ -5,7 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <filesystem>
 #include <random>
 #include <system_error>
@@ -18,6 +20,8 @@ namespace spincue::io {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::atomic<const char*> unfinished{nullptr};  // the scratch file being written
 
 std::string errnoText() { return std::generic_category().message(errno); }
 
@@ -59,11 +63,13 @@ OutputFile::OutputFile(const std::string& path) : path_(path), target_(path) {
     if (file_ != nullptr && exists) fchmod(fileno(file_), existing.st_mode & 0777U);
   }
   if (file_ == nullptr) failWithErrno();
+  unfinished = scratch_.c_str();
 }
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr) (void)std::fclose(file_);
   if (!scratch_.empty()) unlink(scratch_.c_str());
+  unfinished = nullptr;
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -79,6 +85,19 @@ void OutputFile::commit() {
 }
 
 void OutputFile::failWithErrno() const { throw FileError(path_, "cannot write: " + errnoText()); }
+
+void cleanUpOnSignals() {
+  std::signal(SIGXFSZ, SIG_IGN);
+  const auto clean_up = [](int signal) {
+    if (const char* path = unfinished.load()) unlink(path);
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  };
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+    // One that the caller ignores, as nohup does, stays ignored.
+    if (std::signal(signal, clean_up) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
 
 void writeFile(const std::string& path, std::string_view bytes) {
   OutputFile file(path);

@@ -41,6 +41,10 @@ class OutputFile {
   std::FILE* file_ = nullptr;
 };
 
+// For a program that writes one file at a time: an interrupt then leaves no partial file behind,
+// and a write past the file size limit fails like any other.
+void cleanUpOnSignals();
+
 void writeFile(const std::string& path, std::string_view bytes);
 
 }  // namespace spincue::io

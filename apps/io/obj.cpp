@@ -12,7 +12,9 @@ namespace spincue::io {
 namespace {
 
 // The library would read a missing or malformed number as 0, and skip a face that was cut short.
-void checkLines(const Input& input) {
+// Returns whether floats keep every digit of the vertices.
+bool checkLines(const Input& input) {
+  bool fits_float = true;
   for (Lines lines(input); lines.next();) {
     const Words& words = lines.words();
     const bool is_vector = words[0] == "v" || words[0] == "vn";
@@ -21,17 +23,20 @@ void checkLines(const Input& input) {
       lines.fail("continues on the next line: save the file without line wrapping");
     }
     for (std::size_t i = 1; is_vector && i < 4; ++i) {
-      if (!std::isfinite(lines.number(words[i])) && words[0] == "v") {
+      const double value = lines.number(words[i]);
+      if (words[0] != "v") continue;
+      if (!std::isfinite(value))
         lines.fail(quote(words[i]), " is not a coordinate that OBJ allows");
-      }
+      fits_float = fits_float && fitsFloat(value, words[i]);
     }
   }
+  return fits_float;
 }
 
 }  // namespace
 
 Cloud readObj(const Input& input) {
-  checkLines(input);
+  const bool fits_float = checkLines(input);
   tinyobj::ObjReaderConfig config;
   config.triangulate = false;
   config.vertex_color = false;
@@ -56,11 +61,10 @@ Cloud readObj(const Input& input) {
 
   Cloud cloud;
   cloud.count = attributes.vertices.size() / 3;
-  cloud.addFields({"x", "y", "z"}, kFloat64, attributes.vertices.data());
+  cloud.addFields({"x", "y", "z"}, fits_float ? kFloat32 : kFloat64, attributes.vertices.data());
   // With faces, a normal belongs to a corner and the faces give the surface anyway.
   if (polygons.sizes.empty() && attributes.normals.size() == attributes.vertices.size()) {
-    const std::vector<float> normals(attributes.normals.begin(), attributes.normals.end());
-    cloud.addFields({"normal_x", "normal_y", "normal_z"}, kFloat32, normals.data());
+    cloud.addFields({"normal_x", "normal_y", "normal_z"}, kFloat32, attributes.normals.data());
   }
   cloud.prepare();
   addPolygons(polygons, cloud);

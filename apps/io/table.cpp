@@ -12,7 +12,8 @@ namespace spincue::io {
 namespace {
 
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-constexpr std::size_t kNone = std::string_view::npos;
+
+constexpr std::size_t kLongestRow = 1U << 16U;
 constexpr std::size_t kRowsThatShowNumbering = 10;
 
 // Spreadsheets save "Unicode text" as UTF-16 with a byte order mark.
@@ -29,24 +30,6 @@ Input asUtf8(const Input& input) {
   if (from_left > 0) fail("is not valid UTF-16 text");
   text->resize(text->size() - into_left);
   return {*text, text, input.progress};
-}
-
-// Whether a float keeps every digit that was written. `mark` is where the decimals start.
-bool fitsFloat(double value, std::string_view cell, std::size_t mark) {
-  static const auto half_digit = [] {
-    std::array<double, 20> halves{};
-    for (std::size_t i = 0; i < halves.size(); ++i) halves[i] = 0.5 * std::pow(0.1, i);
-    return halves;
-  }();
-  if (!(std::abs(value) <= std::numeric_limits<float>::max())) return !std::isfinite(value);
-  const double error = std::abs(static_cast<double>(static_cast<float>(value)) - value);
-  if (error == 0) return true;
-  std::size_t end = mark == kNone ? 0 : mark + 1;
-  while (end < cell.size() && cell[end] != 'e' && cell[end] != 'E') ++end;
-  const std::size_t decimals = mark == kNone ? 0 : end - mark - 1;
-  const double unit =
-      end == cell.size() ? 1 : std::pow(10, std::floor(std::log10(std::abs(value))));
-  return decimals < half_digit.size() && error < half_digit[decimals] * unit;
 }
 
 // What a column's cells have been so far.
@@ -72,7 +55,6 @@ struct Column {
     while (mark < cell.size() && cell[mark] != '.' && cell[mark] != ',') ++mark;
     const bool is_negative = cell[0] == '-';
     if (mark == cell.size()) {
-      mark = kNone;
       has_bare_integers = has_bare_integers || (std::isfinite(*number) && *number != 0);
     } else if (cell[mark] == '.') {
       if (first_point_line == 0) first_point_line = line;
@@ -83,14 +65,14 @@ struct Column {
     }
     has_numbers = true;
     has_sign = has_sign || is_negative;
-    fits_float = fits_float && fitsFloat(*number, cell, mark);
+    fits_float = fits_float && fitsFloat(*number, cell);
     return *number;
   }
 };
 
 class Table {
  public:
-  Table(const Input& input, bool is_pts) : lines_(input), is_pts_(is_pts) {
+  Table(const Input& input, bool is_pts) : lines_(input, kLongestRow), is_pts_(is_pts) {
     const bool has_rows = readTableLayout(lines_, layout_);
     first_line_ = lines_.lineNumber();
     columns_.resize(layout_.names.size());

@@ -10,7 +10,6 @@ namespace {
 // Commas come last, since beside any other separator they are decimal commas.
 constexpr std::string_view kSeparators = ";\t| ,";
 constexpr std::size_t kMostTitleLines = 1000;
-constexpr std::size_t kLongestLine = 1U << 16U;
 
 struct Title {
   std::string_view text;
@@ -152,7 +151,7 @@ bool readTableLayout(Lines& lines, TableLayout& layout) {
   while (titles.size() < kMostTitleLines && lines.next()) {
     const std::string_view line = lines.line();
     if (line.find('\0') != std::string_view::npos) fail("is binary data, not text");
-    if (line.size() > kLongestLine) lines.fail("longer than the limit of ", kLongestLine, " bytes");
+
     if (!isComment(line) && takeRow(line, layout, cells)) {
       if (cells[0] == "v") fail("holds OBJ data: rename it to .obj");
       checkTitles(titles, layout);

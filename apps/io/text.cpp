@@ -70,6 +70,21 @@ std::optional<std::size_t> parseCount(std::string_view word) {
   return parseWhole<std::size_t>(word);
 }
 
+bool fitsFloat(double value, std::string_view word) {
+  if (!(std::abs(value) <= std::numeric_limits<float>::max())) return !std::isfinite(value);
+  double error = std::abs(static_cast<double>(static_cast<float>(value)) - value);
+  if (error == 0) return true;
+  // Measures the error in units of the last digit.
+  bool is_decimal = false;
+  for (const char c : word) {
+    if (c == 'e' || c == 'E')
+      return error < 0.5 * std::pow(10, std::floor(std::log10(std::abs(value))));
+    if (is_decimal) error *= 10;
+    is_decimal = is_decimal || c == '.' || c == ',';
+  }
+  return error < 0.5;
+}
+
 std::string withDecimalPoints(std::string_view text) {
   std::string copy(text);
   for (std::size_t i = 0; i + 1 < copy.size(); ++i) {
@@ -78,14 +93,18 @@ std::string withDecimalPoints(std::string_view text) {
   return copy;
 }
 
-Lines::Lines(const Input& input) : input_(input), rest_(input.bytes) {
+Lines::Lines(const Input& input, std::size_t longest_line)
+    : input_(input), longest_line_(longest_line), rest_(input.bytes) {
   if (startsWith(rest_, kUtf8Mark)) rest_.remove_prefix(kUtf8Mark.size());
 }
 
 bool Lines::next() {
   while (!rest_.empty()) {
     std::size_t end = 0;
-    while (end < rest_.size() && rest_[end] != '\n' && rest_[end] != '\r') ++end;
+    const std::size_t reach = std::min(rest_.size(), longest_line_ + 1);
+    while (end < reach && rest_[end] != '\n' && rest_[end] != '\r') ++end;
+    if (end > longest_line_)
+      io::fail("line ", number_ + 1, " is longer than ", longest_line_, " bytes");
     line_ = rest_.substr(0, end);
     if (rest_.substr(end, 2) == "\r\n") ++end;
     rest_.remove_prefix(std::min(end + 1, rest_.size()));

@@ -25,13 +25,16 @@ void splitWords(std::string_view line, Words& words);
 // Takes a decimal comma as a point, so the caller must know that commas separate nothing.
 std::optional<double> parseNumber(std::string_view word);
 std::optional<std::size_t> parseCount(std::string_view word);
+// Whether a float keeps every digit of `word`, which reads as `value`.
+bool fitsFloat(double value, std::string_view word);
 // For a library that reads only decimal points.
 std::string withDecimalPoints(std::string_view text);
 
 // Walks lines that end in LF, CRLF or CR.
 class Lines {
  public:
-  explicit Lines(const Input& input);
+  // The limit makes quick work of a large file that is not text.
+  explicit Lines(const Input& input, std::size_t longest_line = 1U << 24U);
 
   // Moves to the next line that is not blank; false at the end.
   bool next();
@@ -53,6 +56,7 @@ class Lines {
 
  private:
   const Input& input_;
+  std::size_t longest_line_;
   std::string_view rest_;
   std::string_view line_;
   Words words_;

@@ -128,12 +128,13 @@ Cloud readWith(Reader& reader, const std::string& path) {
 
 // Returns whether the file is text. VTK would allocate for any count that a section claims.
 bool checkSections(const Input& input) {
+  constexpr std::size_t kLongestSectionLine = 256;
   const Words sections{"POINTS", "VERTICES",   "LINES",      "POLYGONS", "TRIANGLE_STRIPS",
                        "CELLS",  "CELL_TYPES", "POINT_DATA", "CELL_DATA"};
   bool is_text = false;
   bool has_points = false;
-  for (Lines lines(input); lines.next();) {
-    if (trim(lines.line())[0] < 'A') continue;
+  for (Lines lines(input, input.bytes.size()); lines.next();) {
+    if (trim(lines.line())[0] < 'A' || lines.line().size() > kLongestSectionLine) continue;
     const Words& words = lines.words();
     is_text = is_text || (lines.lineNumber() <= 4 && lowerCase(words[0]) == "ascii");
     has_points = has_points || lowerCase(words[0]) == "points";
@@ -161,7 +162,12 @@ Cloud readStl(const Input& input, const std::string& path) {
     if (input.bytes.size() < kHeaderBytes) fail("truncated: shorter than an STL header");
     const auto count =
         static_cast<std::size_t>(loadNumber(&input.bytes[kHeaderBytes - 4], kUint32));
-    checkClaim(count, "triangles", kTriangleBytes, input.bytes.size() - kHeaderBytes);
+    const std::size_t body = input.bytes.size() - kHeaderBytes;
+    checkClaim(count, "triangles", kTriangleBytes, body);
+    // Some programs that stream their triangles leave the count at 0.
+    if (count != body / kTriangleBytes && (count != 0 || body % kTriangleBytes != 0)) {
+      fail("is not an STL file: its size does not match its count of ", count, " triangles");
+    }
   }
   return readIsolated([&] {
     const vtkNew<vtkSTLReader> reader;

@@ -1,6 +1,9 @@
 // Bad files, bad outputs and bad usage.
 #include <sys/resource.h>
 
+#include <csignal>
+
+#include "io/file.h"
 #include "pcl_files.h"
 #include "scenes.h"
 
@@ -79,6 +82,7 @@ TEST_F(Failure, MislabelledFiles) {
       saveMeshWithPcl("a.vtk", simulate::box(), false),
       save("a.xyz", rowsOf(scan_.points)),
       save("noise.bin", noise),
+      save("zeros.bin", std::string(5000, 0)),
       save("page.html", "<html>\n<body>404 Not Found</body>\n</html>\n")};
   for (const std::string extension :
        {".pcd", ".ply", ".obj", ".stl", ".vtk", ".xyz", ".png", ".cue"}) {
@@ -195,6 +199,19 @@ TEST_F(Failure, AFullDiskLeavesTheOldFileWhole) {
   }
 }
 
+TEST_F(Failure, AnInterruptLeavesNoPartialFile) {
+  fs::create_directory("out");
+  const auto interrupted = [] {
+    std::signal(SIGTERM, SIG_DFL);
+    io::cleanUpOnSignals();
+    io::OutputFile file("out/kept.pcd");
+    file.write("the first half");
+    std::raise(SIGTERM);
+  };
+  EXPECT_EXIT(interrupted(), testing::KilledBySignal(SIGTERM), "");
+  EXPECT_TRUE(fs::is_empty("out"));
+}
+
 TEST_F(Failure, AnOutputKeepsItsLinkAndItsPermissions) {
   fs::permissions(save("real.cue", "old"), fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink("real.cue", "link.cue");
@@ -209,6 +226,7 @@ TEST_F(Failure, BadUsageExitsWithTwoAndLosesNothing) {
   const Arguments find{"find", "-m", "box.cue", "scan.pcd"};
   std::vector<Arguments> commands{{},
                                   {"frobnicate"},
+                                  {"demo", "-o", "."},
                                   {"find", "scan.pcd"},
                                   {"train", "box.ply"},
                                   {"train", "box.ply", "-o", "box.ply"},

@@ -82,9 +82,11 @@ TEST_F(Reader, EmptyAndNanCellsAreMissingReturns) {
 TEST_F(Reader, TextIsFloatUnlessThatLosesADigit) {
   for (const char* text : {"0.1 123.456 -7.000001", "1.00000001490116119e-01 2e3 0.333333343"}) {
     EXPECT_EQ(read("a.xyz", text).view().scalar, SPINCUE_FLOAT32) << text;
+    EXPECT_EQ(read("a.obj", std::string("v ") + text).view().scalar, SPINCUE_FLOAT32) << text;
   }
   EXPECT_EQ(rowsIn(read("a.xyz", "512345.678 5123456.789 1")),
             (Rows{{512345.678, 5123456.789, 1}}));
+  EXPECT_NEAR(rowsIn(read("a.obj", "v 5123456.789 0 0"))[0][0], 5123456.789, 1e-6);
   EXPECT_EQ(rowsIn(read("a.xyz", "5.123456789e6 0 0")), (Rows{{5123456.789, 0, 0}}));
 }
 
