@@ -17,7 +17,9 @@ using Words = std::vector<std::string_view>;
 std::string lowerCase(std::string_view text);
 std::string_view trim(std::string_view text);
 bool startsWith(std::string_view text, std::string_view prefix);
-// Shortened, in quotes and without control characters, for a message.
+// For a message: with ? for each byte that is not printable ASCII.
+std::string printable(std::string_view text);
+// The same, shortened and in quotes.
 std::string quote(std::string_view text);
 // Splits at runs of spaces and tabs.
 void splitWords(std::string_view line, Words& words);

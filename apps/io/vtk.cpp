@@ -24,7 +24,11 @@ std::string causeIn(const std::string& report) {
   const std::size_t start = report.find('\n') + 1;
   std::string cause = report.substr(start, report.find('\n', start) - start);
   if (const std::size_t end = cause.find("): "); end != std::string::npos) cause.erase(0, end + 3);
-  return cause.substr(0, cause.find(" for file"));
+  if (startsWith(cause, "Algorithm ")) return "it does not follow the format";
+  if (const std::size_t line = cause.rfind(" at line "); line != std::string::npos) {
+    cause.erase(0, line + 4);
+  }
+  return printable(cause.substr(0, cause.find(" for file")));
 }
 
 // The readers take a path and decimal points, so text with commas goes through a nameless copy.

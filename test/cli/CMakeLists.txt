@@ -6,6 +6,7 @@ find_program(GNU_TIME time REQUIRED)
 add_executable(cli_test
   command.cpp files.cpp pcl_files.cpp scenes.cpp
   command_test.cpp failure_test.cpp format_test.cpp model_test.cpp reader_test.cpp scene_test.cpp)
+set_target_properties(cli_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(cli_test PRIVATE -Og)
 target_compile_definitions(cli_test PRIVATE SPINCUE="$<TARGET_FILE:spincue>" GNU_TIME="${GNU_TIME}")
 target_link_libraries(cli_test PRIVATE spincue_io spincue_simulate pcl_io PNG::PNG Threads::Threads
