@@ -5,186 +5,188 @@
 
 #include "base/random.h"
 
+/* One cell in this many is a seed: about one sample in sixteen. */
+#define SEED_STEP (unsigned)T(SS,4)
+enum { MOST_BACKGROUND_IMAGES = 512, IMAGES_PER_COMPONENT = 24, CELL_GRAIN = 128, SEED_GRAIN = 32 };
+/* Bins are far from independent, so naive Bayes counts the same evidence many times over. */
+#define TEMPER T(TEM,0.08)
+/* No single image says more than this, in log-odds. */
+#define MOST_EVIDENCE T(ME,2.5)
+/* Where the model is most of the scene the ratio is near 1, and must still pass. */
+#define PRIOR T(PRI,1.0)
+
 typedef struct search_plan {
   bool against_scene; /* divide by P(image), and use the mixture of views */
+  float growth_bar;   /* above the threshold, in log-odds */
   int waves;          /* of growth, at most */
   int poolings;
 } search_plan;
 
-/* One cell in this many is a seed: about a tenth of the samples. */
-#define SEED_STEP (unsigned)T(SS,4)
-enum { MOST_BACKGROUND_IMAGES = 512, CELL_GRAIN = 512 };
-/* Bins are far from independent, so naive Bayes counts the same evidence many times over. */
-#define TEMPER T(TEM,0.12)
-/* No single image says more than this, in log-odds. */
-#define MOST_EVIDENCE T(ME,2)
-/* Where the model is most of the scene the ratio is near 1, and must still pass. */
-#define PRIOR T(PRI,1.2)
+typedef enum cell_state { UNSCORED, FAILED, PASSED } cell_state;
 
-typedef struct model_search {
-  sc_cue_image* images; /* of the seeds */
-  sc_mixture* background;
-  float* before; /* the odds as the last pass left them; NaN where not yet scored */
-} model_search;
-
+/* The search of one layer, for all of its targets at once. */
 typedef struct search {
-  const sc_hunt* hunt;
+  spincue_isa isa;
   search_plan plan;
   float bar;
-  model_search* models;
+  const sc_layer* layer;
+  sc_target** targets;
+  size_t target_count;
+  sc_cue_image* images; /* of the seeds */
+  sc_mixture* background;
+  uint8_t *state, *next_state; /* per cell */
+  float** pooled;              /* per target, per cell */
   atomic_bool grew;
 } search;
 
-static float rate(const search* job, size_t index, const sc_cue_image* image) {
-  const spincue_isa isa = job->hunt->context->isa;
-  const sc_classifier* classifier = &job->hunt->targets[index].model->classifier;
-  if (!job->plan.against_scene) {
-    const float likelihood = SC_PICK(isa, sc_likelihood)(&classifier->whole, image, NULL);
-    return sc_clamp(TEMPER * (likelihood - classifier->whole_bar), -20, 20);
+static void rate(const search* job, size_t cell, const sc_cue_image* image) {
+  const bool bayes = job->plan.against_scene;
+  const float usual = bayes ? SC_PICK(job->isa, sc_likelihood)(job->background, image, NULL) : 0;
+  bool passed = false;
+  for (size_t i = 0; i < job->target_count; ++i) {
+    const sc_classifier* classifier = &job->targets[i]->model->classifier;
+    const float own = SC_PICK(job->isa, sc_likelihood)(bayes ? &classifier->views : &classifier->whole, image, NULL);
+    const float ratio = TEMPER * (own - (bayes ? usual : classifier->whole_bar));
+    const float odds = (bayes ? PRIOR : 0) + sc_clamp(ratio, -MOST_EVIDENCE, MOST_EVIDENCE);
+    job->targets[i]->odds[cell] = odds;
+    passed |= odds >= job->bar + job->plan.growth_bar;
   }
-  const float ratio = SC_PICK(isa, sc_likelihood)(&classifier->views, image, NULL) -
-                      SC_PICK(isa, sc_likelihood)(job->models[index].background, image, NULL);
-  return PRIOR + sc_clamp(TEMPER * ratio, -MOST_EVIDENCE - PRIOR, MOST_EVIDENCE);
+  job->next_state[cell] = passed ? PASSED : FAILED;
 }
-
-static void take_image(const search* job, size_t index, size_t cell, sc_cue_image* image) {
-  const sc_target* target = &job->hunt->targets[index];
-  SC_PICK(job->hunt->context->isa, sc_cue_image_at)
-  (target->layer, target->layer->cell_sample[cell], target->diameter, image);
-}
-
-static size_t most_seeds(const sc_target* target) { return sc_blocks(target->layer->active_count, SEED_STEP); }
-static size_t active_cells(const sc_target* target) { return target->layer->active_count; }
-static size_t one(const sc_target* target) { (void)target; return 1; }
 
 /* A random cell of each run of SEED_STEP. */
-static size_t seed_cell(const sc_target* target, size_t seed) {
+static size_t seed_cell(const sc_layer* layer, size_t seed) {
   uint64_t random = seed;
   const size_t at = seed * SEED_STEP + sc_random_below(&random, SEED_STEP);
-  return target->layer->active[sc_fewer(at, target->layer->active_count - 1)];
+  return layer->active[sc_fewer(at, layer->active_count - 1)];
 }
 
-static void clear_odds(void* data, size_t index, size_t begin, size_t end) {
+static void clear_cells(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
   const search* job = data;
-  const sc_target* target = &job->hunt->targets[index];
-  for (size_t cell = begin; cell < end; ++cell) {
-    target->odds[cell] = job->models[index].before[cell] = NAN;
+  memset(job->next_state + begin, UNSCORED, end - begin);
+  for (size_t i = 0; i < job->target_count; ++i) {
+    for (size_t cell = begin; cell < end; ++cell) {
+      job->targets[i]->odds[cell] = job->pooled[i][cell] = job->layer->cell_sample[cell] == SC_NONE ? -INFINITY : -MOST_EVIDENCE;
+    }
   }
 }
 
-static void image_seeds(void* data, size_t index, size_t begin, size_t end) {
+static void image_seeds(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
   const search* job = data;
   for (size_t seed = begin; seed < end; ++seed) {
-    take_image(job, index, seed_cell(&job->hunt->targets[index], seed), &job->models[index].images[seed]);
+    SC_PICK(job->isa, sc_cue_image_at)(job->layer, job->layer->cell_sample[seed_cell(job->layer, seed)], &job->images[seed]);
   }
 }
 
-static void fit_background(void* data, size_t index, size_t begin, size_t end) {
-  (void)begin;
-  (void)end;
-  const search* job = data;
-  const size_t seeds = most_seeds(&job->hunt->targets[index]);
+static void fit_background(const search* job, size_t seeds) {
   const size_t count = sc_fewer(seeds, MOST_BACKGROUND_IMAGES);
   sc_cue_image images[MOST_BACKGROUND_IMAGES];
   uint8_t labels[MOST_BACKGROUND_IMAGES];
-  for (size_t i = 0; i < count; ++i) images[i] = job->models[index].images[seeds * i / count];
-  /* Few images to a component would explain themselves too well. */
-  const sc_mixture_plan plan = {(int)sc_fewer(1 + count / (size_t)T(BGN,48), SC_COMPONENTS), 2, T(BSM,0.08F)};
-  SC_PICK(job->hunt->context->isa, sc_mixture_fit)(images, count, plan, labels, job->models[index].background);
+  for (size_t i = 0; i < count; ++i) images[i] = job->images[seeds * i / count];
+  const sc_mixture_plan plan = {1 + (int)(count / IMAGES_PER_COMPONENT), 2, T(BSM,0.05F)};
+  SC_PICK(job->isa, sc_mixture_fit)(images, count, plan, labels, job->background);
 }
 
-static void rate_seeds(void* data, size_t index, size_t begin, size_t end) {
+static void rate_seeds(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
   const search* job = data;
-  const sc_target* target = &job->hunt->targets[index];
-  for (size_t seed = begin; seed < end; ++seed) {
-    target->odds[seed_cell(target, seed)] = rate(job, index, &job->models[index].images[seed]);
-  }
+  for (size_t seed = begin; seed < end; ++seed) rate(job, seed_cell(job->layer, seed), &job->images[seed]);
 }
 
-static void grow(void* data, size_t index, size_t begin, size_t end) {
+static void grow(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
   search* job = data;
-  const sc_target* target = &job->hunt->targets[index];
-  const float* before = job->models[index].before;
-  bool grew = false;
   for (size_t i = begin; i < end; ++i) {
-    const uint32_t cell = target->layer->active[i];
-    target->odds[cell] = before[cell];
-    if (!isnan(before[cell])) continue;
+    const uint32_t cell = job->layer->active[i];
+    if (job->state[cell] != UNSCORED) continue;
     uint32_t around[27];
-    const size_t count = sc_around_cells(&target->layer->level.around[cell], around);
+    const size_t count = sc_around_cells(&job->layer->level.around[cell], around);
     bool beside_passed = false;
-    for (size_t k = 0; k < count; ++k) beside_passed |= before[around[k]] >= job->bar + T(GB,1);
+    for (size_t k = 0; k < count; ++k) beside_passed |= job->state[around[k]] == PASSED;
     if (!beside_passed) continue;
     sc_cue_image image;
-    take_image(job, index, cell, &image);
-    target->odds[cell] = rate(job, index, &image);
-    grew = true;
+    SC_PICK(job->isa, sc_cue_image_at)(job->layer, job->layer->cell_sample[cell], &image);
+    rate(job, cell, &image);
+    atomic_store_explicit(&job->grew, true, memory_order_relaxed);
   }
-  if (grew) job->grew = true;
 }
 
-static void pool(void* data, size_t index, size_t begin, size_t end) {
+static void pool(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
   const search* job = data;
-  const sc_target* target = &job->hunt->targets[index];
-  const float* before = job->models[index].before;
   for (size_t i = begin; i < end; ++i) {
-    const uint32_t cell = target->layer->active[i];
+    const uint32_t cell = job->layer->active[i];
     uint32_t around[27];
-    const size_t count = sc_around_cells(&target->layer->level.around[cell], around);
-    float sum = 0;
-    float scored = 0;
+    const size_t count = sc_around_cells(&job->layer->level.around[cell], around);
+    size_t scored = 0;
     for (size_t k = 0; k < count; ++k) {
-      const float odds = before[around[k]];
-      sum += isnan(odds) ? 0 : odds;
-      scored += isnan(odds) ? 0.0F : 1.0F;
+      around[scored] = around[k];
+      scored += job->state[around[k]] != UNSCORED;
     }
-    target->odds[cell] = scored > 0 ? sum / scored : NAN;
+    if (scored == 0) continue;
+    job->next_state[cell] = FAILED;
+    for (size_t target = 0; target < job->target_count; ++target) {
+      float sum = 0;
+      for (size_t k = 0; k < scored; ++k) sum += job->targets[target]->odds[around[k]];
+      job->pooled[target][cell] = sum / (float)scored;
+    }
   }
 }
 
-static void close_odds(void* data, size_t index, size_t begin, size_t end) {
-  const sc_target* target = &((const search*)data)->hunt->targets[index];
-  for (size_t cell = begin; cell < end; ++cell) {
-    const float unscored = target->layer->cell_sample[cell] == SC_NONE ? -INFINITY : -2 * MOST_EVIDENCE;
-    if (isnan(target->odds[cell])) target->odds[cell] = unscored;
-  }
+/* A pass reads `state`, as the last one left it, and writes `next_state`. */
+static bool run_pass(spincue_context* context, search* job, sc_task task) {
+  memcpy(job->state, job->next_state, job->layer->level.bins.grid.count);
+  return sc_parallel(context, job->layer->active_count, CELL_GRAIN, task, job);
 }
 
-/* Runs a task that reads `before` and writes the odds of every active cell. */
-static bool run_pass(search* job, sc_target_task task) {
-  for (size_t i = 0; i < job->hunt->count; ++i) {
-    float* held = job->hunt->targets[i].odds;
-    job->hunt->targets[i].odds = job->models[i].before;
-    job->models[i].before = held;
+static bool search_layer(spincue_context* context, search* job) {
+  const size_t cells = job->layer->level.bins.grid.count;
+  const size_t seeds = sc_blocks(job->layer->active_count, SEED_STEP);
+  job->images = SC_NEW(&context->scratch, sc_cue_image, seeds);
+  job->background = SC_NEW(&context->scratch, sc_mixture, 1);
+  job->state = SC_NEW(&context->scratch, uint8_t, cells);
+  job->next_state = SC_NEW(&context->scratch, uint8_t, cells);
+  for (size_t i = 0; i < job->target_count; ++i) {
+    job->targets[i]->odds = SC_NEW(&context->keep, float, cells);
+    job->pooled[i] = SC_NEW(&context->keep, float, cells);
   }
-  return sc_hunt_parallel(job->hunt, active_cells, CELL_GRAIN, task, job);
+  sc_parallel(context, cells, 4096, clear_cells, job);
+  if (!sc_parallel(context, seeds, SEED_GRAIN, image_seeds, job)) return false;
+  if (job->plan.against_scene) fit_background(job, seeds);
+  if (!sc_parallel(context, seeds, SEED_GRAIN, rate_seeds, job)) return false;
+  job->grew = true;
+  for (int wave = 0; wave < job->plan.waves && atomic_exchange(&job->grew, false); ++wave) run_pass(context, job, grow);
+  for (int pass = 0; pass < job->plan.poolings && run_pass(context, job, pool); ++pass) {
+    for (size_t i = 0; i < job->target_count; ++i) {
+      float* held = job->targets[i]->odds;
+      job->targets[i]->odds = job->pooled[i];
+      job->pooled[i] = held;
+    }
+  }
+  return sc_ok(context);
 }
 
 bool sc_cue_by_shape(const sc_hunt* hunt, spincue_classifier classifier, float bar) {
   spincue_context* context = hunt->context;
-  const sc_mark mark = sc_arena_mark(&context->scratch);
-  const search_plan bayes = {true, (int)T(WAV,1), (int)T(POOL,2)};
-  const search_plan paper = {false, 64, 0};
-  search job = {hunt, classifier == SPINCUE_CLASSIFIER_PAPER ? paper : bayes, bar,
-                SC_NEW(&context->scratch, model_search, hunt->count), true};
-  for (size_t i = 0; i < hunt->count && job.models; ++i) {
-    sc_target* target = &hunt->targets[i];
-    target->odds = SC_NEW(&context->keep, float, sc_target_cells(target));
-    job.models[i].before = SC_NEW(&context->keep, float, sc_target_cells(target));
-    job.models[i].images = SC_NEW(&context->scratch, sc_cue_image, most_seeds(target));
-    job.models[i].background = SC_NEW(&context->scratch, sc_mixture, 1);
+  const search_plan bayes = {true, T(GB,1.7), (int)T(WAV,1), (int)T(POOL,3)};
+  const search_plan paper = {false, 0, 64, 0};
+  for (size_t layer = 0; layer < hunt->scene.layer_count; ++layer) {
+    const sc_mark mark = sc_arena_mark(&context->scratch);
+    search job = {.isa = context->isa, .plan = classifier == SPINCUE_CLASSIFIER_PAPER ? paper : bayes, .bar = bar,
+                  .layer = &hunt->scene.layers[layer]};
+    job.targets = SC_NEW(&context->scratch, sc_target*, hunt->count);
+    job.pooled = SC_NEW(&context->scratch, float*, hunt->count);
+    if (!sc_progress(context, "cueing", 0.4)) return false;
+    for (size_t i = 0; i < hunt->count; ++i) {
+      if (hunt->targets[i].layer == job.layer) job.targets[job.target_count++] = &hunt->targets[i];
+    }
+    if (!search_layer(context, &job)) return false;
+    sc_arena_release(&context->scratch, mark);
   }
-  sc_progress(context, "cueing", 0.4);
-  sc_hunt_parallel(hunt, sc_target_cells, 16384, clear_odds, &job);
-  sc_hunt_parallel(hunt, most_seeds, 64, image_seeds, &job);
-  if (job.plan.against_scene) sc_hunt_parallel(hunt, one, 1, fit_background, &job);
-  if (!sc_hunt_parallel(hunt, most_seeds, 128, rate_seeds, &job)) return false;
-  for (int wave = 0; wave < job.plan.waves && atomic_exchange(&job.grew, false); ++wave) run_pass(&job, grow);
-  for (int pass = 0; pass < job.plan.poolings; ++pass) run_pass(&job, pool);
-  sc_hunt_parallel(hunt, sc_target_cells, 16384, close_odds, &job);
-  sc_arena_release(&context->scratch, mark);
   sc_lap(context, SPINCUE_STAGE_CUE);
-  return sc_ok(context);
+  return true;
 }
 
 spincue_cue_options spincue_cue_defaults(void) { return (spincue_cue_options){SPINCUE_CLASSIFIER_BAYES, 0.5F}; }

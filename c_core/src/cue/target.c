@@ -46,6 +46,5 @@ bool sc_hunt_parallel(const sc_hunt* hunt, size_t (*items)(const sc_target*), si
   return sc_parallel(hunt->context, blocks, 1, run_block, &loop);
 }
 
-size_t sc_target_cells(const sc_target* target) { return target->layer->level.bins.grid.count; }
 size_t sc_target_tiles(const sc_target* target) { return target->layer->tiles.grid.count; }
 size_t sc_target_samples(const sc_target* target) { return target->layer->tiles.points.count; }

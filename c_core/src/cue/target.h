@@ -35,7 +35,6 @@ typedef void (*sc_target_task)(void* job, size_t target, size_t begin, size_t en
 bool sc_hunt_parallel(const sc_hunt* hunt, size_t (*items)(const sc_target*), size_t grain,
                       sc_target_task task, void* job);
 
-size_t sc_target_cells(const sc_target* target);
 size_t sc_target_tiles(const sc_target* target);
 size_t sc_target_samples(const sc_target* target);
 

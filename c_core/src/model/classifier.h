@@ -33,9 +33,9 @@ typedef struct sc_classifier {
   float whole_bar;  /* the log-likelihood that most of the model's own images reach under it */
 } sc_classifier;
 
-/* The spin image of a tiled sample, for a model of this diameter. */
+/* The spin image of a tiled sample. Its size follows the layer's, so that its models share it. */
 SC_DECLARE_KERNEL(void, sc_cue_image_at,
-                  (const sc_layer* layer, uint32_t sample, float diameter, sc_cue_image* image));
+                  (const sc_layer* layer, uint32_t sample, sc_cue_image* image));
 
 /* The log-likelihood under the best component, which goes to `component` unless that is null. */
 SC_DECLARE_KERNEL(float, sc_likelihood,

@@ -3,19 +3,19 @@
 #include "base/tune.h"
 
 /* In diameters. */
-#define SUPPORT T(SUP,0.35)
+#define SUPPORT T(SUP,0.42)
 /* The sheets end at these cosines between the normals. */
 #define NEAR_SHEET T(SH1,0.87)
 #define FAR_SHEET T(SH2,0.45)
 /* Areas in squares of a 20th of the diameter, above which a bin takes its next value. */
-#define AREA1 T(A1,2.2)
-#define AREA2 T(A2,6)
+#define AREA1 T(A1,3)
+#define AREA2 T(A2,8)
 enum { MOST_NEIGHBOURS = 128, SHORTS = 2 * SC_LANES, VECTORS = SC_COMPONENTS / SHORTS, EMPTY_COMPONENT = 1 << 15 };
 
-void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample, float diameter,
+void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample,
                                 sc_cue_image* image) {
   const sc_tiles* tiles = &layer->tiles;
-  const sc_ball ball = {sc_get(tiles->points.at, sample), SUPPORT * diameter};
+  const sc_ball ball = {sc_get(tiles->points.at, sample), SUPPORT * SC_CELLS_PER_DIAMETER * layer->level.bins.grid.size};
   const sc_w3 axis = w3_of(sc_get(tiles->points.normal, sample));
   sc_near near;
   SC_LOCAL_POINTS(neighbours, MOST_NEIGHBOURS);
@@ -31,15 +31,14 @@ void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample, float di
     const sc_wf cosine = w3_dot(w3_get(neighbours.normal, i), axis);
     const sc_wi sheet = -(cosine < NEAR_SHEET) - (cosine < FAR_SHEET);
     /* Objects are mostly convex, so most rows lie below the tangent plane. */
-    const sc_wi row = wi_from(wf_clamp(T(BO,5.5) + T(BS,6) * beta, 0, SC_CUE_BETAS - 1));
+    const sc_wi row = wi_from(wf_clamp(T(BO,6.5) + T(BS,8) * beta, 0, SC_CUE_BETAS - 1));
     const sc_wi column = wi_from(wf_clamp(alpha * SC_CUE_ALPHAS, 0, SC_CUE_ALPHAS - 1));
     wi_store(bins + i, (sheet * SC_CUE_BETAS + row) * SC_CUE_ALPHAS + column);
   }
   uint8_t counts[SC_CUE_BINS] = {0};
   for (size_t i = 0; i < neighbours.count; ++i) ++counts[bins[i]];
-  const float area = stride * sc_square(SC_CELLS_PER_DIAMETER * layer->level.bins.grid.size / diameter);
-  const uint8_t some = (uint8_t)sc_clamp(AREA1 / area, 1, 255);
-  const uint8_t much = (uint8_t)sc_clamp(AREA2 / area, 2, 255);
+  const uint8_t some = (uint8_t)sc_clamp(AREA1 / stride, 1, 255);
+  const uint8_t much = (uint8_t)sc_clamp(AREA2 / stride, 2, 255);
   for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) {
     image->bins[bin] = (uint8_t)((counts[bin] > 0) + (counts[bin] > some) + (counts[bin] > much));
   }

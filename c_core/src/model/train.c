@@ -14,7 +14,7 @@ static size_t take_images(const spincue_context* context, const sc_layer* layer,
   const size_t samples = layer->tiles.points.count;
   const size_t count = sc_fewer(samples, most);
   for (size_t i = 0; i < count; ++i) {
-    SC_PICK(context->isa, sc_cue_image_at)(layer, (uint32_t)(samples * i / count), 1, &images[i]);
+    SC_PICK(context->isa, sc_cue_image_at)(layer, (uint32_t)(samples * i / count), &images[i]);
   }
   return count;
 }
@@ -51,7 +51,7 @@ static bool learn_from_views(spincue_context* context, spincue_model* model) {
   }
   for (size_t i = 0; i < surface->points.count; ++i) sc_set(normals, i, v3_unit(sc_get(normals, i)));
   SC_PICK(context->isa, sc_mixture_fit)
-  (images, count, (sc_mixture_plan){SC_COMPONENTS, 8, T(SMO,0.08F)}, labels, &model->classifier.views);
+  (images, count, (sc_mixture_plan){SC_COMPONENTS, 8, T(SMO,0.05)}, labels, &model->classifier.views);
   return sc_pairs_build(context, &model->memory, surface, normals, &model->pairs);
 }
 

@@ -103,7 +103,7 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
   const sc_level* level = &hunt.scene.layers[0].level;
   job.voxel_odds = SC_NEW(&context->scratch, float, level->voxels.count);
   sc_poll poll;
-  const bool by_pairs = !job.on_planes && T(CROUNDS,1) > 0 && sc_poll_begin(&hunt, sc_cue_bar(0.5F) + T(BAR,0), &poll);
+  const bool by_pairs = !job.on_planes && T(CROUNDS,1) > 0 && sc_poll_begin(&hunt, sc_cue_bar(0.5F) + T(BAR,-0.7), &poll);
   for (int round = 0; by_pairs && round < T(CROUNDS,1); ++round) sc_poll_round(&poll, round);
   job.unsupported = by_pairs ? T(UNS,2.2) : 0;
   if (sc_parallel(context, level->bins.grid.count, 512, rate_voxels, &job) && by_pairs) {

@@ -73,7 +73,7 @@ spincue_status spincue_find(spincue_context* context, const spincue_model* const
   }
   const spincue_find_options chosen = options ? *options : spincue_find_defaults();
   const bool everywhere = !chosen.use_cue || chosen.cue.classifier == SPINCUE_CLASSIFIER_PAPER;
-  const float bar = chosen.use_cue ? sc_cue_bar(chosen.cue.threshold) + T(BAR,0) : -1;
+  const float bar = chosen.use_cue ? sc_cue_bar(chosen.cue.threshold) + T(BAR,-0.7) : -1.5F;
   sc_hunt hunt;
   sc_findings findings;
   if (sc_check_cue_options(context, &chosen.cue) && sc_check_share(context, chosen.min_score, "least score") &&

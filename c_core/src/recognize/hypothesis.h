@@ -8,6 +8,7 @@ enum { SC_CLAIMS = 96 };
 
 typedef struct sc_hypothesis {
   size_t target;
+  int round; /* of the search that it came from */
   sc_pose scene_from_model;
   float score;     /* 0 to 1 */
   float tolerance; /* in diameters: scan points this close lie on it */

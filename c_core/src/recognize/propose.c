@@ -6,15 +6,13 @@
 #include "recognize/hypothesis.h"
 
 /* Voters a round per square diameter of cued surface, of which an instance shows about a third. */
-#define LEAST_DENSITY (560*T(VS,0.008))
+#define LEAST_DENSITY (560*T(VS,0.006))
 /* A scene with little to search gets more, up to this many voters in all at this density. */
 #define EASY_VOTERS T(EV,250)
 #define MOST_DENSITY T(MD,50)
 /* Log-odds of chance added to the order of voters, which spreads them over the tile. */
 #define JITTER T(JIT,1.5)
-/* Partners need less than the cue's bar: an object's odds are uneven. */
-#define PARTNER_SLACK T(PSL,0.5)
-#define PARTNERS (size_t)T(NP,160)
+#define PARTNERS (size_t)T(NP,120)
 /* In diameters: the error of a raw vote, and of a rough alignment. */
 #define VOTE_TOLERANCE T(VT,0.07)
 #define ROUGH_TOLERANCE T(RT,0.04)
@@ -22,7 +20,12 @@
 #define CLUSTER_DISTANCE T(CD,0.1)
 #define RIVAL_DISTANCE T(RD,0.35)
 #define MOST_RIVALS (int)T(MR,2)
-enum { MOST_TILE_SAMPLES = 512, LEAST_PARTNERS = 12 };
+enum { MOST_TILE_SAMPLES = 512, LEAST_PARTNERS = 12, CLAIM_STEPS = 16 };
+
+/* A sample's claim to votes rises with its odds. */
+static float claim_of(const sc_poll* poll, float priority) {
+  return sc_clamp(T(CS,0.7) * (priority - poll->bar), 0, T(CM,4));
+}
 
 static void set_priorities(void* data, size_t index, size_t begin, size_t end) {
   const sc_poll* poll = data;
@@ -56,7 +59,7 @@ static sc_proposal try_peak(const sc_hunt* hunt, const sc_target* target, const 
   sc_coverage seen = {.fitting = 0.7F, .pierced = 0.02F, .buried = 0.02F};
   if (scene->has_viewpoint) {
     seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, VOTE_TOLERANCE);
-    if (sc_vote_odds(&seen, peak.votes * area) < T(G0,-2.6)) return (sc_proposal){0};
+    if (sc_vote_odds(&seen, peak.votes * area) < T(G0,-3.0)) return (sc_proposal){0};
   }
   const sc_coverage first = seen;
   SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
@@ -69,7 +72,7 @@ static sc_proposal try_peak(const sc_hunt* hunt, const sc_target* target, const 
   if (T(DUMP,0)==2) { extern FILE* sc_dump; sc_hypothesis h={.target=(size_t)(target-hunt->targets),.scene_from_model=pose}; spincue_instance in = sc_instance_of(hunt, &h);
     fprintf(sc_dump, "%zu 0", in.model); for (int k=0;k<12;++k) fprintf(sc_dump," %.7g", in.scene_from_model[k]);
     fprintf(sc_dump," %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g\n", peak.votes, aligned.support, area, first.fitting, first.pierced, first.buried, seen.area, seen.fitting, seen.pierced, seen.buried, aligned.closeness, aligned.rms, aligned.agreement, 1-v3_dot(aligned.mean_normal,aligned.mean_normal),(float)partners->count); }
-  return (sc_proposal){pose, sc_rough_odds(&seen, &aligned, aligned.support * area) - T(LP,-2.5), false};
+  return (sc_proposal){pose, sc_rough_odds(&seen, &aligned, aligned.support * area) - T(LP,-3), false};
 }
 
 /* Keeps the best proposals that are not one cluster, best first. */
@@ -93,7 +96,7 @@ static void vote_from(const sc_poll* poll, size_t index, size_t sample, sc_propo
   sc_near near;
   SC_LOCAL_POINTS(partners, SC_MOST_PARTNERS);
   SC_PICK(isa, sc_tiles_near)(tiles, (sc_ball){reference.at, SC_PAIR_REACH * target->diameter},
-                              poll->ballots[index].priority, poll->bar - PARTNER_SLACK, &near);
+                              poll->ballots[index].priority, poll->bar, &near);
   if (near.count < LEAST_PARTNERS) return;
   const float area = sc_sample_area(target) * SC_PICK(isa, sc_tiles_copy)(tiles, &near, PARTNERS, &partners);
   sc_peak peaks[SC_PEAKS];
@@ -115,13 +118,15 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
     uint32_t samples[MOST_TILE_SAMPLES];
     float order[MOST_TILE_SAMPLES];
     size_t count = 0;
+    float claim = 0;
     for (uint32_t i = grid->start[tile]; i < grid->start[tile + 1] && count < MOST_TILE_SAMPLES; ++i) {
       if (ballot->spent[i] || !(ballot->priority[i] > poll->bar)) continue;
       order[count] = ballot->priority[i] + JITTER * sc_random_unit(&random);
+      claim += claim_of(poll, ballot->priority[i]);
       samples[count++] = i;
     }
     /* By area, so that a model gets as many votes in a fine layer as in a coarse one. */
-    const float wanted = poll->density * (float)count * sc_sample_area(target) + sc_random_unit(&random);
+    const float wanted = poll->density * claim * sc_sample_area(target) + sc_random_unit(&random);
     for (size_t voters = sc_fewer((size_t)wanted, count); voters > 0; --voters) {
       size_t top = 0;
       for (size_t k = 1; k < count; ++k) top = order[k] > order[top] ? k : top;
@@ -173,7 +178,7 @@ static void count_cued(void* data, size_t index, size_t begin, size_t end) {
   const sc_poll* poll = data;
   sc_ballot* ballot = &poll->ballots[index];
   size_t count = 0;
-  for (size_t i = begin; i < end; ++i) count += ballot->priority[i] > poll->bar;
+  for (size_t i = begin; i < end; ++i) count += (size_t)(CLAIM_STEPS * claim_of(poll, ballot->priority[i]));
   ballot->cued += count;
 }
 
@@ -182,7 +187,7 @@ bool sc_poll_round(sc_poll* poll, int round) {
   for (size_t i = 0; i < hunt->count; ++i) poll->ballots[i].cued = 0;
   sc_hunt_parallel(hunt, sc_target_samples, 16384, count_cued, poll);
   float area = 1e-3F;
-  for (size_t i = 0; i < hunt->count; ++i) area += (float)poll->ballots[i].cued * sc_sample_area(&hunt->targets[i]);
+  for (size_t i = 0; i < hunt->count; ++i) area += (float)poll->ballots[i].cued / CLAIM_STEPS * sc_sample_area(&hunt->targets[i]);
   poll->density = sc_clamp(EASY_VOTERS / area, LEAST_DENSITY, MOST_DENSITY);
   poll->round = round;
   return sc_hunt_parallel(poll->hunt, sc_target_tiles, 4, vote_in_tiles, poll) &&

@@ -17,7 +17,7 @@ typedef struct sc_ballot {
   float* priority; /* per tiled sample: the cue's log-odds; -infinity once it is explained */
   uint8_t* spent;  /* per tiled sample: it has been a reference point */
   sc_proposal (*proposals)[SC_TILE_PROPOSALS]; /* per tile, by round */
-  atomic_size_t cued; /* samples above the bar */
+  atomic_size_t cued; /* the samples' claims to votes, summed */
 } sc_ballot;
 
 typedef struct sc_poll {

@@ -14,13 +14,15 @@ float sc_rough_odds(const sc_coverage* glance, const sc_alignment* alignment, fl
          5.4F * sqrtf(glance->buried) + 13.8F * alignment->closeness - 323 * alignment->rms + 6.7F * relief(alignment);
 }
 
+enum { WAYS = 3 };
+
 typedef struct term {
-  float weights[2];
+  float weights[WAYS];
   float value;
 } term;
 
-/* A pose can convince in two ways, and their odds add: most of the model is there and fits as
- * closely as the noise allows, or what is there has a shape that little else would fit. */
+/* A pose can convince in three ways, and their odds add: what is seen of it fits exactly; nearly
+ * all of it is seen, with a clean outline; or what is seen has a shape that little else would fit. */
 float sc_score(const sc_evidence* evidence) {
   const sc_coverage* seen = &evidence->coverage;
   const sc_border* border = &evidence->border;
@@ -28,25 +30,31 @@ float sc_score(const sc_evidence* evidence) {
   const float clearance = evidence->ground.clearance;
   /* A plane that is seen on one side only may end there, like a table beside a chair. */
   const float ground = sc_clamp((evidence->ground.surrounded - 0.4F) / 0.35F, 0, 1);
+  const float in_view = sc_max(1 - seen->hidden - seen->unseen, 0.1F);
   const term terms[] = {
-      {{10, 7.4F}, fit->closeness},
-      {{0, 1.7F}, logf(evidence->matched + 0.01F)},
-      {{1.7F, 3.3F}, sqrtf((border->falls + 0.6F * border->ends) * border->length)},
-      {{4.4F, 3.5F}, sqrtf(border->falls + 0.02F)},
-      {{3, 2.8F}, ground * sc_clamp(1.5F - fabsf(clearance) / 0.04F, 0, 1)}, /* rests on it */
-      {{0, 4}, logf(border->detail + 0.005F)},
-      {{8.8F, 0}, seen->fitting},
-      {{1.8F, 0}, relief(fit)},
-      {{-18.5F, -29.7F}, sqrtf(seen->pierced + 0.01F)},
-      {{-3.8F, 0}, sqrtf(seen->buried + 0.02F)},
-      {{-12.8F, -4}, sqrtf(border->bends + border->runs_on + 0.02F)},
-      {{-16.8F, 0}, border->runs_on},
-      {{0, -0.1F}, logf(fit->rms + 0.001F)},
-      {{-3.8F, 0}, logf((fit->rms + 0.001F) / (evidence->noise + 0.002F))},
-      {{-2.4F, -0.5F}, ground * sc_clamp((-clearance - 0.04F) / 0.06F, 0, 1)}, /* sunk into it */
-      {{-11.4F, 5.1F}, 1}};
+      {{8.4F, 12.9F, 5.7F}, fit->closeness},
+      {{0.8F, 2.2F, 0.7F}, sqrtf((border->falls + 0.6F * border->ends) * border->length)},
+      {{8.6F, 0, 6}, sqrtf(border->falls + 0.02F)},
+      {{0, 2.4F, 2.2F}, ground * sc_clamp(1.5F - fabsf(clearance) / 0.04F, 0, 1)}, /* rests on it */
+      {{0, 0.5F, 4.2F}, logf(border->detail + 0.005F)},
+      {{4.4F, 6.2F, 0}, seen->fitting},
+      {{0, 5.5F, 0}, relief(fit)},
+      {{2, 4.3F, 0}, sqrtf(border->rises + 0.02F)},
+      {{5.9F, 3.1F, 4.5F}, seen->fitting / in_view},
+      {{0, 1.1F, 4.8F}, logf(border->length + 0.1F)},
+      {{0, 2.9F, 0}, sc_min(evidence->matched / sc_max(seen->area, 0.01F), 1.2F)},
+      {{-9.8F, -6.6F, -20.3F}, sqrtf(seen->pierced + 0.01F)},
+      {{-9.6F, -2.7F, -1}, sqrtf(seen->buried + 0.02F)},
+      {{-8.3F, -10.3F, -5.9F}, sqrtf(border->bends + border->runs_on + 0.02F)},
+      {{-7.2F, -20.1F, 0}, border->runs_on},
+      {{-4.2F, -0.9F, 0}, logf((fit->rms + 0.001F) / (evidence->noise + 0.002F))},
+      {{-1.7F, -1.7F, -1}, ground * sc_clamp((-clearance - 0.04F) / 0.06F, 0, 1)}, /* sunk into it */
+      {{-1.6F, 0, -1.6F}, evidence->has_viewpoint ? 0.0F : 1.0F},
+      {{0, -5, -2.1F}, seen->unseen},
+      {{0, -41.6F, -23.1F}, seen->grazed},
+      {{-17.5F, -20.4F, -1.9F}, 1}};
   float odds = 0;
-  for (int way = 0; way < 2; ++way) {
+  for (int way = 0; way < WAYS; ++way) {
     float sum = 0;
     for (size_t i = 0; i < sizeof terms / sizeof *terms; ++i) sum += terms[i].weights[way] * terms[i].value;
     odds += expf(sc_clamp(sum, -30, 30));

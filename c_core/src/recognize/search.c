@@ -26,7 +26,6 @@ typedef struct round_job {
   const sc_poll* poll;
   sc_hypothesis* fresh;
   const sc_findings* findings;
-  size_t first_fresh; /* among the findings */
 } round_job;
 
 static void assess_fresh(void* data, size_t begin, size_t end, int worker) {
@@ -46,6 +45,7 @@ static size_t list_chosen(const sc_poll* poll, sc_hypothesis* fresh) {
       if (!proposal->chosen) continue;
       if (fresh) {
         fresh[count].target = target;
+        fresh[count].round = poll->round;
         fresh[count].scene_from_model = proposal->scene_from_model;
       }
       ++count;
@@ -70,20 +70,35 @@ static bool add_findings(spincue_context* context, const sc_hypothesis* fresh, s
   return true;
 }
 
-static void withdraw(void* priority, const uint32_t* samples, size_t count) {
-  for (size_t i = 0; i < count; ++i) ((float*)priority)[samples[i]] = -INFINITY;
+typedef struct verdict {
+  float* priority;
+  float value;
+} verdict;
+
+static void set_priority(void* data, const uint32_t* samples, size_t count) {
+  const verdict* given = data;
+  for (size_t i = 0; i < count; ++i) {
+    float* priority = &given->priority[samples[i]];
+    if (*priority > -INFINITY) *priority = given->value;
+  }
 }
 
-static void withdraw_explained(void* data, size_t begin, size_t end, int worker) {
+/* A new find may be the right part in the wrong pose, so its model votes there once more, and
+ * hard. After that, and for all other models at once, the points of a sure find are left out. */
+static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const round_job* job = data;
   const sc_hunt* hunt = job->poll->hunt;
   for (size_t target = begin; target < end; ++target) {
     const sc_tiles* tiles = &hunt->targets[target].layer->tiles;
-    for (size_t i = job->first_fresh; i < job->findings->count; ++i) {
+    for (size_t i = 0; i < job->findings->count; ++i) {
       const sc_hypothesis* found = &job->findings->hypotheses[i];
-      if (!job->findings->accepted[i] || found->score < SURE_SCORE) continue;
-      sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model, found->tolerance + 0.01F, &tiles->grid, tiles->grid.start, tiles->points.at, withdraw, job->poll->ballots[target].priority);
+      if (!job->findings->accepted[i] || found->round + 1 < job->poll->round) continue;
+      const bool challenged = found->target == target && found->round == job->poll->round && found->score < T(CERT,0.999);
+      if (!challenged && found->score < SURE_SCORE) continue;
+      verdict given = {job->poll->ballots[target].priority, challenged ? T(CHAL,6) : -INFINITY};
+      sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model, found->tolerance + 0.01F, &tiles->grid,
+                      tiles->grid.start, tiles->points.at, set_priority, &given);
     }
   }
 }
@@ -99,7 +114,7 @@ bool sc_search(const sc_hunt* hunt, float bar, int rounds, float min_score, sc_f
 
     const sc_mark mark = sc_arena_mark(&context->scratch);
     const size_t count = list_chosen(&poll, NULL);
-    round_job job = {&poll, SC_NEW(&context->scratch, sc_hypothesis, count), findings, findings->count};
+    round_job job = {&poll, SC_NEW(&context->scratch, sc_hypothesis, count), findings};
     if (!sc_ok(context)) return false;
     list_chosen(&poll, job.fresh);
     if (!sc_parallel(context, count, 1, assess_fresh, &job) || !add_findings(context, job.fresh, count, min_score, findings)) return false;
@@ -107,7 +122,7 @@ bool sc_search(const sc_hunt* hunt, float bar, int rounds, float min_score, sc_f
     sc_lap(context, SPINCUE_STAGE_REFINE);
 
     if (!sc_select(hunt, findings->hypotheses, findings->count, min_score, spincue_verify_defaults().seed, findings->accepted)) return false;
-    if (round + 1 < rounds) sc_parallel(context, hunt->count, 1, withdraw_explained, &job);
+    if (round + 1 < rounds) sc_parallel(context, hunt->count, 1, steer_next_round, &job);
     sc_lap(context, SPINCUE_STAGE_VERIFY);
   }
   return sc_ok(context);
