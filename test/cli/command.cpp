@@ -66,7 +66,7 @@ bool mentions(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
+std::string replaced(const std::string& text, const std::string& from, const std::string& to) {
   std::string result;
   std::size_t done = 0;
   for (std::size_t at = 0; (at = text.find(from, done)) != std::string::npos;

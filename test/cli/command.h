@@ -34,7 +34,7 @@ std::string contents(const std::string& path);
 // Returns the path.
 std::string save(const std::string& path, const std::string& bytes);
 bool mentions(const std::string& text, const std::string& part);
-std::string replaced(std::string text, const std::string& from, const std::string& to);
+std::string replaced(const std::string& text, const std::string& from, const std::string& to);
 
 // Exit code 1, no output and no large allocation, and one line that names the file and the cause.
 void expectRefusal(const Outcome& outcome, const std::string& file, const std::string& cause);
