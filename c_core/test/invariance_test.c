@@ -139,6 +139,42 @@ static void stray_points_far_away(void** state) {
   assert_parts_and_free(w, &scene, no_motion());
 }
 
+static void merged_stations(void** state) {
+  const world* w = *state;
+  enum { STATIONS = 3 };
+  scan scene = with_room(w, (STATIONS - 1) * w->scene.count);
+  for (size_t station = 1; station < STATIONS; ++station) {
+    /* Turning the bodies one way and their scan back is walking round the table. */
+    const double degrees = 360.0 * (double)station / STATIONS;
+    body turned[BODY_COUNT];
+    for (size_t i = 0; i < BODY_COUNT; ++i) {
+      turned[i] =
+          (body){w->bodies[i].shape, compose(table_turn(degrees), w->bodies[i].scene_from_model)};
+    }
+    scan part = scan_table(turned, BODY_COUNT, w->scene.width, 0.2);
+    move_scan(&part, table_turn(-degrees));
+    memcpy(scene.points + station * part.count, part.points, part.count * sizeof(vec3));
+    free_scan(&part);
+  }
+  const pose motion = make_pose((vec3){1, 0, 0}, -145, (vec3){100, -400, 573});
+  move_scan(&scene, motion);
+  scene.viewpoint = (vec3){0, 0, 0};
+  assert_parts_and_free(w, &scene, motion);
+}
+
+/* Rings 8 apart, with points 1 apart along them. */
+static void lidar_rings(void** state) {
+  const world* w = *state;
+  scan scene = scan_table(w->bodies, BODY_COUNT, 480, 0.2);
+  size_t kept = 0;
+  for (size_t i = 0; i < scene.count; ++i) {
+    if (i / scene.width % 8 == 0) scene.points[kept++] = scene.points[i];
+  }
+  scene.count = kept;
+  scene.width = 0;
+  assert_parts_and_free(w, &scene, no_motion());
+}
+
 static void unaligned_floats_with_unknown_normals(void** state) {
   const world* w = *state;
   enum { STRIDE = 27 };
@@ -234,6 +270,8 @@ int main(void) {
       cmocka_unit_test(every_point_repeated),
       cmocka_unit_test(a_million_copies_of_one_point),
       cmocka_unit_test(stray_points_far_away),
+      cmocka_unit_test(merged_stations),
+      cmocka_unit_test(lidar_rings),
       cmocka_unit_test(unaligned_floats_with_unknown_normals),
       cmocka_unit_test(any_thread_count_gives_the_same_bytes),
       cmocka_unit_test(a_call_leaves_nothing_to_the_next),

@@ -165,6 +165,43 @@ static void finds_a_model_cut_from_a_scan(void** state) {
   free_scan(&source);
 }
 
+static void assert_found_alone(const world* w, const spincue_model* model, body truth,
+                               size_t width) {
+  scan scene = scan_table(&truth, 1, width, 0.2);
+  const spincue_cloud cloud = view_of(&scene);
+  spincue_find_result result;
+  assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, NULL, NULL, &result));
+  assert_int_equal(result.instance_count, 1);
+  assert_int_equal(match_of(&result, truth, 0), 0);
+  free_scan(&scene);
+}
+
+static void finds_sheet_metal_either_way_up(void** state) {
+  const world* w = *state;
+  const vec3 sizes[] = {{110, 60, 1}, {1, 60, 30}, {45, 1, 20}};
+  const vec3 centres[] = {{0, 0, 0}, {55, 0, 15}, {-25, 30, -10}};
+  mesh bracket = {0};
+  for (size_t i = 0; i < COUNT_OF(sizes); ++i) {
+    mesh plate = make_box(sizes[i]);
+    append_mesh(&bracket, &plate, make_pose((vec3){0, 0, 1}, 0, centres[i]));
+    free_mesh(&plate);
+  }
+  spincue_model* model = train_mesh(w->context, &bracket);
+  assert_found_alone(w, model, on_table(&bracket, 0, 0, 15, 60), 240);
+  assert_found_alone(w, model, on_table(&bracket, 0, 0, 190, 240), 240);
+  spincue_model_destroy(model);
+  free_mesh(&bracket);
+}
+
+static void finds_a_coarse_cloud_in_a_dense_scan(void** state) {
+  const world* w = *state;
+  mesh vertices_alone = w->shapes[LUMP];
+  vertices_alone.triangle_count = 0;
+  spincue_model* model = train_mesh(w->context, &vertices_alone);
+  assert_found_alone(w, model, w->bodies[0], 960);
+  spincue_model_destroy(model);
+}
+
 static void refuses_geometry_with_no_surface(void** state) {
   const world* w = *state;
   const vec3 points[] = {{1, 1, 1}, {2, 2, 2}, {3, 3, 3}, {NAN, 0, 0},
@@ -197,6 +234,8 @@ int main(void) {
       cmocka_unit_test(scaling_multiplies_every_length),
       cmocka_unit_test(finds_a_model_far_from_its_origin),
       cmocka_unit_test(finds_a_model_cut_from_a_scan),
+      cmocka_unit_test(finds_sheet_metal_either_way_up),
+      cmocka_unit_test(finds_a_coarse_cloud_in_a_dense_scan),
       cmocka_unit_test(refuses_geometry_with_no_surface),
   };
   return cmocka_run_group_tests(tests, make_world, free_world);

@@ -63,6 +63,21 @@ TEST_F(ModelFile, AFailedSaveLeavesTheOldFileWhole) {
                          SPINCUE_BAD_FILE, "No such file"));
 }
 
+TEST_F(ModelFile, SavingFollowsALinkKeepsPermissionsAndSparesAPipe) {
+  namespace fs = std::filesystem;
+  world().models[0].save(path_);
+  const fs::perms private_file = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(path_, private_file);
+  fs::create_symlink(path_, folder_ / "link");
+  world().models[1].save(folder_ / "link");
+  EXPECT_EQ(Model::load(path_).getInfo().diameter, world().models[1].getInfo().diameter);
+  EXPECT_EQ(fs::status(path_).permissions(), private_file);
+
+  ASSERT_EQ(mkfifo((folder_ / "pipe").c_str(), 0600), 0);
+  EXPECT_EQ(errorOf([&] { world().models[0].save(folder_ / "pipe"); }).code, SPINCUE_BAD_FILE);
+  EXPECT_TRUE(fs::is_fifo(folder_ / "pipe"));
+}
+
 TEST(Model, ScalesToAnotherUnit) {
   const double diameter = simulate::diameter(world().meshes[0].vertices);
   EXPECT_NEAR(world().models[0].scaled(0.001).getInfo().diameter, diameter / 1000,

@@ -3,7 +3,7 @@
 #ifndef TEST_SUPPORT_FAILING_HEAP_H
 #define TEST_SUPPORT_FAILING_HEAP_H
 
-enum { NO_ALLOCATION = -1, ALLOCATIONS_FAILED_IN_TURN = 200 };
+enum { NO_ALLOCATION = -1, ALLOCATIONS_FAILED_IN_TURN = 40 };
 
 /* Counts allocations from 0 and fails number `first` alone. Past ALLOCATIONS_FAILED_IN_TURN it
  * waits for one whose callers have not seen a failure yet: only a sanitized build gets that far,

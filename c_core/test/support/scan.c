@@ -19,6 +19,13 @@ body on_table(const mesh* shape, double x, double y, double tilt_degrees, double
   return (body){shape, compose(scene_from_table(), compose(place, tilt))};
 }
 
+pose table_turn(double degrees) {
+  const vec3 origin = {0, 0, 0}, middle = transform(scene_from_table(), origin);
+  const vec3 normal = rotate(scene_from_table(), (vec3){0, 0, 1});
+  const vec3 turned_middle = transform(make_pose(normal, degrees, origin), middle);
+  return make_pose(normal, degrees, subtract(middle, turned_middle));
+}
+
 /* Keeps the hit of a pixel's ray on a triangle, if it is the nearest so far. */
 static void cast_ray(scan* scene, size_t pixel, vec3 ray, const vec3* corners, uint32_t label) {
   double shares[3];

@@ -20,6 +20,8 @@ typedef struct scan {
 /* The shape turned about a tilted axis, and lowered onto the table at (x, y). The camera sees x
  * to about 220 either side, and y from -180 to 220. */
 body on_table(const mesh* shape, double x, double y, double tilt_degrees, double turn_degrees);
+/* A turn about the table's normal through its middle. */
+pose table_turn(double degrees);
 /* The bodies and the table, with Gaussian depth noise of the given deviation. A width of 240 puts
  * the points about 2 apart. */
 scan scan_table(const body* bodies, size_t body_count, size_t width, double noise);

@@ -7,7 +7,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <random>
 #include <string>
@@ -47,13 +49,26 @@ class MappedFile {
   std::size_t size_;
 };
 
-/** Writes beside `path` and renames, so that a failure leaves an existing file whole. */
+/** Writes beside `path` and renames, so that a failure leaves an existing file whole. As with a
+ * plain write, a link is followed, and an existing file's permissions are obeyed and kept. */
 inline void replaceFile(const std::string& path, const void* bytes, std::size_t size) {
-  const std::string partial = path + ".partial" + std::to_string(std::random_device()());
+  std::string target = path;
+  struct stat old {};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (exists) {
+    if (!S_ISREG(old.st_mode)) throw Error(SPINCUE_BAD_FILE, path + ": not a regular file");
+    char resolved[PATH_MAX];
+    if (access(path.c_str(), W_OK) != 0 || !realpath(path.c_str(), resolved))
+      throw fileError(path, errno);
+    target = resolved;
+  }
+  const std::string partial = target + ".partial" + std::to_string(std::random_device()());
   const File file(std::fopen(partial.c_str(), "wbx"), std::fclose);
   if (!file) throw fileError(path, errno);
+  // Best effort: some file systems have no permissions.
+  if (exists) fchmod(fileno(file.get()), old.st_mode);
   if (std::fwrite(bytes, 1, size, file.get()) != size || std::fflush(file.get()) != 0 ||
-      fsync(fileno(file.get())) != 0 || std::rename(partial.c_str(), path.c_str()) != 0) {
+      fsync(fileno(file.get())) != 0 || std::rename(partial.c_str(), target.c_str()) != 0) {
     const int number = errno;
     std::remove(partial.c_str());
     throw fileError(path, number);
