@@ -37,12 +37,11 @@ build_consumer() {
   cmake --build consumer-build
 }
 
-# The command finds the demo's parts in the demo's files, with both pipelines.
+# The command finds the demo's parts in the demo's files, and can load its module.
 run_command() {
-  "$1" demo -o demo
-  for pipeline in builtin pcl; do
-    "$1" find -m demo/fitting.ply demo/scan.pcd --pipeline "$pipeline" --json | grep '"pose"'
-  done
+  "$1" demo -o demo >/dev/null
+  "$1" find -m demo/fitting.ply demo/scan.pcd | grep '3 instances found'
+  "$1" find -m demo/fitting.cue demo/scan.pcd --pipeline pcl
 }
 
 try_moved_prefix() {
