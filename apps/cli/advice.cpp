@@ -81,6 +81,13 @@ void explainMisses(const Session& session, const spincue_scene_report& scene,
                      fixed(best_scores[best], 2), " against --min-score ", fixed(min_score, 2))
               : "no candidate: nothing in the scan resembles a model",
           report);
+  // The spacing is a mean, which hides the gaps between a lidar's rings.
+  if (best_scores[best] == 0 && scene.scan_spacing > scene.voxel) {
+    addNote(
+        join("the scan may be too coarse for ", session.modelName(best), ": its mean spacing is ",
+             rounded(scene.scan_spacing), " and the search samples every ", rounded(scene.voxel)),
+        report);
+  }
 }
 
 }  // namespace spincue::cli
