@@ -1,0 +1,96 @@
+#include "bench/ours.h"
+
+#include <algorithm>
+
+#include "io/error.h"
+
+namespace spincue::bench {
+namespace {
+
+Instances detectionsOf(const spincue_instance* instances, std::size_t count) {
+  Instances detections(count);
+  std::transform(instances, instances + count, detections.begin(), fromCore);
+  return detections;
+}
+
+Answer find(const Trained& trained, const spincue_find_options& options, const io::Cloud& scan) {
+  const spincue_cloud view = scan.view();
+  spincue_find_result result{};
+  Answer answer;
+  answer.milliseconds = millisecondsOf([&] {
+    trained.check(spincue_find(trained.context.get(), trained.handles.data(),
+                               trained.handles.size(), &view, &options, nullptr, &result));
+  });
+  answer.detections = detectionsOf(result.instances, result.instance_count);
+  for (int stage = 0; stage < SPINCUE_STAGE_COUNT; ++stage) {
+    answer.stages.emplace_back(spincue_stage_name(static_cast<spincue_stage>(stage)),
+                               result.scene.stage_milliseconds[stage]);
+  }
+  answer.details = {{"serial", result.scene.serial_milliseconds}};
+  return answer;
+}
+
+Answer find(const pipeline::Pipeline& stages, const io::Cloud& scan) {
+  const pipeline::Result result = stages.find(scan.view());
+  if (result.status != SPINCUE_OK) io::fail(result.message);
+  return {detectionsOf(result.instances.data(), result.instances.size()),
+          result.milliseconds,
+          result.stage_milliseconds,
+          {{"keypoints", result.keypoints}, {"matched", result.matched_keypoints}}};
+}
+
+}  // namespace
+
+std::shared_ptr<spincue_context> makeContext(int threads) {
+  spincue_context_options options = spincue_context_defaults();
+  options.threads = threads;
+  spincue_context* context = nullptr;
+  const spincue_status status = spincue_context_create(&options, &context);
+  if (status != SPINCUE_OK) io::fail(spincue_status_name(status));
+  return {context, spincue_context_destroy};
+}
+
+Trained::Trained(const std::vector<Part>& parts, int threads) : context(makeContext(threads)) {
+  // A context of its own, so that training's scratch memory is not charged to the search.
+  const auto training = makeContext(threads);
+  for (const Part& part : parts) {
+    models.push_back(
+        io::blaming(part.name, [&] { return io::trainModel(training.get(), part.cloud); }));
+    handles.push_back(models.back().get());
+  }
+}
+
+std::vector<std::string> Trained::saveAsArguments(const std::vector<Part>& parts,
+                                                  const ScratchFolder& folder) const {
+  std::vector<std::string> arguments;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    arguments.insert(arguments.end(), {"-m", folder / (parts[i].name + ".cue")});
+    io::writeModel(context.get(), *models[i], arguments.back());
+  }
+  return arguments;
+}
+
+Method builtIn(bool use_cue) {
+  spincue_find_options options = spincue_find_defaults();
+  options.use_cue = use_cue;
+  return {use_cue ? "spincue" : "spincue-no-cue", [=](const Suite& suite, int threads) -> Finder {
+            return [options, trained = Trained(suite.parts, threads)](const io::Cloud& scan) {
+              return find(trained, options, scan);
+            };
+          }};
+}
+
+Method paperPipeline(const std::string& name, const pipeline::Options& options) {
+  return {name, [=](const Suite& suite, int threads) -> Finder {
+            pipeline::Options threaded = options;
+            threaded.threads = threads;
+            const Trained trained(suite.parts, threads);
+            const auto stages = std::make_shared<pipeline::Pipeline>(trained.handles, threaded);
+            // The pipeline only borrows the models.
+            return [stages, models = trained.models](const io::Cloud& scan) {
+              return find(*stages, scan);
+            };
+          }};
+}
+
+}  // namespace spincue::bench

@@ -1,0 +1,93 @@
+#include "bench/score.h"
+
+#include <pcl/kdtree/kdtree_flann.h>
+#include <pcl/point_types.h>
+
+#include <algorithm>
+
+namespace spincue::bench {
+
+Tally& Tally::operator+=(const Tally& other) {
+  instances += other.instances;
+  found += other.found;
+  false_reports += other.false_reports;
+  errors.insert(errors.end(), other.errors.begin(), other.errors.end());
+  return *this;
+}
+
+struct NearestPoint::Tree : pcl::KdTreeFLANN<pcl::PointXYZ> {};
+
+NearestPoint::NearestPoint(const Points& points) {
+  if (points.empty()) return;
+  auto cloud = std::make_shared<pcl::PointCloud<pcl::PointXYZ>>();
+  for (const auto& point : points) cloud->emplace_back(point.x(), point.y(), point.z());
+  auto tree = std::make_shared<Tree>();
+  tree->setInputCloud(cloud);
+  tree_ = tree;
+}
+
+double NearestPoint::distance(const Eigen::Vector3d& point) const {
+  if (!tree_) return std::numeric_limits<double>::infinity();
+  pcl::Indices index(1);
+  std::vector<float> squared(1);
+  tree_->nearestKSearch(pcl::PointXYZ(point.x(), point.y(), point.z()), 1, index, squared);
+  return std::sqrt(squared[0]);
+}
+
+Scorer::Scorer(const Suite& suite) : suite_(suite) {
+  for (const Part& part : suite.parts) {
+    surfaces_.emplace_back(part.surface);
+    centres_.push_back(simulate::centroid(part.surface));
+  }
+}
+
+double Scorer::error(const Instance& detection, const Truth& truth) const {
+  constexpr std::size_t kSamples = 400;
+  const Part& part = suite_.parts[truth.part];
+  const Eigen::Isometry3d slip = truth.scene_from_model.inverse() * detection.scene_from_model;
+  const Eigen::Vector3d& centre = centres_[truth.part];
+  if (detection.model != truth.part || !((slip * centre - centre).norm() <= part.diameter)) {
+    return std::numeric_limits<double>::infinity();
+  }
+  double direct = 0;
+  double closest = 0;
+  double count = 0;
+  for (std::size_t i = 0; i < part.surface.size(); i += part.surface.size() / kSamples + 1) {
+    const Eigen::Vector3d point = part.surface[i].cast<double>();
+    direct += (slip * point - point).norm();
+    if (part.symmetric) closest += surfaces_[truth.part].distance(slip * point);
+    ++count;
+  }
+  return (part.symmetric ? std::min(direct, 3 * closest) : direct) / count / part.diameter;
+}
+
+Tally Scorer::score(const Frame& frame, Instances detections) const {
+  std::stable_sort(detections.begin(), detections.end(),
+                   [](const Instance& a, const Instance& b) { return a.score > b.score; });
+  std::vector<Truth> unmatched = frame.truth;
+  Tally tally;
+  for (const Truth& truth : unmatched) tally.instances += truth.counts ? 1 : 0;
+  for (const Instance& detection : detections) {
+    std::vector<double> errors(unmatched.size());
+    std::transform(unmatched.begin(), unmatched.end(), errors.begin(),
+                   [&](const Truth& truth) { return error(detection, truth); });
+    const auto least = std::min_element(errors.begin(), errors.end());
+    if (least != errors.end() && *least < kRight) {
+      const auto match = unmatched.begin() + (least - errors.begin());
+      if (match->counts) tally.errors.push_back(*least);
+      unmatched.erase(match);
+    } else if (!frame.isUnlabelled(detection.scene_from_model * centres_[detection.model])) {
+      ++tally.false_reports;
+    }
+  }
+  tally.found = tally.errors.size();
+  return tally;
+}
+
+bool Scorer::covers(const Truth& truth, const Eigen::Vector3d& point) const {
+  const Eigen::Vector3d local = truth.scene_from_model.inverse() * point;
+  return (local - centres_[truth.part]).norm() < suite_.parts[truth.part].diameter &&
+         surfaces_[truth.part].distance(local) < suite_.surface_tolerance;
+}
+
+}  // namespace spincue::bench

@@ -1,0 +1,54 @@
+// Judges reported poses against the true ones.
+#pragma once
+
+#include <spincue/instance.h>
+
+#include <memory>
+#include <vector>
+
+#include "bench/suite.h"
+
+namespace spincue::bench {
+
+struct Tally {
+  std::size_t instances = 0;
+  std::size_t found = 0;
+  std::size_t false_reports = 0;
+  std::vector<double> errors;  // of the found poses, over the diameter
+
+  Tally& operator+=(const Tally& other);
+};
+
+// Distances to the nearest of a set of points; infinite if there are none.
+class NearestPoint {
+ public:
+  explicit NearestPoint(const Points& points);
+  double distance(const Eigen::Vector3d& point) const;
+
+ private:
+  struct Tree;
+  std::shared_ptr<const Tree> tree_;
+};
+
+// Keeps a reference to the suite.
+class Scorer {
+ public:
+  static constexpr double kRight = 0.1;
+
+  explicit Scorer(const Suite& suite);
+
+  // The mean displacement of the model's points, over its diameter; under kRight, a pose is right.
+  // For a symmetric model, three times the mean distance to the closest point, if that is less.
+  double error(const Instance& detection, const Truth& truth) const;
+  // Matches the best scores first. A second report of an instance is false.
+  Tally score(const Frame& frame, Instances detections) const;
+  // Whether a scan point lies on an instance.
+  bool covers(const Truth& truth, const Eigen::Vector3d& point) const;
+
+ private:
+  const Suite& suite_;
+  std::vector<NearestPoint> surfaces_;
+  std::vector<Eigen::Vector3d> centres_;
+};
+
+}  // namespace spincue::bench

@@ -1,0 +1,87 @@
+#include "bench/suite.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bench/measure.h"
+
+namespace spincue::bench {
+namespace {
+
+constexpr std::size_t kSurfaceSamples = 80000;
+
+Points surfaceOf(const io::Cloud& cloud) {
+  simulate::Mesh mesh = meshOf(cloud);
+  if (!mesh.triangles.empty()) return simulate::sampleSurface(mesh, kSurfaceSamples);
+  Points& points = mesh.vertices;
+  points.erase(std::remove_if(points.begin(), points.end(),
+                              [](const auto& point) { return !point.allFinite(); }),
+               points.end());
+  return points;
+}
+
+}  // namespace
+
+Part::Part(std::string part_name, io::Cloud shape, bool is_symmetric, double known_diameter)
+    : name(std::move(part_name)),
+      cloud(std::move(shape)),
+      symmetric(is_symmetric),
+      surface(surfaceOf(cloud)),
+      diameter(known_diameter > 0 ? known_diameter : simulate::diameter(surface)) {
+  if (surface.empty() || !(diameter > 0)) io::fail("the model ", name, " has no surface");
+}
+
+bool Frame::isUnlabelled(const Eigen::Vector3d& point) const {
+  return std::any_of(unlabelled.begin(), unlabelled.end(),
+                     [&](const Ball& ball) { return (point - ball.centre).norm() < ball.radius; });
+}
+
+double Suite::medianDiameter() const {
+  std::vector<double> diameters(parts.size());
+  std::transform(parts.begin(), parts.end(), diameters.begin(),
+                 [](const Part& part) { return part.diameter; });
+  return median(diameters);
+}
+
+Suite openSuite(const std::string& source, std::size_t limit) {
+  const auto names = generatedSuites();
+  if (std::count(names.begin(), names.end(), source) > 0) return generateSuite(source, limit);
+  return io::blaming(source, [&] {
+    if (!std::filesystem::exists(source)) io::fail("no such file, folder or generated suite");
+    Suite suite = std::filesystem::is_directory(source) ? readBopSplit(source, limit)
+                                                        : readSuiteFile(source, limit);
+    if (suite.parts.empty() || suite.frames.empty()) io::fail("holds no models or no scenes");
+    return suite;
+  });
+}
+
+simulate::Mesh meshOf(const io::Cloud& cloud) {
+  simulate::Mesh mesh;
+  const spincue_cloud view = cloud.view();
+  for (std::size_t i = 0; i < cloud.count; ++i) {
+    mesh.vertices.emplace_back(Eigen::Vector3d(io::pointAt(view, i).data()).cast<float>());
+  }
+  for (std::size_t i = 0; i < cloud.triangles.size(); i += 3) {
+    mesh.triangles.push_back({cloud.triangles[i], cloud.triangles[i + 1], cloud.triangles[i + 2]});
+  }
+  return mesh;
+}
+
+io::Cloud cloudOf(const Points& points, std::size_t width) {
+  io::Cloud cloud;
+  cloud.count = points.size();
+  cloud.width = width;
+  cloud.addFields({"x", "y", "z"}, io::kFloat32, reinterpret_cast<const float*>(points.data()));
+  cloud.prepare();
+  return cloud;
+}
+
+io::Cloud cloudOf(const simulate::Mesh& mesh) {
+  io::Cloud cloud = cloudOf(mesh.vertices);
+  for (const auto& corners : mesh.triangles) {
+    cloud.triangles.insert(cloud.triangles.end(), corners.begin(), corners.end());
+  }
+  return cloud;
+}
+
+}  // namespace spincue::bench

@@ -1,0 +1,213 @@
+#include <gtest/gtest.h>
+#include <png.h>
+
+#include <filesystem>
+#include <numeric>
+#include <sstream>
+
+#include "bench/cue_quality.h"
+#include "bench/json.h"
+#include "bench/ours.h"
+#include "bench/peers/peers.h"
+#include "bench/plot.h"
+#include "bench/reports.h"
+#include "io/write.h"
+#include "simulate/parts.h"
+#include "simulate/sensor.h"
+
+namespace spincue::bench {
+namespace {
+
+using Eigen::Isometry3d;
+using Eigen::Vector3d;
+
+Isometry3d at(double x, double turn = 0) {
+  return Eigen::Translation3d(x, 0, 1000) * Eigen::AngleAxisd(turn, Vector3d::UnitZ());
+}
+
+// Two boxes of diameter 70, one of them too hidden to count, and a ring.
+class Scoring : public testing::Test {
+ protected:
+  static Suite makeSuite() {
+    Suite made;
+    made.parts = {{"box", cloudOf(simulate::box(20, 30, 60)), false, 70},
+                  {"ring", cloudOf(simulate::ring()), true}};
+    made.surface_tolerance = 1;
+    Frame& frame = made.frames.emplace_back();
+    frame.truth = {{0, at(0)}, {0, at(200), false}, {1, at(400)}};
+    frame.unlabelled = {{{-500, 0, 1000}, 100}};
+    return made;
+  }
+  std::pair<int, int> foundAndFalse(const Instances& detections) const {
+    const Tally tally = scorer.score(suite.frames[0], detections);
+    EXPECT_EQ(tally.instances, 2U);
+    return {tally.found, tally.false_reports};
+  }
+
+  const Suite suite = makeSuite();
+  const Scorer scorer{suite};
+};
+
+TEST_F(Scoring, DrawsTheLineAtATenthOfTheDiameter) {
+  EXPECT_NEAR(scorer.error({0, at(3.5), 1}, suite.frames[0].truth[0]), 0.05, 1e-9);
+  EXPECT_EQ(foundAndFalse({{0, at(6.9), 1}}), std::pair(1, 0));
+  EXPECT_EQ(foundAndFalse({{0, at(7.1), 1}}), std::pair(0, 1));
+  EXPECT_EQ(foundAndFalse({{1, at(0), 1}}), std::pair(0, 1)) << "the wrong model";
+  EXPECT_EQ(foundAndFalse({{1, at(std::nan("")), 1}}), std::pair(0, 1));
+  EXPECT_EQ(foundAndFalse({}), std::pair(0, 0));
+}
+
+TEST_F(Scoring, ForgivesATurnOnlyToASymmetricModel) {
+  EXPECT_EQ(foundAndFalse({{1, at(400, 1), 1}}), std::pair(1, 0));
+  EXPECT_EQ(foundAndFalse({{1, at(410, 1), 1}}), std::pair(0, 1));
+  EXPECT_EQ(foundAndFalse({{0, at(0, EIGEN_PI), 1}}), std::pair(0, 1));
+}
+
+TEST_F(Scoring, MatchesTheBestScoreAndCallsARepeatFalse) {
+  const Tally tally = scorer.score(suite.frames[0], {{0, at(0), 0.5}, {0, at(3.5), 0.9}});
+  EXPECT_EQ(tally.false_reports, 1U);
+  ASSERT_EQ(tally.errors.size(), 1U);
+  EXPECT_NEAR(tally.errors[0], 0.05, 1e-9);
+}
+
+TEST_F(Scoring, CountsHiddenAndUnlabelledNeitherWay) {
+  EXPECT_EQ(foundAndFalse({{0, at(200), 1}, {0, at(-450), 1}}), std::pair(0, 0));
+}
+
+TEST_F(Scoring, JudgesACueByConcentrationAndCoverage) {
+  // 10 points on the box, of which 8 are kept; 90 elsewhere, of which 8 are kept.
+  Points points(10, {10, 0, 1000});
+  points.resize(100, {0, 300, 1000});
+  points.resize(110, {-500, 0, 1000});
+  std::vector<std::uint8_t> kept(points.size());
+  std::fill(kept.begin() + 2, kept.begin() + 18, 1);
+  kept.back() = 1;
+  const CueQuality quality = judgeCue(scorer, suite.frames[0], 0, cloudOf(points), kept);
+  EXPECT_DOUBLE_EQ(quality.object_share, 0.1);
+  EXPECT_DOUBLE_EQ(quality.concentration, 5);
+  EXPECT_EQ(quality.coverages, std::vector<double>{0.8});
+}
+
+TEST(Bop, ReadsPosesCamerasAndVisibility) {
+  const ScratchFolder root;
+  std::filesystem::create_directories(root / "set/models");
+  std::filesystem::create_directories(root / "set/test/000002/depth");
+  io::writeCloud(root / "set/models/obj_000005.ply", cloudOf(simulate::box(20, 30, 60)));
+  io::writeFile(root / "set/models/models_info.json",
+                R"({"5": {"diameter": 70, "symmetries_continuous": [{"axis": [0, 0, 1]}]}})");
+  const Json camera =
+      Json::parse(R"({"cam_K": [100, 0, 3, 0, 50, 2, 0, 0, 1], "depth_scale": 0.1})");
+  const Json object = Json::parse(
+      R"({"obj_id": 5, "cam_R_m2c": [0, -1, 0, 1, 0, 0, 0, 0, 1], "cam_t_m2c": [1, 2, 3]})");
+  const Json shares = Json::parse(R"([{"visib_fract": 0.9}, {"visib_fract": 0.05}])");
+  for (const auto& [name, entry] :
+       {std::pair{"camera", camera}, {"gt", Json::array({object, object})}, {"gt_info", shares}}) {
+    io::writeFile(root / io::join("set/test/000002/scene_", name, ".json"),
+                  Json{{"10", entry}, {"3", entry}}.dump());
+  }
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = image.height = 2;
+  image.format = PNG_FORMAT_LINEAR_Y;
+  const std::array<std::uint16_t, 4> depths{10000, 0, 0, 0};
+  ASSERT_TRUE(png_image_write_to_file(&image, (root / "set/test/000002/depth/000003.png").c_str(),
+                                      0, depths.data(), 0, nullptr));
+
+  const Suite suite = openSuite(root / "set/test/");
+  EXPECT_EQ(suite.name, "set");
+  EXPECT_TRUE(suite.parts.at(0).symmetric);
+  ASSERT_EQ(suite.frames.size(), 2U);
+  const Frame& frame = suite.frames[0];
+  EXPECT_EQ(frame.name, "000002_000003");
+  EXPECT_EQ(frame.truth.at(0).scene_from_model * Vector3d(10, 0, 0), Vector3d(1, 12, 3));
+  EXPECT_TRUE(frame.truth.at(0).counts);
+  EXPECT_FALSE(frame.truth.at(1).counts);
+  const io::Cloud scan = frame.scan();
+  EXPECT_EQ(io::pointAt(scan.view(), 0), (io::Point{-30, -40, 1000}));
+  EXPECT_THROW(openSuite(root / "set"), io::FileError);
+  EXPECT_THROW(openSuite(root / "missing.json"), io::FileError);
+}
+
+TEST(Plot, PlacesMarksOnALogarithmicAxisAndEscapesNames) {
+  const std::string svg = plotRecallAgainstTime({{"a<b", {{"m", 100, 50, 0}}, 2}});
+  EXPECT_NE(svg.find("cx='115' cy='75'"), std::string::npos) << "halfway from 10 ms to 1 s";
+  EXPECT_NE(svg.find("a&lt;b"), std::string::npos);
+}
+
+TEST(Measure, SeesAPeakOfMemoryThatHasPassed) {
+  resetPeakMemory();
+  const double before = peakMegabytes();
+  EXPECT_EQ(simulate::sampleSurface(simulate::box(), 4'000'000).size(), 4'000'000U);
+  EXPECT_NEAR(peakMegabytes() - before, 48, 10);
+}
+
+// One figurine and one distractor, in a small scan, as files.
+class TinyRun : public testing::Test {
+ protected:
+  TinyRun() {
+    const simulate::Mesh mesh = simulate::figurine(2, 170, 50);
+    simulate::Layout layout;
+    layout.clutter = 1;
+    simulate::Sensor sensor = simulate::structuredLight();
+    sensor.width = 320;
+    sensor.height = 240;
+    sensor.focal = 650;
+    const simulate::Scan scan = simulate::scan(tableScene({mesh}, layout, 1), sensor, 1);
+    suite.name = "tiny";
+    suite.surface_tolerance = 1.5;
+    suite.parts = {{"figurine", cloudOf(mesh), false}};
+    Frame& frame = suite.frames.emplace_back();
+    frame.name = "only";
+    frame.cloud = cloudOf(scan.points, scan.width);
+    frame.truth = {{0, scan.truth[0].scene_from_model}};
+    job.sources = {writeSuiteFile(suite, folder / "")};
+  }
+  void expectRow(const std::string& text) const {
+    EXPECT_NE(out.str().find(text), std::string::npos) << text << " is not in\n" << out.str();
+  }
+
+  ScratchFolder folder;
+  Suite suite;
+  Job job;
+  std::ostringstream out;
+};
+
+TEST_F(TinyRun, ComparesAndWritesResults) {
+  reportComparison(job, {builtIn(), tunedPcl()}, {folder / "results", folder / "plot.svg"}, out);
+  for (const std::string method : {"spincue", "pcl-tuned"}) {
+    expectRow("| tiny | 1 | " + method + " | 1 of 1 | 0 |");
+    const Json line = readJson(folder / ("results/tiny." + method + ".jsonl"));
+    EXPECT_EQ(line.at("scene"), "only");
+    EXPECT_EQ(
+        Scorer(suite).score(suite.frames[0], parseResultLine(suite, line.dump()).detections).found,
+        1U);
+  }
+  EXPECT_GT(std::filesystem::file_size(folder / "plot.svg"), 0U);
+}
+
+TEST_F(TinyRun, RacesEveryStage) {
+  reportStages(job, 1, out);
+  std::istringstream lines(out.str());
+  int verifiers = 0;
+  for (std::string line; std::getline(lines, line);) {
+    verifiers += line.find("| 1 of 1 true, 0 wrong |") != std::string::npos ? 1 : 0;
+  }
+  EXPECT_GE(verifiers, 3) << "all but PCL's own must be right:\n" << out.str();
+  expectRow("| 1 instances |");
+}
+
+TEST_F(TinyRun, RunsTheWholeCommand) {
+  reportCommand(job, out);
+  expectRow("| find | 1 of 1 found, 0 false |");
+}
+
+TEST_F(TinyRun, PeersFindNothingInAnEmptyScan) {
+  suite.frames[0].cloud = cloudOf(Points(4, Eigen::Vector3f::Zero()));
+  for (const Method& peer :
+       {tunedPcl(), groupingTutorial(), verificationTutorial(), alignmentTutorial()}) {
+    EXPECT_TRUE(evaluate(peer, suite, 1).answers[0].detections.empty()) << peer.name;
+  }
+}
+
+}  // namespace
+}  // namespace spincue::bench
