@@ -11,6 +11,8 @@
 #include <limits>
 #include <pcl/kdtree/impl/kdtree_flann.hpp>
 
+#include "pipeline/silence.h"
+
 namespace spincue::pipeline {
 namespace {
 
@@ -86,6 +88,7 @@ void addFramed(const Features& features, const Surface& surface,
   estimator.setSearchSampledSurface(surface.points);
   estimator.setSearchMethodForSampledSurface(tree);
   Frames frames;
+  const Silence silence;
   estimator.compute(frames);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     // The largest float marks a frame that PCL has filled in at random.

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "pipeline/silence.h"
 
@@ -86,7 +87,7 @@ Transforms groupByConsistency(const FramedPoints& model, const FramedPoints& sce
 
 struct Supported {
   Eigen::Isometry3f pose;
-  Eigen::Index support;
+  std::size_t support;  // distinct keypoints, on the side that has fewer
 };
 
 // Fits a pose again to all the matches that agree with it: PCL's comes from three of them.
@@ -96,14 +97,19 @@ std::optional<Supported> support(const Eigen::Isometry3f& pose, const Cloud& mod
   Eigen::Matrix3Xf from(3, matches.size());
   Eigen::Matrix3Xf to(3, matches.size());
   Eigen::Index count = 0;
+  std::set<pcl::index_t> model_points, scene_points;
   for (const auto& match : matches) {
     from.col(count) = model[match.index_query].getVector3fMap();
     to.col(count) = scene[match.index_match].getVector3fMap();
-    if ((pose * from.col(count) - to.col(count)).norm() < kInlierDistance * diameter) ++count;
+    if (!((pose * from.col(count) - to.col(count)).norm() < kInlierDistance * diameter)) continue;
+    model_points.insert(match.index_query);
+    scene_points.insert(match.index_match);
+    ++count;
   }
-  if (count < 3) return {};
+  const std::size_t distinct = std::min(model_points.size(), scene_points.size());
+  if (distinct < 3) return {};
   const Eigen::Matrix4d fitted = Eigen::umeyama(from.leftCols(count).cast<double>(), to.leftCols(count).cast<double>(), false);
-  return Supported{Eigen::Isometry3f(fitted.cast<float>()), count};
+  return Supported{Eigen::Isometry3f(fitted.cast<float>()), distinct};
 }
 
 bool isAmong(const Eigen::Isometry3f& pose, const Poses& poses, double distance, double diameter) {
@@ -179,7 +185,8 @@ Poses group(Grouping grouping, const FramedPoints& model, const FramedPoints& sc
                    [](const Supported& a, const Supported& b) { return a.support > b.support; });
   Poses poses;
   for (const Supported& candidate : found) {
-    if (poses.size() == kMostPoses) break;
+    const bool strong = candidate.support >= KN("ST", 0.5) * found[0].support;
+    if (poses.size() >= (strong ? size_t(KN("MQ", 100)) : kMostPoses)) break;
     if (!isAmong(candidate.pose, poses, kSamePose, diameter)) poses.push_back(candidate.pose);
   }
   return poses;
