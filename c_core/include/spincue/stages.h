@@ -22,7 +22,8 @@ typedef struct spincue_keypoint {
 typedef struct spincue_keypoint_options {
   double min_scale, max_scale; /* 0: from the cloud's spacing */
   float min_response;
-  size_t max_count; /* keep only this many of the strongest; 0: all */
+  float noise_margin; /* least response * scale, over the surface's roughness there; 0: off */
+  size_t max_count;   /* keep only this many of the strongest; 0: all */
 } spincue_keypoint_options;
 
 /* The array belongs to the context and lasts until its next call. */

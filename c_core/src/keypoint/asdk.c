@@ -12,6 +12,8 @@ static const double FINEST_SCALE = 2;
 static const double SCALE_RANGE = 16;
 /* Thirty times flatter than a sphere whose radius is the scale. */
 static const float MIN_RESPONSE = 0.03F;
+/* Noise on a plane stays below this. */
+static const float NOISE_MARGIN = 0.85F;
 /* A keypoint this many times weaker than one within its scale says nothing new. */
 static const float ECHO_RATIO = 3;
 /* Cell sizes of the grids of extrema and of points, in local units: a few items to a cell. */
@@ -43,9 +45,10 @@ static void count_points(void* data, size_t begin, size_t end, int worker) {
 
 /* Appends the level's extrema with scales from 1 to `range` to the list, which grows by moving. */
 static bool search_level(spincue_context* context, const sc_level* level, float range,
-                         float min_response, extrema* list) {
+                         const spincue_keypoint_options* options, extrema* list) {
   const size_t cells = level->bins.grid.count;
-  sc_extrema_job job = {.level = level, .min_response = min_response};
+  sc_extrema_job job = {
+      .level = level, .min_response = options->min_response, .noise_margin = options->noise_margin};
   job.mass = SC_NEW(&context->scratch, float, level->voxels.count);
   job.response = SC_NEW(&context->scratch, float, level->samples.count);
   job.found = SC_NEW(&context->scratch, sc_extremum, level->samples.count);
@@ -68,7 +71,7 @@ static bool search_level(spincue_context* context, const sc_level* level, float 
 
 /* The source's unit is the smallest scale, and `range` the largest. */
 static bool search_levels(spincue_context* context, const sc_source* source, float range,
-                          float min_response, extrema* list) {
+                          const spincue_keypoint_options* options, extrema* list) {
   const size_t levels = (size_t)lroundf(2 * log2f(range)) + 1;
   for (size_t number = 0; number < levels; ++number) {
     const float scale = ldexpf(number % 2 ? SC_LEVEL_STEP : 1, (int)(number / 2));
@@ -77,7 +80,7 @@ static bool search_levels(spincue_context* context, const sc_source* source, flo
     if (!sc_progress(context, "keypoints", 1 - 1 / sc_square(scale)) ||
         !sc_level_resample(context, &context->scratch, source, scale / SC_SCALE_PER_CELL, &level) ||
         !sc_level_sample(context, &context->scratch, true, &level) ||
-        !search_level(context, &level, range, min_response, list)) {
+        !search_level(context, &level, range, options, list)) {
       return false;
     }
     sc_arena_release(&context->scratch, mark);
@@ -238,14 +241,14 @@ static void detect(spincue_context* context, spincue_cloud surface, spincue_clou
   const sc_source candidate_source = bare_source(&candidates, frame);
   const float range = (float)(result->max_scale / result->min_scale);
   extrema list = {0};
-  if (search_levels(context, &surface_source, range, options->min_response, &list) &&
-      list.count > 0 && drop_repeats(context, &list)) {
+  if (search_levels(context, &surface_source, range, options, &list) && list.count > 0 &&
+      drop_repeats(context, &list)) {
     place_keypoints(context, &candidate_source, &list, options->max_count, result);
   }
 }
 
 spincue_keypoint_options spincue_keypoint_defaults(void) {
-  return (spincue_keypoint_options){.min_response = MIN_RESPONSE};
+  return (spincue_keypoint_options){.min_response = MIN_RESPONSE, .noise_margin = NOISE_MARGIN};
 }
 
 static bool check_options(spincue_context* context, const spincue_keypoint_options* options) {
@@ -256,8 +259,8 @@ static bool check_options(spincue_context* context, const spincue_keypoint_optio
     fault = "scales must be finite and not negative";
   } else if (low > 0 && high > 0 && (high < low || high > WIDEST_RANGE * low)) {
     fault = "the largest scale must be from one to a million times the smallest";
-  } else if (!(options->min_response >= 0)) {
-    fault = "the least response must not be negative";
+  } else if (!(options->min_response >= 0 && options->noise_margin >= 0)) {
+    fault = "the least response and the noise margin must not be negative";
   }
   return !fault || sc_fail(context, SPINCUE_INVALID_ARGUMENT, "%s", fault);
 }

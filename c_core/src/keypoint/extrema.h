@@ -18,7 +18,7 @@ typedef struct sc_extremum {
 
 typedef struct sc_extrema_job {
   const sc_level* level;
-  float min_response;
+  float min_response, noise_margin;
   float* mass;        /* per voxel, how many points it has */
   float* response;    /* per sample */
   sc_extremum* found; /* per sample */

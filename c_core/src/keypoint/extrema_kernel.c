@@ -10,9 +10,6 @@ static const float START_SHIFT = 0.2F;
 static const float LEAST_BREADTH = 0.2F;
 /* The kernel's sum over about a dozen points, which is twice the quadric's terms. */
 static const float LEAST_WEIGHT = 3;
-/* Response times scale, over the misfit: noise on a plane stays below this. Near a border,
- * where the fit has fewer points, more is asked. */
-static const float SIGNIFICANCE = 0.85F;
 
 /* The principal curvatures' product over their squared sum, when one is a twelfth of the other.
  * On a ridge the root would magnify the noise in the lesser one. */
@@ -85,7 +82,8 @@ typedef struct patches {
   int32_t sound[SC_MAX_LANES]; /* 0 on a line of points, on a ridge or in noise */
 } patches;
 
-static void fit_patches(neighbourhood* near, probes* set, size_t count, patches* found) {
+static void fit_patches(float noise_margin, neighbourhood* near, probes* set, size_t count,
+                        patches* found) {
   for (size_t i = 0; i < count; i += SC_LANES) {
     /* Spare lanes get a tiny radius, so that they draw in no neighbours. */
     const sc_wide_frames frames = {
@@ -107,10 +105,11 @@ static void fit_patches(neighbourhood* near, probes* set, size_t count, patches*
     wf_store(found->slope_y + i, terms[2]);
     const sc_wf shift = wf_sqrt(fit.shift2);
     wf_store(found->shift + i, shift);
+    /* Near a border the fit has fewer points, and so needs a wider margin. */
     wi_store(found->sound + i,
              (fit.breadth2 > sc_square(LEAST_BREADTH) * radius2) & (fit.weight > LEAST_WEIGHT) &
                  (determinant > LEAST_ROUNDNESS * trace * trace) &
-                 (response * scale > SIGNIFICANCE * (1 + 2 * shift) * wf_sqrt(fit.residual2)));
+                 (response * scale > noise_margin * (1 + 2 * shift) * wf_sqrt(fit.residual2)));
   }
 }
 
@@ -140,7 +139,7 @@ void SC_KERNEL(sc_respond)(void* data, size_t begin, size_t end, int worker) {
       gather_row(job, sc_around_row(&level->around[cell], row), middle, 1 + farthest, &near);
     }
     patches found;
-    fit_patches(&near, &set, count, &found);
+    fit_patches(job->noise_margin, &near, &set, count, &found);
     for (size_t i = 0; i < count; ++i) {
       job->response[first + i] =
           found.sound[i] && found.shift[i] < START_SHIFT ? found.response[i] : 0;
@@ -206,7 +205,7 @@ static bool climb(neighbourhood* near, probes* set, sc_v3* at, sc_m3* axes) {
     }
     set_probe(set, MIDDLE, *at, axes, 1);
     patches found;
-    fit_patches(near, set, RING + 1, &found);
+    fit_patches(0, near, set, RING + 1, &found);
     const ascent uphill = step_uphill(found.response);
     const float length = sqrtf(uphill.x * uphill.x + uphill.y * uphill.y);
     const float share = LONGEST_STEP / sc_max(length, LONGEST_STEP);
@@ -245,7 +244,7 @@ static sc_extremum refine(const sc_extrema_job* job, size_t sample, neighbourhoo
   set_probe(set, 1, at, &axes, 1);
   set_probe(set, 2, at, &axes, SC_LEVEL_STEP);
   patches found;
-  fit_patches(near, set, 3, &found);
+  fit_patches(job->noise_margin, near, set, 3, &found);
   const float* responses = found.response;
   const float slope = (responses[2] - responses[0]) / 2;
   const float bend = 2 * responses[1] - responses[0] - responses[2];

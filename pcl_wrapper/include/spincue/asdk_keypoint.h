@@ -53,6 +53,10 @@ class AsdkKeypoint : public pcl::Keypoint<PointInT, PointOutT>, public Runner {
   void setMinResponse(float response) { options_.min_response = response; }
   float getMinResponse() const { return options_.min_response; }
 
+  /** How far a keypoint must stand out from the surface's roughness. Lower gives more keypoints on
+   * noisy scans, some of them on planes. */
+  void setNoiseMargin(float margin) { options_.noise_margin = margin; }
+
   /** Keeps only this many of the strongest. 0, the default, keeps all. */
   void setMaxCount(std::size_t count) { max_count_ = count; }
 
