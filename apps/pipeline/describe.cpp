@@ -16,14 +16,23 @@
 namespace spincue::pipeline {
 namespace {
 
-#define kFinestScale KN("FS", 1.3)
-#define kMinResponse KN("MR", 0.02)
-#define kFrameNormalRadius KN("FN", 0.25)
-#define kFrameTangentRadius KN("FT", 0.5)
-#define kFeaturesPerView size_t(KN("FV", 250))
-#define kLeastFacing KN("LF", 0.3)
-#define kMatches int(KN("KM", 2))
-#define kSearchSlack KN("EPS", 3)
+// Keypoints need not repeat, since the model is described densely, so the more the better: as fine
+// as the scan's spacing allows, faint ones too, and with no margin over the noise.
+constexpr double kFinestScale = 1.1;  // in point spacings
+constexpr float kMinResponse = 0.01F;
+
+// In spin-image radii. A frame's x points to the highest place on a ring of the second radius.
+constexpr double kFrameNormalRadius = 0.28;
+constexpr double kFrameTangentRadius = 0.5;
+
+// Over 64 views, this describes most surface points twice or more.
+constexpr std::size_t kFeaturesPerView = 250;
+// A cosine: surface at a grazing angle is scanned badly.
+constexpr float kLeastFacing = 0.3F;
+// The nearest image is often not the right one, and the right one is seldom far behind.
+constexpr int kMatches = 4;
+// FLANN's epsilon: an exact search in 153 dimensions visits nearly every leaf.
+constexpr float kSearchSlack = 8;
 
 // The keypoints with the normals of their nearest surface points.
 Surface withNormals(const Cloud& keypoints, const Surface& surface,
@@ -43,9 +52,9 @@ Features spinImages(const Model& model, const WordSet& words, const Surface& sur
                     const Surface& centres, int threads) {
   const spincue_spin_options options = spincue_model_words(model.get()).spin;
   SpinImageEstimation<pcl::PointXYZ, pcl::Normal, SpinImage> estimator(options.width,
-                                                                       KN("SA", options.support_angle_cos));
+                                                                       options.support_angle_cos);
   estimator.setNumberOfThreads(threads);
-  estimator.setRadiusSearch(options.radius * KN("SR", 1));
+  estimator.setRadiusSearch(options.radius);
   estimator.setInputCloud(centres.points);
   estimator.setInputNormals(centres.normals);
   estimator.setSearchSurface(surface.points);
@@ -74,9 +83,11 @@ Features spinImages(const Model& model, const WordSet& words, const Surface& sur
 
 // Appends the features that have a local frame, without which they cannot vote.
 void addFramed(const Features& features, const Surface& surface,
-               const pcl::search::KdTree<pcl::PointXYZ>::Ptr& tree, double support, Features& framed) {
+               const pcl::search::KdTree<pcl::PointXYZ>::Ptr& tree, double support,
+               Features& framed) {
   if (features.points->empty()) return;
-  pcl::FLARELocalReferenceFrameEstimation<pcl::PointXYZ, pcl::Normal, pcl::ReferenceFrame> estimator;
+  pcl::FLARELocalReferenceFrameEstimation<pcl::PointXYZ, pcl::Normal, pcl::ReferenceFrame>
+      estimator;
   estimator.setRadiusSearch(kFrameNormalRadius * support);
   estimator.setTangentRadius(static_cast<float>(kFrameTangentRadius * support));
   // With fewer, PCL would look a normal up by the keypoint's index, in the surface's normals.
@@ -93,7 +104,8 @@ void addFramed(const Features& features, const Surface& surface,
   for (std::size_t i = 0; i < frames.size(); ++i) {
     // The largest float marks a frame that PCL has filled in at random.
     const float height = estimator.getSignedDistancesFromHighestPoints()[i];
-    if (!(height < std::numeric_limits<float>::max()) || !frames[i].getMatrix3fMap().allFinite()) continue;
+    if (!(height < std::numeric_limits<float>::max()) || !frames[i].getMatrix3fMap().allFinite())
+      continue;
     framed.points->push_back((*features.points)[i]);
     framed.frames->push_back(frames[i]);
     framed.images->push_back((*features.images)[i]);
@@ -121,17 +133,20 @@ WordSet informativeWords(const Model& model) {
 
 spincue_keypoint_options keypointOptions(const Model& model, const Scan& scan) {
   spincue_keypoint_options options = spincue_keypoint_model_defaults(model.get());
-  options.min_scale = std::max(options.min_scale * KN("MS", 1), kFinestScale * scan.spacing);
+  options.min_scale = std::max(options.min_scale, kFinestScale * scan.spacing);
   options.max_scale = std::max(options.max_scale, 2 * options.min_scale);
   options.min_response = kMinResponse;
+  options.noise_margin = 0;
   return options;
 }
 
-Cloud detectKeypoints(const Cloud::ConstPtr& cloud, const spincue_keypoint_options& options, int threads) {
+Cloud detectKeypoints(const Cloud::ConstPtr& cloud, const spincue_keypoint_options& options,
+                      int threads) {
   AsdkKeypoint<pcl::PointXYZ, pcl::PointXYZ> detector;
   detector.setNumberOfThreads(threads);
   detector.setScales(options.min_scale, options.max_scale);
   detector.setMinResponse(options.min_response);
+  detector.setNoiseMargin(options.noise_margin);
   detector.setInputCloud(cloud);
   Cloud keypoints;
   detector.compute(keypoints);
@@ -161,7 +176,8 @@ Target makeTarget(const Model& model, const WordSet& words, int threads) {
     Cloud places;
     for (std::size_t i = 0; i < surface.size() && places.size() < kFeaturesPerView; ++i) {
       const std::size_t index = (number * surface.size() / views.size() + i) % surface.size();
-      if ((*surface.normals)[index].getNormalVector3fMap().dot(views[number].direction) > kLeastFacing) {
+      if ((*surface.normals)[index].getNormalVector3fMap().dot(views[number].direction) >
+          kLeastFacing) {
         places.push_back((*surface.points)[index]);
       }
     }

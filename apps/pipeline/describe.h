@@ -27,7 +27,7 @@ struct Target {
   Model model;
   WordSet words;
   std::vector<View> views;
-  Features features;  // from all views
+  Features features;                 // from all views
   pcl::KdTree<SpinImage>::Ptr tree;  // null if there are no features
 };
 
@@ -37,7 +37,8 @@ WordSet informativeWords(const Model& model);
 // The model's range of scales, moved up if the scan is too coarse for it.
 spincue_keypoint_options keypointOptions(const Model& model, const Scan& scan);
 
-Cloud detectKeypoints(const Cloud::ConstPtr& cloud, const spincue_keypoint_options& options, int threads);
+Cloud detectKeypoints(const Cloud::ConstPtr& cloud, const spincue_keypoint_options& options,
+                      int threads);
 
 // The features at those keypoints whose word is in `words`. If the surface's normals may point
 // either way, each keypoint is tried with both.

@@ -8,6 +8,7 @@
 #include <spincue/hypothesis_verification.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <set>
 
@@ -16,17 +17,22 @@
 namespace spincue::pipeline {
 namespace {
 
-#define kHoughBin KN("HB", 0.08)
-#define kHoughVotes KN("HV", 2)
-#define kConsistency KN("GS", 0.03)
-#define kGroupSize int(KN("GT", 4))
-#define kLargestRegion 4
-#define kMostPoses size_t(KN("MP", 30))
-#define kInlierDistance KN("ID", 0.06)
-#define kSamePose KN("SP", 0.1)
-#define kIcpPoints size_t(KN("IP", 200))
-#define kIcpSteps int(KN("IS", 8))
-#define kLeastOverlap KN("LO", 0.1)
+// Lengths are in model diameters.
+constexpr double kHoughBin = 0.08;  // a frame's error of 10 degrees moves a vote about this far
+constexpr double kHoughVotes = 2;   // interpolated, so about five matches
+constexpr double kConsistency = 0.03;
+constexpr int kGroupSize = 4;
+constexpr double kLargestRegion = 4;  // its accumulator takes a few megabytes
+constexpr double kInlierDistance = 0.06;
+constexpr double kSamePose = 0.1;
+
+// ICP is the dearest stage. More poses go on only if they have half of the best one's support, as
+// the copies in a full bin do.
+constexpr std::size_t kUsualPoses = 20;
+constexpr std::size_t kMostPoses = 80;
+constexpr std::size_t kIcpPoints = 150;
+constexpr int kIcpSteps = 6;
+constexpr std::array<double, 3> kIcpReaches{0.06, 0.03, 0.015};
 
 using OrientedCloud = pcl::PointCloud<pcl::PointNormal>;
 using Transforms = std::vector<Eigen::Matrix4f, Eigen::aligned_allocator<Eigen::Matrix4f>>;
@@ -66,7 +72,7 @@ Transforms groupByHough(const FramedPoints& model, const FramedPoints& scene,
   pcl::Hough3DGrouping<pcl::PointXYZ, pcl::PointXYZ> hough;
   hough.setHoughBinSize(kHoughBin * diameter);
   hough.setHoughThreshold(kHoughVotes);
-  hough.setUseInterpolation(KN("HI", 1));
+  hough.setUseInterpolation(true);
   hough.setUseDistanceWeight(false);
   hough.setInputCloud(model.points);
   hough.setInputRf(model.frames);
@@ -92,8 +98,9 @@ struct Supported {
 
 // Fits a pose again to all the matches that agree with it: PCL's comes from three of them.
 // The identity that PCL gives when its RANSAC fails is agreed with by none, and so goes no further.
-std::optional<Supported> support(const Eigen::Isometry3f& pose, const Cloud& model, const Cloud& scene,
-                                 const pcl::Correspondences& matches, double diameter) {
+std::optional<Supported> support(const Eigen::Isometry3f& pose, const Cloud& model,
+                                 const Cloud& scene, const pcl::Correspondences& matches,
+                                 double diameter) {
   Eigen::Matrix3Xf from(3, matches.size());
   Eigen::Matrix3Xf to(3, matches.size());
   Eigen::Index count = 0;
@@ -108,7 +115,8 @@ std::optional<Supported> support(const Eigen::Isometry3f& pose, const Cloud& mod
   }
   const std::size_t distinct = std::min(model_points.size(), scene_points.size());
   if (distinct < 3) return {};
-  const Eigen::Matrix4d fitted = Eigen::umeyama(from.leftCols(count).cast<double>(), to.leftCols(count).cast<double>(), false);
+  const Eigen::Matrix4d fitted =
+      Eigen::umeyama(from.leftCols(count).cast<double>(), to.leftCols(count).cast<double>(), false);
   return Supported{Eigen::Isometry3f(fitted.cast<float>()), distinct};
 }
 
@@ -121,12 +129,14 @@ bool isAmong(const Eigen::Isometry3f& pose, const Poses& poses, double distance,
 
 // The leading points of the view that best faces the sensor.
 OrientedCloud::Ptr facingPoints(const std::vector<View>& views, const Eigen::Vector3f& to_sensor) {
-  const auto& view = *std::max_element(views.begin(), views.end(), [&](const View& a, const View& b) {
-    return a.direction.dot(to_sensor) < b.direction.dot(to_sensor);
-  });
+  const auto& view =
+      *std::max_element(views.begin(), views.end(), [&](const View& a, const View& b) {
+        return a.direction.dot(to_sensor) < b.direction.dot(to_sensor);
+      });
   const auto points = pcl::make_shared<OrientedCloud>();
   for (std::size_t i = 0; i < std::min(view.surface.size(), kIcpPoints); ++i) {
-    points->emplace_back((*view.surface.points)[i].x, (*view.surface.points)[i].y, (*view.surface.points)[i].z);
+    points->emplace_back((*view.surface.points)[i].x, (*view.surface.points)[i].y,
+                         (*view.surface.points)[i].z);
     points->back().getNormalVector3fMap() = (*view.surface.normals)[i].getNormalVector3fMap();
   }
   return points;
@@ -144,19 +154,21 @@ Eigen::Vector3f seenFrom(const Eigen::Isometry3f& pose, const Scan& scan,
   return pose.inverse() * (*tree.getInputCloud())[nearest[0]].getVector3fMap();
 }
 
-std::optional<Eigen::Isometry3f> align(Eigen::Isometry3f pose, const OrientedCloud::ConstPtr& source,
+std::optional<Eigen::Isometry3f> align(Eigen::Isometry3f pose,
+                                       const OrientedCloud::ConstPtr& source,
                                        const pcl::search::KdTree<pcl::PointNormal>::Ptr& tree,
                                        double diameter) {
   pcl::IterativeClosestPoint<pcl::PointNormal, pcl::PointNormal> icp;
   icp.setTransformationEstimation(
-      pcl::make_shared<pcl::registration::TransformationEstimationPointToPlaneLLS<pcl::PointNormal, pcl::PointNormal>>());
+      pcl::make_shared<pcl::registration::TransformationEstimationPointToPlaneLLS<
+          pcl::PointNormal, pcl::PointNormal>>());
   icp.setInputSource(source);
   icp.setInputTarget(tree->getInputCloud());
   icp.setSearchMethodTarget(tree, true);
   icp.setMaximumIterations(kIcpSteps);
   icp.setTransformationEpsilon(std::pow(1e-3 * diameter, 2));
   icp.setTransformationRotationEpsilon(std::cos(2e-3));
-  for (const double reach : {KN("R1", 0.06), KN("R2", 0.03), KN("R3", 0.015)}) {
+  for (const double reach : kIcpReaches) {
     icp.setMaxCorrespondenceDistance(reach * diameter);
     OrientedCloud aligned;
     icp.align(aligned, pose.matrix());
@@ -177,7 +189,8 @@ Poses group(Grouping grouping, const FramedPoints& model, const FramedPoints& sc
   for (const pcl::Correspondences& region : regions) {
     const auto grouper = grouping == Grouping::HOUGH ? groupByHough : groupByConsistency;
     for (const Eigen::Matrix4f& transform : grouper(model, scene, region, diameter)) {
-      const auto fitted = support(Eigen::Isometry3f(transform), *model.points, *scene.points, region, diameter);
+      const auto fitted =
+          support(Eigen::Isometry3f(transform), *model.points, *scene.points, region, diameter);
       if (fitted) found.push_back(*fitted);
     }
   }
@@ -185,8 +198,8 @@ Poses group(Grouping grouping, const FramedPoints& model, const FramedPoints& sc
                    [](const Supported& a, const Supported& b) { return a.support > b.support; });
   Poses poses;
   for (const Supported& candidate : found) {
-    const bool strong = candidate.support >= KN("ST", 0.5) * found[0].support;
-    if (poses.size() >= (strong ? size_t(KN("MQ", 100)) : kMostPoses)) break;
+    const bool strong = 2 * candidate.support >= found[0].support;
+    if (poses.size() >= (strong ? kMostPoses : kUsualPoses)) break;
     if (!isAmong(candidate.pose, poses, kSamePose, diameter)) poses.push_back(candidate.pose);
   }
   return poses;
@@ -204,7 +217,8 @@ Poses refine(const Poses& poses, const std::vector<View>& views, const Surface& 
   std::vector<std::optional<Eigen::Isometry3f>> aligned(poses.size());
 #pragma omp parallel for schedule(dynamic) num_threads(threadCount(threads))
   for (std::size_t i = 0; i < poses.size(); ++i) {
-    aligned[i] = align(poses[i], facingPoints(views, seenFrom(poses[i], scan, *tree)), tree, diameter);
+    aligned[i] =
+        align(poses[i], facingPoints(views, seenFrom(poses[i], scan, *tree)), tree, diameter);
   }
   Poses refined;
   for (const auto& pose : aligned) {
@@ -221,7 +235,8 @@ void verify(const std::vector<Model>& models, const std::vector<Poses>& poses, c
     for (const Eigen::Isometry3f& pose : poses[model]) {
       // ICP's many float products leave the rotation slightly skewed.
       const Eigen::Quaterniond turn = Eigen::Quaterniond(pose.linear().cast<double>()).normalized();
-      hypotheses.push_back({model, Eigen::Translation3d(pose.translation().cast<double>()) * turn * centring});
+      hypotheses.push_back(
+          {model, Eigen::Translation3d(pose.translation().cast<double>()) * turn * centring});
     }
   }
   HypothesisVerification<pcl::PointXYZ, pcl::PointXYZ> verifier;
@@ -239,7 +254,8 @@ void verify(const std::vector<Model>& models, const std::vector<Poses>& poses, c
     Instance& hypothesis = hypotheses[i];
     hypothesis.score = verifier.getScores()[i];
     hypothesis.scene_from_model.pretranslate(scan.origin);
-    result.best_scores[hypothesis.model] = std::max(result.best_scores[hypothesis.model], hypothesis.score);
+    result.best_scores[hypothesis.model] =
+        std::max(result.best_scores[hypothesis.model], hypothesis.score);
     if (accepted[i]) result.instances.push_back(toCore(hypothesis));
   }
   std::stable_sort(result.instances.begin(), result.instances.end(),

@@ -23,7 +23,8 @@ using Poses = std::vector<Eigen::Isometry3f>;
 Poses group(Grouping grouping, const FramedPoints& model, const FramedPoints& scene,
             const pcl::Correspondences& matches, double diameter);
 
-// Point-to-plane ICP of the training view that faces the sensor. Drops the poses that fit nothing.
+// Point-to-plane ICP of the training view that faces the sensor. Drops the poses that fit nothing,
+// and repeats.
 Poses refine(const Poses& poses, const std::vector<View>& views, const Surface& surface,
              const Scan& scan, double diameter, int threads);
 

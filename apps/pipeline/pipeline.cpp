@@ -81,7 +81,8 @@ Pipeline::Pipeline(const std::vector<const spincue_model*>& models, const Option
   for (const spincue_model* borrowed : models) {
     const Model model(std::shared_ptr<const spincue_model>(borrowed, [](const spincue_model*) {}));
     trained->models.push_back(model);
-    trained->targets.push_back(makeTarget(model, chooseWords(model, options.words), options.threads));
+    trained->targets.push_back(
+        makeTarget(model, chooseWords(model, options.words), options.threads));
   }
   trained_ = std::move(trained);
 }

@@ -62,7 +62,8 @@ Scan toScan(const spincue_cloud& cloud, int threads) {
   runner.run([&](spincue_context* core) { return spincue_scene_describe(core, &cloud, &report); });
   check(runner);
 
-  Scan scan{pcl::make_shared<Cloud>(), typicalPoint(cloud), report.scan_spacing, report.has_viewpoint};
+  Scan scan{pcl::make_shared<Cloud>(), typicalPoint(cloud), report.scan_spacing,
+            report.has_viewpoint};
   if (scan.origin.norm() < kFar * report.extent) scan.origin.setZero();
   scan.points->resize(cloud.count);
   if (cloud.width > 0 && cloud.count % cloud.width == 0) {
@@ -71,7 +72,8 @@ Scan toScan(const spincue_cloud& cloud, int threads) {
   scan.points->is_dense = false;
   for (std::size_t i = 0; i < cloud.count; ++i) {
     Eigen::Vector3d point = pointAt(cloud, i) - scan.origin;
-    if (point.norm() > 10 * kFar * report.extent) point.fill(std::numeric_limits<double>::quiet_NaN());
+    if (point.norm() > 10 * kFar * report.extent)
+      point.fill(std::numeric_limits<double>::quiet_NaN());
     (*scan.points)[i].getVector3fMap() = point.cast<float>();
   }
   const Eigen::Vector3d viewpoint(report.has_viewpoint ? report.viewpoint : cloud.viewpoint);
@@ -104,7 +106,7 @@ Surface resample(const Cloud::ConstPtr& cloud, double voxel, int threads) {
   voxels->sensor_origin_ = cloud->sensor_origin_;
 
   pcl::NormalEstimationOMP<pcl::PointXYZ, pcl::Normal> estimator(threadCount(threads));
-  estimator.setRadiusSearch(KN("NR", kNormalRadius) * voxel);
+  estimator.setRadiusSearch(kNormalRadius * voxel);
   estimator.setInputCloud(voxels);
   Normals normals;
   estimator.compute(normals);

@@ -1,4 +1,5 @@
-// Scenes and models as PCL's classes want them: floats near the origin, evenly spaced, with normals.
+// Scenes and models as PCL's classes want them: floats near the origin, evenly spaced, with
+// normals.
 #pragma once
 
 #include <pcl/point_cloud.h>
@@ -7,11 +8,9 @@
 #include <spincue/model.h>
 #include <spincue/runner.h>
 
-#include <cstdlib>
 #include <vector>
 
 #include "pipeline/pipeline.h"
-inline double KN(const char* n, double d) { const char* v = getenv(n); return v ? atof(v) : d; }
 
 namespace spincue::pipeline {
 
