@@ -3,7 +3,7 @@
 #include "words/words.h"
 
 /* In diameters: from fine relief that a scanner still resolves to bumps that occlusion spares. */
-static const double FINEST_SCALE = 1.0 / 200;
+static const double FINEST_SCALE = 1.0 / 300;
 static const double COARSEST_SCALE = 1.0 / 16;
 enum { IMAGE_GRAIN = 512 };
 

@@ -124,6 +124,14 @@ static void finds_none_on_planes_borders_ridges_or_steps(void** state) {
   }
 }
 
+static void without_a_margin_noise_gives_keypoints(void** state) {
+  vec3* points = make_sheet(plane, 0.5);
+  spincue_keypoint_options options = spincue_keypoint_defaults();
+  options.noise_margin = 0;
+  assert_in_range(detect(*state, points, POINTS, &options).count, 20, POINTS / 20);
+  free(points);
+}
+
 static void options_choose_among_the_keypoints(void** state) {
   vec3* points = make_sheet(bumps, 0.02);
   const spincue_keypoint_options middling = {
@@ -188,7 +196,8 @@ static void degenerate_clouds_have_none_and_bad_options_are_refused(void** state
                                           {.max_scale = NAN},
                                           {.min_scale = 2, .max_scale = 1},
                                           {.min_scale = 1, .max_scale = 1e9},
-                                          {.min_response = NAN}};
+                                          {.min_response = NAN},
+                                          {.noise_margin = -1}};
   spincue_keypoint_result result;
   for (size_t i = 0; i < COUNT_OF(bad); ++i) {
     assert_refused(context, spincue_keypoints(context, &cloud, NULL, &bad[i], &result), "must");
@@ -203,6 +212,7 @@ int main(void) {
       cmocka_unit_test(keypoints_move_and_scale_with_the_cloud),
       cmocka_unit_test(order_strays_and_missing_returns_do_not_matter),
       cmocka_unit_test(finds_none_on_planes_borders_ridges_or_steps),
+      cmocka_unit_test(without_a_margin_noise_gives_keypoints),
       cmocka_unit_test(options_choose_among_the_keypoints),
       cmocka_unit_test(threads_change_no_bit),
       cmocka_unit_test(degenerate_clouds_have_none_and_bad_options_are_refused),

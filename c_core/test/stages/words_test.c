@@ -17,7 +17,8 @@ static void count_words(spincue_context* context, const spincue_model* model,
     spincue_cloud seen = cloud_of(points + count, 0);
     seen.normals = normals + count;
     seen.normal_stride = sizeof *normals;
-    for (size_t i = count; i-- > 0;) {
+    for (size_t step = 0; step < count; ++step) {
+      const size_t i = (CENTRES + step) % count;
       if (!(views[i] >> view & 1)) continue;
       points[count + seen.count] = points[i];
       memcpy(normals[count + seen.count++], normals[i], sizeof *normals);
@@ -68,8 +69,8 @@ static void lengths_scale_with_the_model(void** state) {
   spincue_model* model = train_mesh(*state, &shape);
   spincue_model* small = NULL;
   assert_ok(*state, spincue_model_scale(*state, model, 0.001, &small));
-  assert_near(spincue_model_words(model).spin.radius, 20, 0.5);
-  assert_near(spincue_model_words(small).spin.radius, 0.020, 0.0005);
+  assert_near(spincue_model_words(model).spin.radius, 28, 0.7);
+  assert_near(spincue_model_words(small).spin.radius, 0.028, 0.0007);
   assert_near(spincue_keypoint_model_defaults(small).max_scale /
                   spincue_keypoint_model_defaults(model).max_scale,
               0.001, 1e-9);
