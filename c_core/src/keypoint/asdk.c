@@ -10,8 +10,8 @@
 static const double FINEST_SCALE = 2;
 /* The default largest scale over the smallest. */
 static const double SCALE_RANGE = 16;
-/* Thirty times flatter than a sphere whose radius is the scale. */
-static const float MIN_RESPONSE = 0.03F;
+/* A radius of curvature of a dozen scales. Flatter bumps are often a sensor's ripple on a plane. */
+static const float MIN_RESPONSE = 0.08F;
 /* Noise on a plane stays below this. */
 static const float NOISE_MARGIN = 0.85F;
 /* A keypoint this many times weaker than one within its scale says nothing new. */
