@@ -6,6 +6,7 @@
 #include "pipeline/describe.h"
 #include "pipeline/locate.h"
 #include "pipeline/rivals.h"
+#include "pipeline/sampling.h"
 
 namespace spincue::pipeline {
 namespace {
@@ -50,6 +51,7 @@ Poses propose(const Target& target, const Scan& scan, const Options& options, St
                     ? issKeypoints(cloud, scales.min_scale, keypoints.size(), threads)
                     : uniformKeypoints(surface, keypoints.size());
   }
+  keypoints = toppedUp(std::move(keypoints), surface);
   result.keypoints += keypoints.size();
   watch.lap("keypoints");
 

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <random>
 
+#include "pipeline/sampling.h"
 #include "pipeline/silence.h"
 
 namespace spincue::pipeline {
@@ -17,13 +18,6 @@ namespace {
 constexpr double kIssSalientRadius = 3;
 constexpr double kIssPeakRadius = 2;
 constexpr int kIssTries = 4;
-
-Cloud thinned(const Cloud& cloud, std::size_t count) {
-  if (cloud.size() <= count) return cloud;
-  Cloud kept;
-  for (std::size_t i = 0; i < count; ++i) kept.push_back(cloud[i * cloud.size() / count]);
-  return kept;
-}
 
 }  // namespace
 
@@ -44,7 +38,6 @@ WordSet chooseWords(const Model& model, Words choice) {
   return words;
 }
 
-// The surface's voxels are in an octree's order, so every n-th of them is evenly spread.
 Cloud uniformKeypoints(const Surface& surface, std::size_t count) {
   return thinned(*surface.points, count);
 }
