@@ -228,7 +228,8 @@ typedef struct spincue_verify_options {
 } spincue_verify_options;
 
 SPINCUE_API spincue_verify_options spincue_verify_defaults(void);
-/* Picks the subset of the hypotheses that best explains the scene. Poses are taken as given.
+/* Picks the subset of the hypotheses that best explains the scene. Poses are left as given,
+ * and may be off by about a twentieth of the diameter.
  * Sets each hypothesis's score, and `accepted` (count items) to 0 or 1. */
 SPINCUE_API spincue_status spincue_verify_poses(spincue_context* context,
                                                 const spincue_model* const* models,

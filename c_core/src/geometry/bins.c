@@ -140,7 +140,7 @@ bool sc_bin(spincue_context* context, sc_arena* arena, sc_arena* item_arena,
   sc_arena* scratch = &context->scratch;
   *bins = (sc_bins){.grid.size = cell_size};
   bins->cell = SC_NEW(arena, uint32_t, source->count);
-  bins->place = SC_NEW(arena, uint32_t, source->count);
+  bins->voxel = SC_NEW(arena, uint8_t, source->count);
   bins->items = SC_NEW(item_arena, uint32_t, source->count);
   if (content == SC_BIN_PLACES && sc_source_has_normals(source)) {
     bins->normals = SC_NEW(item_arena, uint32_t, source->count);
@@ -150,6 +150,8 @@ bool sc_bin(spincue_context* context, sc_arena* arena, sc_arena* item_arena,
   sc_bin_job job = {.source = source, .content = content, .bins = bins, .slot_bits = 8};
   while (((size_t)6 << job.slot_bits) < source->count) ++job.slot_bits;
   const sc_mark mark = sc_arena_mark(scratch);
+  job.places = SC_NEW(scratch, uint32_t, source->count);
+  const sc_mark before_table = sc_arena_mark(scratch);
   for (;;) {
     const size_t slots = (size_t)1 << job.slot_bits;
     job.slots = SC_NEW(scratch, sc_slot, slots);
@@ -164,7 +166,7 @@ bool sc_bin(spincue_context* context, sc_arena* arena, sc_arena* item_arena,
       return sc_fail(context, SPINCUE_TOO_LARGE, "the points are spread over too many cells");
     }
     job.slot_bits = (int)sc_fewer((size_t)job.slot_bits + 2, MOST_SLOT_BITS);
-    sc_arena_release(scratch, mark);
+    sc_arena_release(scratch, before_table);
   }
 
   if (!order_cells(context, arena, &job)) return false;

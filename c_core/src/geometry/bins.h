@@ -26,7 +26,7 @@ typedef enum sc_bin_content {
 typedef struct sc_bins {
   sc_grid grid;
   uint32_t* cell;    /* per point; SC_NONE if it is invalid or beyond the grid's reach */
-  uint32_t* place;   /* per point */
+  uint8_t* voxel;    /* per point: its voxel's number in the cell */
   uint32_t* items;   /* by cell, from grid.start */
   uint32_t* normals; /* beside the places, packed, if the source has normals; else null */
 } sc_bins;
@@ -50,6 +50,7 @@ typedef struct sc_bin_job {
   const sc_source* source;
   sc_bin_content content;
   sc_bins* bins;
+  uint32_t* places; /* per point */
   sc_slot* slots;
   int slot_bits;
   atomic_bool full;

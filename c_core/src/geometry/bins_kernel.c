@@ -62,7 +62,9 @@ static void count_block(sc_bin_job* job, size_t begin, size_t count) {
     wi_store(places + i,
              place_bits(within[0], 0) | place_bits(within[1], 1) | place_bits(within[2], 2));
   }
-  memcpy(job->bins->place + begin, places, count * sizeof *places);
+  memcpy(job->places + begin, places, count * sizeof *places);
+  uint8_t* voxel = job->bins->voxel + begin;
+  for (size_t i = 0; i < count; ++i) voxel[i] = (uint8_t)sc_place_voxel(places[i]);
 
   size_t run_count = 0;
   cells[0][0] = cells[1][0] = cells[2][0] = SC_NONE;
@@ -130,7 +132,7 @@ static void deal_block(const sc_bin_job* job, size_t begin, size_t count) {
   const bool places = job->content == SC_BIN_PLACES;
   for (size_t i = 0; i < count; ++i) {
     if (cells[i] == SC_NONE) continue;
-    bins.items[to[i]] = places ? bins.place[begin + i] : (uint32_t)(begin + i);
+    bins.items[to[i]] = places ? job->places[begin + i] : (uint32_t)(begin + i);
     if (bins.normals) bins.normals[to[i]] = sc_source_normal(job->source, begin + i);
   }
 }

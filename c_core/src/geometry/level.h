@@ -40,7 +40,7 @@ static inline uint32_t sc_level_sample_at(const sc_level* level, size_t cell, ui
 static inline uint32_t sc_level_sample_of(const sc_level* level, size_t point) {
   const uint32_t cell = level->bins.cell[point];
   if (cell == SC_NONE) return SC_NONE;
-  return sc_level_sample_at(level, cell, sc_place_voxel(level->bins.place[point]));
+  return sc_level_sample_at(level, cell, level->bins.voxel[point]);
 }
 
 static inline bool sc_has_normal(sc_v3 normal) { return v3_dot(normal, normal) > 0; }

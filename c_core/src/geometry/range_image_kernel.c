@@ -91,7 +91,7 @@ void SC_KERNEL(sc_range_test)(void* data, size_t begin, size_t end, int worker) 
     sc_wi behind = wf_gather(image->range, pixel) < limit;
     for (int k = 0; k < 4; ++k) behind &= wf_gather(image->range, pixel + steps[k]) < limit;
     tested += (size_t)__builtin_popcount(lanes);
-    hidden += (size_t)__builtin_popcount(lanes & wi_bits(behind));
+    hidden += (size_t)__builtin_popcount(wi_bits(behind & wi_before(cell, end)));
   }
   job->tested += tested;
   job->hidden += hidden;

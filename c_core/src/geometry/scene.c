@@ -17,7 +17,7 @@ static const double LEAST_EXTENT = 0.125;
 static const double MOST_SPACING = 0.7;
 enum { LEAST_TO_JUDGE = 200 }; /* points, below which nothing is said about units */
 /* From the true viewpoint only mixed pixels and sampling hide anything. */
-static const float MOST_HIDDEN = 0.02F;
+static const float MOST_HIDDEN = 0.035F;
 /* Seen from behind, a scan is hollow nearly everywhere. */
 static const float LEAST_OUTWARDS = 0.3F;
 /* Given normals that all face a wrong viewpoint were merely turned towards it. */
@@ -78,8 +78,10 @@ static bool find_viewpoint(spincue_context* context, const spincue_cloud* cloud,
   scene->seen.viewpoint = viewpoint;
   /* From further off than this, a float cannot tell depths within a model apart. */
   if (!(v3_length(viewpoint) < 1e5F) || level->bins.grid.count == 0) return true;
+  const sc_mark mark = sc_arena_mark(&context->keep);
   if (!sc_range_image_build(context, &context->keep, level, viewpoint, &scene->seen)) return false;
   scene->has_viewpoint = sc_range_image_hidden(context, &scene->seen, level) < MOST_HIDDEN;
+  if (!scene->has_viewpoint) sc_arena_release(&context->keep, mark);
   return sc_ok(context);
 }
 
@@ -151,6 +153,7 @@ bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const 
       if (!check_unit(context, report, all)) return false;
       source = (sc_source){level->voxels.count, .local = level->voxels.at,
                            .local_normals = level->voxels.normals};
+      report->scan_spacing = fmax(report->scan_spacing, unit * sc_line_gap(context, &source, &level->bins.grid, level->around));
     }
     const float width = (float)fmin(WIDE_PLANE * sizes[index].largest / unit, 1e9);
     if (!sc_mark_planes(context, level, width)) return false;

@@ -24,3 +24,29 @@ float sc_scan_spacing(spincue_context* context, const sc_source* source, const s
   sc_arena_release(&context->scratch, mark);
   return 0;
 }
+
+/* Of the 27 cells of a block, a line crosses about 4 and a surface about 13. */
+static bool is_surface(const sc_grid* grid, const sc_around* around) {
+  size_t tested = 0;
+  size_t full = 0;
+  for (size_t cell = 0; cell < grid->count; cell += grid->count / 256 + 1, ++tested) {
+    uint32_t cells[27];
+    full += sc_around_cells(&around[cell], cells) >= 7;
+  }
+  return tested < LEAST_POINTS || 2 * full > tested;
+}
+
+float sc_line_gap(spincue_context* context, const sc_source* source, const sc_grid* grid, const sc_around* around) {
+  sc_arena* scratch = &context->scratch;
+  const sc_mark mark = sc_arena_mark(scratch);
+  sc_bins bins = {.grid = *grid};
+  float gap = 0;
+  for (int tries = 0; tries < MOST_TRIES && around && !is_surface(&bins.grid, around); ++tries) {
+    gap = 2 * bins.grid.size;
+    sc_arena_release(scratch, mark);
+    const bool binned = sc_bin(context, scratch, scratch, source, gap, SC_BIN_PLACES, &bins);
+    around = binned ? sc_grid_around(context, scratch, &bins.grid) : NULL;
+  }
+  sc_arena_release(scratch, mark);
+  return gap;
+}

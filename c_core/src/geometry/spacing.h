@@ -8,4 +8,8 @@
  * they form none. `grid` holds the source's points; if it is too fine, coarser ones are tried. */
 float sc_scan_spacing(spincue_context* context, const sc_source* source, const sc_grid* grid);
 
+/* For points that lie on separate lines, as a lidar's do, about how far apart those are. 0 if they
+ * form a surface at the size of the grid's cells. */
+float sc_line_gap(spincue_context* context, const sc_source* source, const sc_grid* grid, const sc_around* around);
+
 #endif

@@ -32,7 +32,7 @@ static inline uint32_t sc_voxel_of(const sc_bins* bins, const sc_voxels* voxels,
   const uint32_t cell = bins->cell[point];
   if (cell == SC_NONE) return SC_NONE;
   return voxels->start[cell] +
-         sc_bits_below(voxels->occupied[cell], sc_place_voxel(bins->place[point]));
+         sc_bits_below(voxels->occupied[cell], bins->voxel[point]);
 }
 
 /* ---- Shared with the kernel ---- */

@@ -9,7 +9,7 @@ static const float TOLERANCE = 0.012F;
 static const float LEAST_MATCHED = 0.985F;
 /* Axes closer than this cosine are one. */
 static const float SAME_AXIS = 0.997F;
-enum { AXES = 200, PRIMES = 4, MOST_ORDER = 24, QUICK_POINTS = 48, TEST_POINTS = 1024 };
+enum { AXES = 500, PRIMES = 4, MOST_ORDER = 24, QUICK_POINTS = 48, TEST_POINTS = 1024 };
 
 typedef struct search {
   const sc_surface* surface;

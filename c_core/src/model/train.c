@@ -4,7 +4,7 @@
 #include "model/model.h"
 #include "model/view.h"
 
-/* The paper's threshold keeps this share of the model's own images. */
+/* The paper's threshold keeps this share of the images of the training views. */
 static const float WHOLE_COVERAGE = 0.8F;
 enum { IMAGES_PER_VIEW = 96, WHOLE_IMAGES = 1024 };
 
@@ -27,6 +27,21 @@ static void add_scanned_normals(const sc_view* scan, sc_vectors sums) {
     const sc_v3 normal = sc_get(layer->tiles.points.normal, layer->tiled[sample]);
     sc_set(sums, scan->scanned[i], v3_add(sc_get(sums, scan->scanned[i]), normal));
   }
+}
+
+/* The paper learns from the whole model. Its bar is set on the views, which is what scans show. */
+static bool learn_as_the_paper(spincue_context* context, spincue_model* model, const sc_cue_image* views, size_t view_count) {
+  sc_cue_image* images = SC_NEW(&context->scratch, sc_cue_image, WHOLE_IMAGES);
+  float* likelihoods = SC_NEW(&context->scratch, float, view_count);
+  sc_view scan;
+  if (!sc_view_scan(context, &model->surface, SC_WHOLE_MODEL, &scan)) return false;
+  const size_t count = take_images(context, &scan.layer, WHOLE_IMAGES, images);
+  sc_mixture* mixture = &model->classifier.whole;
+  uint8_t labels[WHOLE_IMAGES];
+  SC_PICK(context->isa, sc_mixture_fit)(images, count, (sc_mixture_plan){1, 1, 0.01F}, labels, mixture);
+  for (size_t i = 0; i < view_count; ++i) likelihoods[i] = SC_PICK(context->isa, sc_likelihood)(mixture, &views[i], NULL);
+  model->classifier.whole_bar = sc_quantile(likelihoods, view_count, 1 - WHOLE_COVERAGE);
+  return true;
 }
 
 static bool learn_from_views(spincue_context* context, spincue_model* model) {
@@ -52,23 +67,7 @@ static bool learn_from_views(spincue_context* context, spincue_model* model) {
   for (size_t i = 0; i < surface->points.count; ++i) sc_set(normals, i, v3_unit(sc_get(normals, i)));
   SC_PICK(context->isa, sc_mixture_fit)
   (images, count, (sc_mixture_plan){SC_COMPONENTS, 8, T(SMO,0.05)}, labels, &model->classifier.views);
-  return sc_pairs_build(context, &model->memory, surface, normals, &model->pairs);
-}
-
-static bool learn_as_the_paper(spincue_context* context, spincue_model* model) {
-  sc_cue_image* images = SC_NEW(&context->scratch, sc_cue_image, WHOLE_IMAGES);
-  sc_view scan;
-  if (!sc_view_scan(context, &model->surface, SC_WHOLE_MODEL, &scan)) return false;
-  const size_t count = take_images(context, &scan.layer, WHOLE_IMAGES, images);
-  sc_mixture* mixture = &model->classifier.whole;
-  uint8_t labels[WHOLE_IMAGES];
-  float likelihoods[WHOLE_IMAGES];
-  SC_PICK(context->isa, sc_mixture_fit)(images, count, (sc_mixture_plan){1, 1, 0.01F}, labels, mixture);
-  for (size_t i = 0; i < count; ++i) {
-    likelihoods[i] = SC_PICK(context->isa, sc_likelihood)(mixture, &images[i], NULL);
-  }
-  model->classifier.whole_bar = sc_quantile(likelihoods, count, 1 - WHOLE_COVERAGE);
-  return true;
+  return learn_as_the_paper(context, model, images, count) && sc_pairs_build(context, &model->memory, surface, normals, &model->pairs);
 }
 
 bool sc_model_derive(spincue_context* context, spincue_model* model) {
@@ -77,7 +76,7 @@ bool sc_model_derive(spincue_context* context, spincue_model* model) {
          sc_nearest_fill(context, &model->surface, &model->nearest) &&
          sc_find_symmetries(context, &model->surface, &model->nearest, &model->symmetries) &&
          sc_progress(context, "training", 0.55) && learn_from_views(context, model) &&
-         learn_as_the_paper(context, model) && sc_progress(context, "choosing words", 0.75) &&
+         sc_progress(context, "choosing words", 0.75) &&
          (T(NOWORDS,0) || sc_words_train(context, &model->surface, &model->words));
 }
 

@@ -18,7 +18,7 @@ static float odds_at(const filter_job* job, const sc_target* target, size_t cell
   const sc_level* level = &target->layer->level;
   if (target->layer != job->hunt->scene.layers) {
     cell = level->bins.cell[voxel];
-    number = sc_place_voxel(level->bins.place[voxel]);
+    number = level->bins.voxel[voxel];
   }
   if (cell == SC_NONE || (!job->on_planes && level->planar[cell] >> number & 1)) return -INFINITY;
   return target->odds[cell];

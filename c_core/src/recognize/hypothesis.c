@@ -1,6 +1,7 @@
 #include "recognize/hypothesis.h"
 
 #include "base/sort.h"
+#include "geometry/fit.h"
 #include "model/align.h"
 #include "recognize/score.h"
 #include "words/symmetric.h"
@@ -11,6 +12,11 @@ enum { MOST_SAMPLES = 768, MOST_VOXELS = 768, LEAST_SAMPLES = 8 };
 #define MOST_TOLERANCE T(MT,0.04)
 /* In deviations of the scan's noise. */
 #define NOISE_TOLERANCE T(NT,2.5)
+
+/* A part can slide in a direction in which its normals vary less than this. */
+static const float FREE_TO_SLIDE = 0.01F;
+/* In diameters: more than the play of a part that can slide. */
+static const float PUSH = 0.06F;
 
 static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float margin) {
   return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->diameter};
@@ -64,6 +70,36 @@ static float copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* 
   return (float)done / sc_max((float)near->count, 1);
 }
 
+/* A sheet or a bar can slide, and alignment leaves it anywhere within the play at its ends.
+ * Pushing it off both ways finds both limits of that play, and it is put between them. */
+static void settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_points* points, bool oriented, sc_pose* model_from_scene) {
+  sc_moments normals = {0};
+  const size_t step = points->count / 64 + 1;
+  for (size_t i = 0; i < points->count; i += step) {
+    normals.spread = sc_spread_add(normals.spread, sc_spread_of(sc_get(points->normal, i)), (float)step / (float)points->count);
+  }
+  sc_fit fit;
+  SC_PICK(isa, sc_fit_planes)(&normals, 1, &fit);
+  if (points->count == 0 || fit.thickness2 > FREE_TO_SLIDE) return;
+  sc_v3 way = m3_apply(model_from_scene->rotation, fit.normal);
+  for (int ways = fit.breadth2 < FREE_TO_SLIDE ? 2 : 1; ways > 0; --ways) {
+    float limits[2];
+    sc_alignment aligned;
+    for (int side = 0; side < 2; ++side) {
+      sc_pose pushed = *model_from_scene;
+      pushed.shift = v3_along(pushed.shift, way, side ? PUSH : -PUSH);
+      aligned = SC_PICK(isa, sc_align)(nearest, points, (sc_align_plan){6, 2 * PUSH, 1.5F * PUSH, oriented}, &pushed);
+      const sc_v3 moved = v3_sub(sc_pose_apply(&pushed, sc_get(points->at, 0)), sc_pose_apply(model_from_scene, sc_get(points->at, 0)));
+      limits[side] = v3_dot(moved, way);
+    }
+    /* An end that is out of sight sets no limit. */
+    if (limits[0] > -0.9F * PUSH && limits[1] < 0.9F * PUSH) {
+      model_from_scene->shift = v3_along(model_from_scene->shift, way, (limits[0] + limits[1]) / 2);
+    }
+    way = v3_unit(v3_cross(way, aligned.mean_normal));
+  }
+}
+
 /* For a scan with no viewpoint: far off, on the side of the model that was scanned. */
 static sc_v3 facing_viewpoint(const sc_pose* pose, sc_v3 mean_normal) {
   return v3_along(pose->shift, m3_apply(pose->rotation, v3_unit(mean_normal)), 20 * pose->scale);
@@ -89,8 +125,12 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   SC_LOCAL_POINTS(points, MOST_VOXELS);
   if (refine) {
     list_on_model(isa, target, &model_from_scene, T(R0,0.09F), &near);
-    SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, (size_t)T(RN,256), &points);
-    SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){(int)T(RI,9), T(R1,0.07F), T(R2,0.04F), scene->oriented}, &model_from_scene);
+    SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, (size_t)T(RN,160), &points);
+    SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){(int)T(RI,8), T(R1,0.07F), T(R2,0.04F), scene->oriented}, &model_from_scene);
+    if (scene->has_viewpoint) {
+      const sc_pose pose = sc_pose_inverse(&model_from_scene);
+      if (SC_PICK(isa, sc_glance)(&scene->seen, &target->model->surface, &pose, MOST_TOLERANCE).pierced > T(MP,0.15)) return;
+    }
   }
   list_on_model(isa, target, &model_from_scene, MOST_TOLERANCE, &near);
   if (near.count < LEAST_SAMPLES) return;
@@ -100,6 +140,7 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   const float taken = copy_voxels(target->layer, &near, &points);
   const float reach = T(RM,1.5F) * tolerance;
   if (refine) SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){(int)T(FI,4), sc_max(reach, 0.035F), reach, scene->oriented}, &model_from_scene);
+  if (refine) settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
   sc_pose stepped = model_from_scene;
   evidence.alignment = SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented}, &stepped);
   evidence.tolerance = tolerance;

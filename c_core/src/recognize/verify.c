@@ -4,6 +4,9 @@
 
 spincue_verify_options spincue_verify_defaults(void) { return (spincue_verify_options){0.5F, 1}; }
 
+/* In diameters: a pose this close to a refined one is judged by that one's fit. */
+static const float POSE_SLACK = 0.06F;
+
 typedef struct verify_job {
   const sc_hunt* hunt;
   sc_hypothesis* hypotheses;
@@ -14,8 +17,13 @@ static void assess_as_given(void* data, size_t begin, size_t end, int worker) {
   const verify_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     sc_hypothesis* hypothesis = &job->hypotheses[i];
+    const sc_pose given = hypothesis->scene_from_model;
     hypothesis->score = 0;
-    if (v3_length(hypothesis->scene_from_model.shift) < SC_GRID_REACH) sc_assess(job->hunt, false, hypothesis);
+    if (!(v3_length(given.shift) < SC_GRID_REACH)) continue;
+    sc_assess(job->hunt, true, hypothesis);
+    if (sc_poses_close(&given, &hypothesis->scene_from_model, POSE_SLACK)) continue;
+    hypothesis->scene_from_model = given;
+    sc_assess(job->hunt, false, hypothesis);
   }
 }
 
