@@ -26,7 +26,11 @@ TEST_F(ModelFile, LoadsWhatWasSaved) {
   const auto saved = world().models[0].getSurface();
   ASSERT_GT(saved.size(), 100U);
   ASSERT_EQ(loaded.size(), saved.size());
-  EXPECT_TRUE(loaded.getMatrixXfMap() == saved.getMatrixXfMap());
+  EXPECT_TRUE(
+      std::equal(loaded.begin(), loaded.end(), saved.begin(), [](const auto& a, const auto& b) {
+        return a.getVector3fMap() == b.getVector3fMap() &&
+               a.getNormalVector3fMap() == b.getNormalVector3fMap();
+      }));
 }
 
 TEST_F(ModelFile, NamesTheFileAndTheCause) {
