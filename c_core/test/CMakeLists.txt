@@ -50,6 +50,4 @@ if(SPINCUE_FUZZ)
   endforeach()
 endif()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/stages/CMakeLists.txt)
-  add_subdirectory(stages)
-endif()
+add_subdirectory(stages)
