@@ -25,13 +25,13 @@ int LLVMFuzzerInitialize(int* argc, char*** argv) {
 
 /* Mostly the usual value, or few inputs would get past the checks of the arguments. */
 static double usual_or_any(input* in, double usual) {
-  switch (TAKE(in, uint8_t) % 16) {
+  switch (take_uint8(in) % 16) {
     case 1:
-      return TAKE(in, float);
+      return take_float(in);
     case 2:
-      return TAKE(in, double);
+      return take_double(in);
     case 3:
-      return usual * TAKE(in, int8_t) / 16;
+      return usual * take_int8(in) / 16;
     default:
       return usual;
   }
@@ -40,7 +40,7 @@ static double usual_or_any(input* in, double usual) {
 static vec3 take_point(input* in, bool near_the_scene) {
   double xyz[3];
   for (int i = 0; i < 3; ++i) {
-    xyz[i] = near_the_scene ? TAKE(in, int8_t) + (i == 2 ? 700.0 : 0) : TAKE(in, float);
+    xyz[i] = near_the_scene ? take_int8(in) + (i == 2 ? 700.0 : 0) : take_float(in);
   }
   return (vec3){xyz[0], xyz[1], xyz[2]};
 }
@@ -48,7 +48,7 @@ static vec3 take_point(input* in, bool near_the_scene) {
 /* A real scan or nothing, then points from the input, all under an arbitrary affine map. The
  * caller frees the points and the normals. */
 static spincue_cloud take_cloud(input* in) {
-  const uint8_t flags = TAKE(in, uint8_t);
+  const uint8_t flags = take_uint8(in);
   pose map = no_motion();
   const double scale = usual_or_any(in, 1);
   for (int i = 0; i < 12; ++i)
@@ -60,7 +60,7 @@ static spincue_cloud take_cloud(input* in) {
   vec3* points = allocate(count + MOST_EXTRA_POINTS, sizeof *points);
   memcpy(points, clean.points, count * sizeof *points);
   for (int i = 0; i < MOST_EXTRA_POINTS && in->size > 0; ++i) {
-    const size_t at = flags & 4 && count > 0 ? TAKE(in, uint16_t) % count : count++;
+    const size_t at = flags & 4 && count > 0 ? take_uint16(in) % count : count++;
     points[at] = take_point(in, flags & 8);
   }
   float* normals = flags & 16 ? allocate(3 * count, sizeof *normals) : NULL;
@@ -86,8 +86,8 @@ static spincue_cloud take_cloud(input* in) {
 
 static void fuzz_find(spincue_context* context, input* in, const spincue_cloud* cloud) {
   spincue_find_options options = spincue_find_defaults();
-  options.use_cue = TAKE(in, uint8_t) % 4 != 1;
-  options.cue.classifier = TAKE(in, uint8_t) % 2;
+  options.use_cue = take_uint8(in) % 4 != 1;
+  options.cue.classifier = take_uint8(in) % 2;
   options.cue.threshold = (float)usual_or_any(in, options.cue.threshold);
   options.min_score = (float)usual_or_any(in, options.min_score);
   check_cue(context, model, cloud, &options.cue);
@@ -104,9 +104,8 @@ static void fuzz_describe(spincue_context* context, input* in, const spincue_clo
 
 static void fuzz_train(spincue_context* context, input* in, const spincue_cloud* cloud) {
   uint32_t corners[3 * 8];
-  const size_t triangle_count = TAKE(in, uint8_t) % 9;
-  for (size_t i = 0; i < 3 * triangle_count; ++i)
-    corners[i] = TAKE(in, uint8_t) % (cloud->count + 1);
+  const size_t triangle_count = take_uint8(in) % 9;
+  for (size_t i = 0; i < 3 * triangle_count; ++i) corners[i] = take_uint8(in) % (cloud->count + 1);
   spincue_model* trained = NULL;
   if (succeeded(context, spincue_model_train(context, cloud, corners, triangle_count, &trained))) {
     /* Whatever training makes, loading accepts. */
@@ -135,7 +134,7 @@ static void fuzz_verify_poses(spincue_context* context, input* in, const spincue
 }
 
 static void fuzz_verify_clouds(spincue_context* context, input* in, const spincue_cloud* cloud) {
-  const spincue_cloud scene = TAKE(in, uint8_t) % 2 ? view_of(&clean) : *cloud;
+  const spincue_cloud scene = take_uint8(in) % 2 ? view_of(&clean) : *cloud;
   uint8_t accepted;
   float score;
   if (succeeded(context,
@@ -146,11 +145,11 @@ static void fuzz_verify_clouds(spincue_context* context, input* in, const spincu
 
 static void fuzz_keypoints(spincue_context* context, input* in, const spincue_cloud* cloud) {
   spincue_keypoint_options options =
-      TAKE(in, uint8_t) % 2 ? spincue_keypoint_model_defaults(model) : spincue_keypoint_defaults();
+      take_uint8(in) % 2 ? spincue_keypoint_model_defaults(model) : spincue_keypoint_defaults();
   options.min_scale = usual_or_any(in, options.min_scale);
   options.max_scale = usual_or_any(in, options.max_scale);
   options.min_response = (float)usual_or_any(in, options.min_response);
-  const spincue_cloud* candidates = TAKE(in, uint8_t) % 2 ? cloud : NULL;
+  const spincue_cloud* candidates = take_uint8(in) % 2 ? cloud : NULL;
   spincue_keypoint_result result;
   if (succeeded(context, spincue_keypoints(context, cloud, candidates, &options, &result))) {
     for (size_t i = 0; i < result.count; ++i) {
@@ -161,7 +160,7 @@ static void fuzz_keypoints(spincue_context* context, input* in, const spincue_cl
 
 static void fuzz_spin_images(spincue_context* context, input* in, const spincue_cloud* cloud) {
   enum { MOST_CENTRES = 4 };
-  const uint8_t flags = TAKE(in, uint8_t);
+  const uint8_t flags = take_uint8(in);
   spincue_spin_options options = {.width = SPIN_WIDTH, .radial = flags & 1, .angular = flags & 2};
   options.radius = usual_or_any(in, 40);
   options.support_angle_cos = (float)usual_or_any(in, flags & 4 ? 0.5 : 0);
@@ -181,9 +180,9 @@ static void fuzz_spin_images(spincue_context* context, input* in, const spincue_
 static void fuzz_sparse_pca(spincue_context* context, input* in, const spincue_cloud* cloud) {
   (void)cloud;
   spincue_spca_options options = spincue_spca_defaults();
-  options.method = TAKE(in, uint8_t) % 2;
+  options.method = take_uint8(in) % 2;
   options.tolerance = usual_or_any(in, options.tolerance);
-  options.max_decompositions = TAKE(in, uint8_t);
+  options.max_decompositions = take_uint8(in);
   double covariance[9], loadings[6];
   for (int row = 0; row < 3; ++row) {
     for (int column = 0; column <= row; ++column) {
@@ -204,7 +203,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       fuzz_verify_clouds, fuzz_keypoints, fuzz_spin_images, fuzz_sparse_pca};
   enum { OPTION_BYTES = 32 };
   input in = {data, size};
-  const uint8_t choice = TAKE(&in, uint8_t);
+  const uint8_t choice = take_uint8(&in);
   uint8_t option_bytes[OPTION_BYTES];
   input options = {take(&in, option_bytes, OPTION_BYTES), OPTION_BYTES};
   const spincue_cloud cloud = take_cloud(&in);

@@ -27,7 +27,18 @@ static inline void* take(input* from, void* to, size_t size) {
   return to;
 }
 
-#define TAKE(from, type) (*(type*)take(from, &(type){0}, sizeof(type)))
+#define DEFINE_TAKE(name, type)          \
+  static inline type name(input* from) { \
+    type value = 0;                      \
+    take(from, &value, sizeof value);    \
+    return value;                        \
+  }
+DEFINE_TAKE(take_int8, int8_t)
+DEFINE_TAKE(take_uint8, uint8_t)
+DEFINE_TAKE(take_uint16, uint16_t)
+DEFINE_TAKE(take_uint32, uint32_t)
+DEFINE_TAKE(take_float, float)
+DEFINE_TAKE(take_double, double)
 
 static inline bool is_score(float score) { return score >= 0 && score <= 1; }
 

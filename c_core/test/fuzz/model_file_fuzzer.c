@@ -46,14 +46,14 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
   input in = {data, size};
   const size_t length =
-      TAKE(&in, uint8_t) % 16 == 1 ? TAKE(&in, uint32_t) % (2 * valid_size) : valid_size;
+      take_uint8(&in) % 16 == 1 ? take_uint32(&in) % (2 * valid_size) : valid_size;
   if (length < sizeof(uint32_t)) return 0;
   uint8_t* file = allocate(length, 1);
   memcpy(file, valid_file, length < valid_size ? length : valid_size);
   while (in.size > 0) {
     /* Offsets of every magnitude, from either end, so that the short header is often hit. */
-    const uint8_t form = TAKE(&in, uint8_t);
-    const size_t offset = (TAKE(&in, uint32_t) >> (form % 32)) % length;
+    const uint8_t form = take_uint8(&in);
+    const size_t offset = (take_uint32(&in) >> (form % 32)) % length;
     const size_t at = form & 32 ? length - 1 - offset : offset, count = (size_t)1 << (form >> 6);
     take(&in, file + at, count < length - at ? count : length - at);
   }
