@@ -22,9 +22,12 @@ bool sc_voxels_build(spincue_context* context, sc_arena* arena, const sc_bins* b
 /* Whether nearly all of them came with a normal. */
 bool sc_voxels_have_normals(const sc_voxels* voxels);
 
-/* How many bits are set below bit `number`. */
+/* How many bits are set below bit `number`. Spelt out, since without POPCNT the built-in is a call. */
 static inline uint32_t sc_bits_below(uint64_t bits, uint32_t number) {
-  return (uint32_t)__builtin_popcountll(bits & (((uint64_t)1 << number) - 1));
+  bits &= ((uint64_t)1 << number) - 1;
+  bits -= bits >> 1 & 0x5555555555555555U;
+  bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+  return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
 }
 
 /* The voxel that a binned point fell in, or SC_NONE. */

@@ -38,7 +38,7 @@ static void set_priorities(void* data, size_t index, size_t begin, size_t end) {
 
 bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
   sc_arena* keep = &hunt->context->keep;
-  *poll = (sc_poll){hunt, SC_NEW(keep, sc_ballot, hunt->count), bar, 0, 0};
+  *poll = (sc_poll){hunt, SC_NEW(keep, sc_ballot, hunt->count), .bar = bar};
   for (size_t i = 0; i < hunt->count && poll->ballots; ++i) {
     const sc_target* target = &hunt->targets[i];
     sc_ballot* ballot = &poll->ballots[i];
@@ -50,8 +50,9 @@ bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
 }
 
 /* Aligns a vote with the partners, each of which stands for `area` square diameters. */
-static sc_proposal try_peak(const sc_hunt* hunt, const sc_target* target, const sc_points* partners,
+static sc_proposal try_peak(const sc_poll* poll, const sc_target* target, const sc_points* partners,
                             float area, sc_peak peak) {
+  const sc_hunt* hunt = poll->hunt;
   sc_pose pose = peak.scene_from_model;
   const spincue_isa isa = hunt->context->isa;
   const sc_scene* scene = &hunt->scene;
@@ -59,7 +60,7 @@ static sc_proposal try_peak(const sc_hunt* hunt, const sc_target* target, const 
   sc_coverage seen = {.fitting = 0.7F, .pierced = 0.02F, .buried = 0.02F};
   if (scene->has_viewpoint) {
     seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, VOTE_TOLERANCE);
-    if (sc_vote_odds(&seen, peak.votes * area) < T(G0,-3.0)) return (sc_proposal){0};
+    if (sc_vote_odds(&seen, peak.votes * area) < poll->least_vote_odds) return (sc_proposal){0};
   }
   const sc_coverage first = seen;
   SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
@@ -102,7 +103,7 @@ static void vote_from(const sc_poll* poll, size_t index, size_t sample, sc_propo
   sc_peak peaks[SC_PEAKS];
   const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->surface, reference, &partners, peaks);
   for (size_t i = 0; i < count; ++i) {
-    offer(best, try_peak(poll->hunt, target, &partners, area, peaks[i]));
+    offer(best, try_peak(poll, target, &partners, area, peaks[i]));
   }
 }
 
@@ -189,6 +190,7 @@ bool sc_poll_round(sc_poll* poll, int round) {
   float area = 1e-3F;
   for (size_t i = 0; i < hunt->count; ++i) area += (float)poll->ballots[i].cued / CLAIM_STEPS * sc_sample_area(&hunt->targets[i]);
   poll->density = sc_clamp(EASY_VOTERS / area, LEAST_DENSITY, MOST_DENSITY);
+  poll->least_vote_odds = poll->density < MOST_DENSITY ? T(G0,-3.0) : -INFINITY;
   poll->round = round;
   return sc_hunt_parallel(poll->hunt, sc_target_tiles, 4, vote_in_tiles, poll) &&
          sc_hunt_parallel(poll->hunt, sc_target_tiles, 32, choose_in_tiles, poll);

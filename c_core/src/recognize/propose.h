@@ -26,6 +26,7 @@ typedef struct sc_poll {
   float bar;          /* only samples with a priority above it vote */
   int round;
   float density; /* of voters in this round, per square diameter */
+  float least_vote_odds; /* below which a vote is not worth aligning */
 } sc_poll;
 
 /* A target with no odds votes from everywhere. */
