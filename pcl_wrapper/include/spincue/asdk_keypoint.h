@@ -5,6 +5,7 @@
 #include <pcl/keypoints/keypoint.h>
 #include <pcl/point_types.h>
 #include <spincue/cloud_view.h>
+#include <spincue/detail/search_impl.h>
 #include <spincue/model.h>
 #include <spincue/runner.h>
 #include <spincue/stages.h>

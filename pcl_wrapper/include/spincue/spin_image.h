@@ -4,6 +4,7 @@
 #include <pcl/features/feature.h>
 #include <pcl/point_types.h>
 #include <spincue/cloud_view.h>
+#include <spincue/detail/search_impl.h>
 #include <spincue/runner.h>
 #include <spincue/spin_image_representation.h>
 #include <spincue/stages.h>
