@@ -13,9 +13,9 @@ static const double POLL_SECONDS = 0.05;
 const char* spincue_version(void) { return SPINCUE_VERSION; }
 
 const char* spincue_status_name(spincue_status status) {
-  static const char* const NAMES[] = {
-      "ok",        "invalid argument", "bad geometry", "bad file", "newer file", "scale mismatch",
-      "too large", "out of memory",    "cancelled"};
+  static const char* const NAMES[] = {"ok",        "invalid argument", "bad geometry",
+                                      "bad file",  "newer file",       "scale mismatch",
+                                      "too large", "out of memory",    "cancelled"};
   return (unsigned)status <= SPINCUE_CANCELLED ? NAMES[status] : "unknown";
 }
 

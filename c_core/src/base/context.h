@@ -36,7 +36,8 @@ bool sc_fail(spincue_context* context, spincue_status status, const char* format
 /* Fails the call unless the named option is from 0 to 1. */
 static inline bool sc_check_share(spincue_context* context, float value, const char* name) {
   if (value >= 0 && value <= 1) return true;
-  return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the %s must be from 0 to 1, not %g", name, value);
+  return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the %s must be from 0 to 1, not %g", name,
+                 value);
 }
 
 void sc_note_out_of_memory(spincue_context* context);

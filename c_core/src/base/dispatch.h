@@ -18,8 +18,10 @@
   result name##_avx512 parameters
 
 #if defined(__x86_64__)
-#define SC_PICK(isa, name) \
-  ((isa) == SPINCUE_ISA_AVX512 ? name##_avx512 : (isa) == SPINCUE_ISA_AVX2 ? name##_avx2 : name##_baseline)
+#define SC_PICK(isa, name)                     \
+  ((isa) == SPINCUE_ISA_AVX512 ? name##_avx512 \
+   : (isa) == SPINCUE_ISA_AVX2 ? name##_avx2   \
+                               : name##_baseline)
 #else
 #define SC_PICK(isa, name) ((void)(isa), name##_baseline)
 #endif

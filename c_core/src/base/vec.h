@@ -55,7 +55,8 @@ static inline uint32_t sc_pack_unit(sc_v3 a) {
 }
 
 static inline sc_v3 sc_unpack_unit(uint32_t packed) {
-  const sc_v3 whole = {(float)((int32_t)(packed << 22) >> 22), (float)((int32_t)(packed << 12) >> 22),
+  const sc_v3 whole = {(float)((int32_t)(packed << 22) >> 22),
+                       (float)((int32_t)(packed << 12) >> 22),
                        (float)((int32_t)(packed << 2) >> 22)};
   return v3_scale(whole, 1.0F / 511);
 }
@@ -124,7 +125,8 @@ static inline sc_pose sc_pose_inverse(const sc_pose* pose) {
 
 /* Whether two poses place a shape of unit diameter within about `distance` of each other. */
 static inline bool sc_poses_close(const sc_pose* a, const sc_pose* b, float distance) {
-  const float turn2 = v3_distance2(a->rotation.x, b->rotation.x) + v3_distance2(a->rotation.y, b->rotation.y) +
+  const float turn2 = v3_distance2(a->rotation.x, b->rotation.x) +
+                      v3_distance2(a->rotation.y, b->rotation.y) +
                       v3_distance2(a->rotation.z, b->rotation.z);
   return v3_distance2(a->shift, b->shift) / sc_square(a->scale) + turn2 / 24 < sc_square(distance);
 }

@@ -80,7 +80,8 @@ SC_INLINE sc_wf wf_flip(sc_wf value, sc_wf sign) {
   return (sc_wf)((sc_wi)value ^ ((sc_wi)sign & INT32_MIN));
 }
 
-/* In wf_min and wf_max a NaN in `a` gives `b`. wi_bits has bit i set where lane i of the mask is. */
+/* In wf_min and wf_max a NaN in `a` gives `b`. wi_bits has bit i set where lane i of the mask is.
+ */
 #if defined(__x86_64__)
 SC_INLINE sc_wf wf_sqrt(sc_wf a) { return SC_X86(sqrt_ps)(a); }
 SC_INLINE sc_wf wf_min(sc_wf a, sc_wf b) { return SC_X86(min_ps)(a, b); }
@@ -132,7 +133,9 @@ SC_INLINE sc_wi wi_gather(const void* table, sc_wi index) {
 #endif
 }
 
-SC_INLINE sc_wf wf_gather(const float* table, sc_wi index) { return (sc_wf)wi_gather(table, index); }
+SC_INLINE sc_wf wf_gather(const float* table, sc_wi index) {
+  return (sc_wf)wi_gather(table, index);
+}
 
 /* Writes the lanes whose bit is set to the front of `to`, which has room for a whole vector,
  * and returns how many they are. */
@@ -141,8 +144,8 @@ SC_INLINE size_t wi_pack(void* to, sc_wi value, unsigned bits) {
   wi_store(to, (sc_wi)_mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)value));
 #elif SC_LANES == 8
   /* The lane numbers of each 4-bit mask, a byte each. */
-  static const uint32_t ORDER[16] = {0,     0,       0x1,     0x100,     0x2,   0x200,
-                                     0x201, 0x20100, 0x3,     0x300,     0x301, 0x30100,
+  static const uint32_t ORDER[16] = {0,     0,       0x1,     0x100,    0x2,   0x200,
+                                     0x201, 0x20100, 0x3,     0x300,    0x301, 0x30100,
                                      0x302, 0x30200, 0x30201, 0x3020100};
   const uint64_t order = ORDER[bits & 15] | (uint64_t)(ORDER[bits >> 4] + 0x4040404)
                                                 << (8 * __builtin_popcount(bits & 15));

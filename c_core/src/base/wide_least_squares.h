@@ -19,7 +19,8 @@ SC_INLINE void system_add(sc_wide_system* system, const sc_wf terms[SC_TERMS], s
   for (int row = 0; row < SC_TERMS; ++row) {
     const sc_wf weighted = weight * terms[row];
 #pragma GCC unroll 7
-    for (int column = row; column < SC_TERMS; ++column) system->sums[at++] += weighted * terms[column];
+    for (int column = row; column < SC_TERMS; ++column)
+      system->sums[at++] += weighted * terms[column];
   }
 }
 

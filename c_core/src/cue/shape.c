@@ -6,14 +6,14 @@
 #include "base/random.h"
 
 /* One cell in this many is a seed: about one sample in sixteen. */
-#define SEED_STEP (unsigned)T(SS,4)
+enum { SEED_STEP = 4 };
 enum { MOST_BACKGROUND_IMAGES = 512, IMAGES_PER_COMPONENT = 24, CELL_GRAIN = 128, SEED_GRAIN = 32 };
 /* Bins are far from independent, so naive Bayes counts the same evidence many times over. */
-#define TEMPER T(TEM,0.08)
+static const float TEMPER = 0.08F;
 /* No single image says more than this, in log-odds. */
-#define MOST_EVIDENCE T(ME,2.5)
+static const float MOST_EVIDENCE = 2.5F;
 /* Where the model is most of the scene the ratio is near 1, and must still pass. */
-#define PRIOR T(PRI,1.0)
+static const float PRIOR = 1.0F;
 
 typedef struct search_plan {
   bool against_scene; /* divide by P(image), and use the mixture of views */
@@ -45,7 +45,8 @@ static void rate(const search* job, size_t cell, const sc_cue_image* image) {
   bool passed = false;
   for (size_t i = 0; i < job->target_count; ++i) {
     const sc_classifier* classifier = &job->targets[i]->model->classifier;
-    const float own = SC_PICK(job->isa, sc_likelihood)(bayes ? &classifier->views : &classifier->whole, image, NULL);
+    const float own = SC_PICK(job->isa, sc_likelihood)(
+        bayes ? &classifier->views : &classifier->whole, image, NULL);
     const float ratio = TEMPER * (own - (bayes ? usual : classifier->whole_bar));
     const float odds = (bayes ? PRIOR : 0) + sc_clamp(ratio, -MOST_EVIDENCE, MOST_EVIDENCE);
     job->targets[i]->odds[cell] = odds;
@@ -67,7 +68,8 @@ static void clear_cells(void* data, size_t begin, size_t end, int worker) {
   memset(job->next_state + begin, UNSCORED, end - begin);
   for (size_t i = 0; i < job->target_count; ++i) {
     for (size_t cell = begin; cell < end; ++cell) {
-      job->targets[i]->odds[cell] = job->pooled[i][cell] = job->layer->cell_sample[cell] == SC_NONE ? -INFINITY : -MOST_EVIDENCE;
+      job->targets[i]->odds[cell] = job->pooled[i][cell] =
+          job->layer->cell_sample[cell] == SC_NONE ? -INFINITY : -MOST_EVIDENCE;
     }
   }
 }
@@ -76,7 +78,8 @@ static void image_seeds(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const search* job = data;
   for (size_t seed = begin; seed < end; ++seed) {
-    SC_PICK(job->isa, sc_cue_image_at)(job->layer, job->layer->cell_sample[seed_cell(job->layer, seed)], &job->images[seed]);
+    SC_PICK(job->isa, sc_cue_image_at)
+    (job->layer, job->layer->cell_sample[seed_cell(job->layer, seed)], &job->images[seed]);
   }
 }
 
@@ -85,14 +88,15 @@ static void fit_background(const search* job, size_t seeds) {
   sc_cue_image images[MOST_BACKGROUND_IMAGES];
   uint8_t labels[MOST_BACKGROUND_IMAGES];
   for (size_t i = 0; i < count; ++i) images[i] = job->images[seeds * i / count];
-  const sc_mixture_plan plan = {1 + (int)(count / IMAGES_PER_COMPONENT), 2, T(BSM,0.05F)};
+  const sc_mixture_plan plan = {1 + (int)(count / IMAGES_PER_COMPONENT), 2, SC_SMOOTHING};
   SC_PICK(job->isa, sc_mixture_fit)(images, count, plan, labels, job->background);
 }
 
 static void rate_seeds(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const search* job = data;
-  for (size_t seed = begin; seed < end; ++seed) rate(job, seed_cell(job->layer, seed), &job->images[seed]);
+  for (size_t seed = begin; seed < end; ++seed)
+    rate(job, seed_cell(job->layer, seed), &job->images[seed]);
 }
 
 static void grow(void* data, size_t begin, size_t end, int worker) {
@@ -157,7 +161,8 @@ static bool search_layer(spincue_context* context, search* job) {
   if (job->plan.against_scene) fit_background(job, seeds);
   if (!sc_parallel(context, seeds, SEED_GRAIN, rate_seeds, job)) return false;
   job->grew = true;
-  for (int wave = 0; wave < job->plan.waves && atomic_exchange(&job->grew, false); ++wave) run_pass(context, job, grow);
+  for (int wave = 0; wave < job->plan.waves && atomic_exchange(&job->grew, false); ++wave)
+    run_pass(context, job, grow);
   for (int pass = 0; pass < job->plan.poolings && run_pass(context, job, pool); ++pass) {
     for (size_t i = 0; i < job->target_count; ++i) {
       float* held = job->targets[i]->odds;
@@ -170,11 +175,13 @@ static bool search_layer(spincue_context* context, search* job) {
 
 bool sc_cue_by_shape(const sc_hunt* hunt, spincue_classifier classifier, float bar) {
   spincue_context* context = hunt->context;
-  const search_plan bayes = {true, T(GB,1.7), (int)T(WAV,1), (int)T(POOL,3)};
-  const search_plan paper = {false, 0, 64, 0};
+  const search_plan bayes = {.against_scene = true, .growth_bar = 1.4F, .waves = 1, .poolings = 3};
+  const search_plan paper = {.waves = 64};
   for (size_t layer = 0; layer < hunt->scene.layer_count; ++layer) {
     const sc_mark mark = sc_arena_mark(&context->scratch);
-    search job = {.isa = context->isa, .plan = classifier == SPINCUE_CLASSIFIER_PAPER ? paper : bayes, .bar = bar,
+    search job = {.isa = context->isa,
+                  .plan = classifier == SPINCUE_CLASSIFIER_PAPER ? paper : bayes,
+                  .bar = bar,
                   .layer = &hunt->scene.layers[layer]};
     job.targets = SC_NEW(&context->scratch, sc_target*, hunt->count);
     job.pooled = SC_NEW(&context->scratch, float*, hunt->count);
@@ -189,10 +196,13 @@ bool sc_cue_by_shape(const sc_hunt* hunt, spincue_classifier classifier, float b
   return true;
 }
 
-spincue_cue_options spincue_cue_defaults(void) { return (spincue_cue_options){SPINCUE_CLASSIFIER_BAYES, 0.5F}; }
+spincue_cue_options spincue_cue_defaults(void) {
+  return (spincue_cue_options){SPINCUE_CLASSIFIER_BAYES, 0.5F};
+}
 
 bool sc_check_cue_options(spincue_context* context, const spincue_cue_options* options) {
-  if (options->classifier != SPINCUE_CLASSIFIER_BAYES && options->classifier != SPINCUE_CLASSIFIER_PAPER) {
+  if (options->classifier != SPINCUE_CLASSIFIER_BAYES &&
+      options->classifier != SPINCUE_CLASSIFIER_PAPER) {
     return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the classifier is unknown");
   }
   return sc_check_share(context, options->threshold, "threshold");

@@ -2,7 +2,8 @@
 
 bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
                    const spincue_cloud* cloud, bool sample_planes, sc_hunt* hunt) {
-  if (!sc_check_models(context, models, count) || !sc_cloud_check(context, cloud, "scene")) return false;
+  if (!sc_check_models(context, models, count) || !sc_cloud_check(context, cloud, "scene"))
+    return false;
   *hunt = (sc_hunt){.context = context, .count = count};
   hunt->targets = SC_NEW(&context->keep, sc_target, count);
   double* diameters = SC_NEW(&context->keep, double, count);
@@ -31,7 +32,8 @@ static void run_block(void* data, size_t block, size_t end, int worker) {
   for (size_t target = 0;; ++target) {
     const size_t count = loop->items(&loop->hunt->targets[target]);
     if (block * loop->grain < count) {
-      loop->task(loop->job, target, block * loop->grain, sc_fewer((block + 1) * loop->grain, count));
+      loop->task(loop->job, target, block * loop->grain,
+                 sc_fewer((block + 1) * loop->grain, count));
       return;
     }
     block -= sc_blocks(count, loop->grain);

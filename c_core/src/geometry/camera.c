@@ -16,14 +16,16 @@ static double determinant(const double* projection, int a, int b, int c) {
          x[c] * (y[a] * z[b] - y[b] * z[a]);
 }
 
-bool sc_locate_camera(spincue_context* context, const spincue_cloud* cloud, const sc_survey* survey, double position[3]) {
+bool sc_locate_camera(spincue_context* context, const spincue_cloud* cloud, const sc_survey* survey,
+                      double position[3]) {
   if (cloud->width < 2 || cloud->width >= cloud->count || !(survey->extent > 0)) return false;
   sc_eigen eigen;
   if (!sc_eigen_create(context, UNKNOWNS, &eigen)) return false;
   double* normal = memset(eigen.vectors, 0, sizeof(double[UNKNOWNS][UNKNOWNS]));
   size_t used = 0;
   for (size_t sample = 0; sample < SAMPLES; ++sample) {
-    const size_t index = (cloud->count * sample / SAMPLES + sample * 7919 % cloud->width) % cloud->count;
+    const size_t index =
+        (cloud->count * sample / SAMPLES + sample * 7919 % cloud->width) % cloud->count;
     double point[4] = {0, 0, 0, 1};
     if (!sc_cloud_point(cloud, index, true, point)) continue;
     for (int axis = 0; axis < 3; ++axis) {
@@ -47,7 +49,8 @@ bool sc_locate_camera(spincue_context* context, const spincue_cloud* cloud, cons
   }
   const double* values = eigen.values;
   if (used < 2 * UNKNOWNS || !sc_eigen_solve(&eigen, UNKNOWNS, true)) return false;
-  if (!(values[1] > LEAST_MARGIN * fabs(values[0]) && values[1] > 1e-7 * (double)used)) return false;
+  if (!(values[1] > LEAST_MARGIN * fabs(values[0]) && values[1] > 1e-7 * (double)used))
+    return false;
 
   /* The centre is the null vector of the 3 x 4 projection. */
   const double centre[3] = {determinant(normal, 1, 2, 3), -determinant(normal, 0, 2, 3),

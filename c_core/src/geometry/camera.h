@@ -5,6 +5,7 @@
 #include "geometry/cloud.h"
 
 /* False if the rows and columns are not those of a pinhole camera, or leave its place open. */
-bool sc_locate_camera(spincue_context* context, const spincue_cloud* cloud, const sc_survey* survey, double position[3]);
+bool sc_locate_camera(spincue_context* context, const spincue_cloud* cloud, const sc_survey* survey,
+                      double position[3]);
 
 #endif

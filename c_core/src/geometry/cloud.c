@@ -75,7 +75,8 @@ sc_survey sc_cloud_survey(const spincue_cloud* cloud, bool zero_is_missing) {
 sc_frame sc_frame_near(const sc_survey* survey, double unit) {
   sc_frame frame = {.unit = unit};
   const double step = ORIGIN_STEP * unit;
-  for (int axis = 0; axis < 3; ++axis) frame.origin[axis] = step * round(survey->median[axis] / step);
+  for (int axis = 0; axis < 3; ++axis)
+    frame.origin[axis] = step * round(survey->median[axis] / step);
   return frame;
 }
 

@@ -19,7 +19,8 @@ static void link_cells(void* data, size_t begin, size_t end, int worker) {
     for (size_t i = start[cell]; i < start[cell + 1]; ++i) {
       if (layer->tiled[i] == SC_NONE) continue;
       layer->cell_of[layer->tiled[i]] = (uint32_t)cell;
-      const float distance2 = v3_distance2(sc_get(layer->level.samples.at, i), layer->level.voxels.moments[cell].mean);
+      const float distance2 =
+          v3_distance2(sc_get(layer->level.samples.at, i), layer->level.voxels.moments[cell].mean);
       layer->cell_sample[cell] = distance2 < least ? layer->tiled[i] : layer->cell_sample[cell];
       least = sc_min(least, distance2);
     }

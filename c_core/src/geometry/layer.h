@@ -9,8 +9,8 @@
 typedef struct sc_layer {
   sc_level level;
   sc_tiles tiles;
-  uint32_t* tiled;   /* per sample of the level: its index in the tiles, or SC_NONE */
-  uint32_t* cell_of; /* per tiled sample */
+  uint32_t* tiled;       /* per sample of the level: its index in the tiles, or SC_NONE */
+  uint32_t* cell_of;     /* per tiled sample */
   uint32_t* cell_sample; /* per cell: the tiled sample nearest its middle, or SC_NONE */
   uint32_t* active;      /* the cells that have one */
   size_t active_count;

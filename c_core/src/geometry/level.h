@@ -13,7 +13,7 @@ typedef struct sc_level {
   sc_around* around;
   sc_voxels voxels;
   uint32_t* plane_of; /* per cell: the number of the wide plane that all of it lies on, or 0 */
-  uint64_t* planar; /* per cell, a bit per voxel that lies on a plane wider than the models */
+  uint64_t* planar;   /* per cell, a bit per voxel that lies on a plane wider than the models */
 
   sc_points samples;      /* by cell, then by octant; a normal is zero where none can be had */
   float* roughness;       /* per sample: deviation from its tangent plane */
@@ -54,7 +54,8 @@ typedef struct sc_sample_job {
 
 /* The voxels of a cell that samples are made from. */
 static inline uint64_t sc_sampled_voxels(const sc_sample_job* job, size_t cell) {
-  return job->level->voxels.occupied[cell] & (job->on_planes ? UINT64_MAX : ~job->level->planar[cell]);
+  return job->level->voxels.occupied[cell] &
+         (job->on_planes ? UINT64_MAX : ~job->level->planar[cell]);
 }
 
 SC_DECLARE_KERNEL(void, sc_sample_cells, (void* job, size_t begin, size_t end, int worker));

@@ -16,7 +16,8 @@ enum { MOST_NEIGHBOURS = 27 * 64 + SC_MAX_LANES };
 /* Copies the voxels of the cell's block that lie within `reach` of the cell. */
 static size_t gather_voxels(const sc_level* level, size_t cell, float reach, sc_vectors to) {
   const float half = level->bins.grid.size / 2;
-  const sc_w3 middle = w3_add(w3_of(sc_grid_corner(&level->bins.grid, cell)), w3_all(half, half, half));
+  const sc_w3 middle =
+      w3_add(w3_of(sc_grid_corner(&level->bins.grid, cell)), w3_all(half, half, half));
   size_t count = 0;
   for (int row = 0; row < 9; ++row) {
     const sc_range cells = sc_around_row(&level->around[cell], row);
@@ -59,10 +60,12 @@ static void place_samples(const sc_sample_job* job, size_t cell) {
     sc_v3 sum = {0, 0, 0};
     sc_v3 given = {0, 0, 0};
     for (uint64_t left = members; left; left &= left - 1) {
-      const size_t voxel = level->voxels.start[cell] +
-                           sc_bits_below(level->voxels.occupied[cell], (uint32_t)__builtin_ctzll(left));
+      const size_t voxel =
+          level->voxels.start[cell] +
+          sc_bits_below(level->voxels.occupied[cell], (uint32_t)__builtin_ctzll(left));
       sum = v3_add(sum, sc_get(level->voxels.at, voxel));
-      if (level->voxels.normals) given = v3_add(given, sc_unpack_unit(level->voxels.normals[voxel]));
+      if (level->voxels.normals)
+        given = v3_add(given, sc_unpack_unit(level->voxels.normals[voxel]));
     }
     const float share = 1 / (float)__builtin_popcountll(members);
     sc_set(level->samples.at, sample, v3_scale(sum, share));

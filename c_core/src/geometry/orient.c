@@ -64,7 +64,8 @@ static void face_outwards(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const orient_job* job = data;
   const sc_vectors normal = job->tiles->points.normal;
-  for (size_t i = begin; i < end; ++i) sc_set(normal, i, v3_facing(sc_get(normal, i), bulge(job, i)));
+  for (size_t i = begin; i < end; ++i)
+    sc_set(normal, i, v3_facing(sc_get(normal, i), bulge(job, i)));
 }
 
 bool sc_orient_outwards(spincue_context* context, const sc_tiles* tiles, float radius) {

@@ -4,20 +4,20 @@
 
 #include "base/sort.h"
 #include "geometry/fit.h"
-#include "base/tune.h"
 
 /* In cells. */
 static const float LEAST_NOISE = 0.012F; /* a perfect plane still has rounding */
 static const float MOST_NOISE = 0.4F;    /* beyond this a plane cannot be told from a heap */
-#define SPARSE_NOISE T(SPN,0.15)
+static const float SPARSE_NOISE = 0.15F; /* allowed where cells hold too little to show their own */
 static const float LEAST_BREADTH = 0.7F; /* a narrower region is a slice through something else */
 /* In standard deviations of a region's noise. */
-#define CELL_TOLERANCE T(CT,2.4)
+static const float CELL_TOLERANCE = 2.4F;
 static const float VOXEL_TOLERANCE = 3.0F;
 /* Noise is about as thick in one cell as over a region. Shape is many times thicker. */
-#define NOISE_RATIO T(NR,1.8)
-/* How much thicker a cell may be along the region's normal than along its own: a tilt of 20 degrees. */
-#define MOST_TILT T(TILT,0.1)
+static const float NOISE_RATIO = 1.8F;
+/* How much thicker a cell may be along the region's normal than along its own: a tilt of 20
+ * degrees. */
+static const float MOST_TILT = 0.1F;
 
 enum { SEED_STEP = 7, SEED_GRAIN = 64, CELL_GRAIN = 512, LEAST_SEED_CELLS = 6, LEAST_VOXELS = 6 };
 
@@ -29,11 +29,11 @@ typedef struct plane {
 typedef struct plane_job {
   sc_level* level;
   float* thickness2; /* per cell, along its own normal; negative if it has too few voxels to tell */
-  plane* seeds;    /* of every SEED_STEP-th cell */
-  float* flatness; /* per seed: minus its noise, or -infinity */
+  plane* seeds;      /* of every SEED_STEP-th cell */
+  float* flatness;   /* per seed: minus its noise, or -infinity */
   plane* planes;
-  uint32_t* visit;    /* per cell: the last region that looked at it */
-  uint8_t* tried;     /* per cell: it has been in a region */
+  uint32_t* visit; /* per cell: the last region that looked at it */
+  uint8_t* tried;  /* per cell: it has been in a region */
   uint32_t* region;
   spincue_isa isa;
 } plane_job;
@@ -50,17 +50,19 @@ static void measure_cells(void* data, size_t begin, size_t end, int worker) {
 }
 
 /* The thickness of a region's cells, each along its own normal. */
-typedef struct grain {
+typedef struct texture {
   float sum, count;
-} grain;
+} texture;
 
-static void add_grain(grain* own, float thickness2) {
+static void add_texture(texture* own, float thickness2) {
   own->sum += sc_max(thickness2, 0);
   own->count += thickness2 < 0 ? 0.0F : 1.0F;
 }
 
-static float most_noise(grain own, float size) {
-  const float allowed = own.count < 2 ? SPARSE_NOISE * size : NOISE_RATIO * sqrtf(own.sum / own.count) + LEAST_NOISE * size;
+static float most_noise(texture own, float size) {
+  const float allowed = own.count < 2
+                            ? SPARSE_NOISE * size
+                            : NOISE_RATIO * sqrtf(own.sum / own.count) + LEAST_NOISE * size;
   return sc_min(allowed, MOST_NOISE * size);
 }
 
@@ -75,10 +77,10 @@ static void rate_seeds(void* data, size_t begin, size_t end, int worker) {
   for (size_t i = 0; i < end - begin; ++i) {
     uint32_t cells[27];
     const size_t count = sc_around_cells(&level->around[(begin + i) * SEED_STEP], cells);
-    grain own = {0, 0};
+    texture own = {0, 0};
     for (size_t k = 0; k < count; ++k) {
       sc_moments_merge(&blocks[i], &level->voxels.moments[cells[k]]);
-      add_grain(&own, job->thickness2[cells[k]]);
+      add_texture(&own, job->thickness2[cells[k]]);
     }
     limits[i] = count < LEAST_SEED_CELLS ? 0 : most_noise(own, size);
   }
@@ -113,7 +115,7 @@ static float region_width(const plane_job* job, size_t count, sc_v3 middle) {
 static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane* found) {
   const sc_level* level = job->level;
   const float size = level->bins.grid.size;
-  grain own = {0, 0};
+  texture own = {0, 0};
   const uint32_t stamp = seed_cell + 1;
   sc_moments all = level->voxels.moments[seed_cell];
   sc_fit fit = {0};
@@ -134,11 +136,13 @@ static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane*
     for (size_t k = 0; k < fresh; ++k) {
       const sc_moments* cell = &level->voxels.moments[cells[k]];
       const float across2 = sc_spread_along(cell->spread, found->normal);
-      const float off2 = sc_square(v3_dot(v3_sub(cell->mean, found->point), found->normal)) + across2;
+      const float off2 =
+          sc_square(v3_dot(v3_sub(cell->mean, found->point), found->normal)) + across2;
       const float thickness2 = job->thickness2[cells[k]];
       const bool tilted = thickness2 >= 0 && across2 > 2 * thickness2 + sc_square(MOST_TILT * size);
-      if (level->plane_of[cells[k]] || tilted || off2 > sc_square(CELL_TOLERANCE * found->noise)) continue;
-      add_grain(&own, thickness2);
+      if (level->plane_of[cells[k]] || tilted || off2 > sc_square(CELL_TOLERANCE * found->noise))
+        continue;
+      add_texture(&own, thickness2);
       job->region[count++] = cells[k];
       sc_moments_merge(&all, cell);
     }

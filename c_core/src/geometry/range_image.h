@@ -7,11 +7,11 @@
 
 typedef struct sc_range_image {
   sc_v3 viewpoint;
-  sc_m3 basis;        /* its last row is the middle of the view */
-  float left, top;    /* of the projection */
-  float per_pixel;    /* pixels to a radian */
-  int width, height;  /* with an empty border */
-  float* range;       /* to the nearest point; infinity where there was no return */
+  sc_m3 basis;       /* its last row is the middle of the view */
+  float left, top;   /* of the projection */
+  float per_pixel;   /* pixels to a radian */
+  int width, height; /* with an empty border */
+  float* range;      /* to the nearest point; infinity where there was no return */
 } sc_range_image;
 
 /* Needs the level's `bins.items`. */

@@ -59,8 +59,8 @@ void SC_KERNEL(sc_range_fill)(void* data, size_t begin, size_t end, int worker) 
       sc_wf range = wf_all(INFINITY);
       if (!border) {
         const float* at = job->drawn + row * width + i;
-        const sc_wf between = wf_min(wf_load(at - 1) + wf_load(at + 1),
-                                     wf_load(at - width) + wf_load(at + width));
+        const sc_wf between =
+            wf_min(wf_load(at - 1) + wf_load(at + 1), wf_load(at - width) + wf_load(at + width));
         range = wf_select(wf_load(at) < INFINITY, wf_load(at), between * 0.5F);
       }
       wf_store(to + i, range);
@@ -86,7 +86,8 @@ void SC_KERNEL(sc_range_test)(void* data, size_t begin, size_t end, int worker) 
     const sc_wi voxel = wi_load(level->voxels.start + cell) & wi_before(cell, end);
     sc_wf range;
     const sc_wi pixel = range_project(image, w3_gather(level->voxels.at, voxel), &range);
-    const sc_wf limit = range - HIDDEN_DEPTH * size - wf_min(NOISE_SHARE * range, wf_all(MOST_NOISE * size));
+    const sc_wf limit =
+        range - HIDDEN_DEPTH * size - wf_min(NOISE_SHARE * range, wf_all(MOST_NOISE * size));
     /* At an edge one side is nearer and the other is not. */
     sc_wi behind = wf_gather(image->range, pixel) < limit;
     for (int k = 0; k < 4; ++k) behind &= wf_gather(image->range, pixel + steps[k]) < limit;

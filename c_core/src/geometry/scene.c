@@ -27,7 +27,9 @@ typedef struct size_range {
   double smallest, largest;
 } size_range;
 
-static double middle_size(size_range range) { return range.smallest * sqrt(range.largest / range.smallest); }
+static double middle_size(size_range range) {
+  return range.smallest * sqrt(range.largest / range.smallest);
+}
 
 /* Groups the diameters into layers, smallest first. */
 static void plan_layers(const double* diameters, size_t count, size_range* sizes, sc_scene* scene) {
@@ -47,7 +49,8 @@ static void plan_layers(const double* diameters, size_t count, size_range* sizes
   }
 }
 
-static bool check_unit(spincue_context* context, const spincue_scene_report* report, size_range all) {
+static bool check_unit(spincue_context* context, const spincue_scene_report* report,
+                       size_range all) {
   if (report->valid_points < LEAST_TO_JUDGE || !(report->extent > 0)) return true;
   if (report->extent < LEAST_EXTENT * all.largest) {
     return sc_fail(context, SPINCUE_SCALE_MISMATCH,
@@ -100,7 +103,8 @@ static bool orient_layer(spincue_context* context, sc_scene* scene, size_t index
     scene->oriented = true;
     if (!sc_orient_towards(context, points, viewpoint)) return false;
   }
-  if (first && scene->oriented && sc_share_outwards(context, &layer->tiles, radius) < LEAST_OUTWARDS) {
+  if (first && scene->oriented &&
+      sc_share_outwards(context, &layer->tiles, radius) < LEAST_OUTWARDS) {
     scene->oriented = scene->has_viewpoint = false;
   }
   return scene->oriented || sc_orient_outwards(context, &layer->tiles, radius);
@@ -153,7 +157,9 @@ bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const 
       if (!check_unit(context, report, all)) return false;
       source = (sc_source){level->voxels.count, .local = level->voxels.at,
                            .local_normals = level->voxels.normals};
-      report->scan_spacing = fmax(report->scan_spacing, unit * sc_line_gap(context, &source, &level->bins.grid, level->around));
+      report->scan_spacing =
+          fmax(report->scan_spacing,
+               unit * sc_line_gap(context, &source, &level->bins.grid, level->around));
     }
     const float width = (float)fmin(WIDE_PLANE * sizes[index].largest / unit, 1e9);
     if (!sc_mark_planes(context, level, width)) return false;
@@ -161,7 +167,8 @@ bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const 
     sc_arena_release(&context->scratch, mark);
     level->bins.items = level->bins.normals = NULL;
 
-    if (!sc_progress(context, "resampling", 0.4 * (double)(index + 1) / (double)scene->layer_count) ||
+    if (!sc_progress(context, "resampling",
+                     0.4 * (double)(index + 1) / (double)scene->layer_count) ||
         !sc_layer_sample(context, keep, sample_planes, layer) ||
         !orient_layer(context, scene, index)) {
       return false;

@@ -8,10 +8,10 @@
 typedef struct sc_scene {
   sc_frame frame; /* its unit is a cell of the first layer */
   size_t layer_count;
-  sc_layer* layers; /* the first is made from the scan, the others from the first one's voxels */
+  sc_layer* layers;   /* the first is made from the scan, the others from the first one's voxels */
   uint32_t* layer_of; /* per diameter asked for */
   bool has_viewpoint;
-  bool oriented; /* normals point out of the material; if not, they are a guess */
+  bool oriented;       /* normals point out of the material; if not, they are a guess */
   sc_range_image seen; /* if it has a viewpoint */
   spincue_scene_report report;
 } sc_scene;

@@ -17,7 +17,8 @@ float sc_scan_spacing(spincue_context* context, const sc_source* source, const s
     if (source->count < LEAST_POINTS) return 0;
     if (fill >= LEAST_FILL) return size / sqrtf(CELLS_PER_AREA * fill);
     const float coarser = size * (fill < 1.1F ? 12.0F : 3.0F);
-    if (!sc_bin(context, &context->scratch, &context->scratch, source, coarser, SC_BIN_PLACES, &bins)) {
+    if (!sc_bin(context, &context->scratch, &context->scratch, source, coarser, SC_BIN_PLACES,
+                &bins)) {
       return 0;
     }
   }
@@ -36,7 +37,8 @@ static bool is_surface(const sc_grid* grid, const sc_around* around) {
   return tested < LEAST_POINTS || 2 * full > tested;
 }
 
-float sc_line_gap(spincue_context* context, const sc_source* source, const sc_grid* grid, const sc_around* around) {
+float sc_line_gap(spincue_context* context, const sc_source* source, const sc_grid* grid,
+                  const sc_around* around) {
   sc_arena* scratch = &context->scratch;
   const sc_mark mark = sc_arena_mark(scratch);
   sc_bins bins = {.grid = *grid};

@@ -10,6 +10,7 @@ float sc_scan_spacing(spincue_context* context, const sc_source* source, const s
 
 /* For points that lie on separate lines, as a lidar's do, about how far apart those are. 0 if they
  * form a surface at the size of the grid's cells. */
-float sc_line_gap(spincue_context* context, const sc_source* source, const sc_grid* grid, const sc_around* around);
+float sc_line_gap(spincue_context* context, const sc_source* source, const sc_grid* grid,
+                  const sc_around* around);
 
 #endif

@@ -35,7 +35,8 @@ bool sc_tiles_build(spincue_context* context, sc_arena* arena, const sc_points* 
       !sc_bin(context, arena, arena, &source, tile_size, SC_BIN_INDICES, &bins)) {
     return false;
   }
-  *tiles = (sc_tiles){bins.grid, sc_new_points(arena, bins.grid.start[bins.grid.count]), bins.items};
+  *tiles =
+      (sc_tiles){bins.grid, sc_new_points(arena, bins.grid.start[bins.grid.count]), bins.items};
   job.order = bins.items;
   return sc_parallel(context, tiles->points.count, 2048, copy_points, &job);
 }

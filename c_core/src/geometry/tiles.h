@@ -7,8 +7,8 @@
 
 typedef struct sc_tiles {
   sc_grid grid;
-  sc_points points;  /* by tile */
-  uint32_t* source;  /* each point's index in the input */
+  sc_points points; /* by tile */
+  uint32_t* source; /* each point's index in the input */
 } sc_tiles;
 
 /* Takes the points that have a normal. */
@@ -39,9 +39,9 @@ SC_DECLARE_KERNEL(float, sc_tiles_copy,
                   (const sc_tiles* tiles, const sc_near* near, size_t most, sc_points* to));
 
 /* Declares an empty sc_points on the stack with room for `most` points and a vector more. */
-#define SC_LOCAL_POINTS(name, most)                    \
-  float name##_store[6][(most) + SC_MAX_LANES];        \
-  sc_points name = {0,                                 \
+#define SC_LOCAL_POINTS(name, most)                                      \
+  float name##_store[6][(most) + SC_MAX_LANES];                          \
+  sc_points name = {0,                                                   \
                     {name##_store[0], name##_store[1], name##_store[2]}, \
                     {name##_store[3], name##_store[4], name##_store[5]}}
 

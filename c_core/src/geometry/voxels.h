@@ -8,10 +8,10 @@
 
 typedef struct sc_voxels {
   size_t count;
-  sc_vectors at;      /* by cell, then by the voxel's number */
-  uint32_t* normals;  /* the mean of the source's, packed; null if it has none */
-  uint32_t* start;    /* per cell, + 1 */
-  uint64_t* occupied; /* per cell, a bit per voxel */
+  sc_vectors at;       /* by cell, then by the voxel's number */
+  uint32_t* normals;   /* the mean of the source's, packed; null if it has none */
+  uint32_t* start;     /* per cell, + 1 */
+  uint64_t* occupied;  /* per cell, a bit per voxel */
   sc_moments* moments; /* per cell, of its voxels */
 } sc_voxels;
 
@@ -22,7 +22,8 @@ bool sc_voxels_build(spincue_context* context, sc_arena* arena, const sc_bins* b
 /* Whether nearly all of them came with a normal. */
 bool sc_voxels_have_normals(const sc_voxels* voxels);
 
-/* How many bits are set below bit `number`. Spelt out, since without POPCNT the built-in is a call. */
+/* How many bits are set below bit `number`. Spelt out, since without POPCNT the built-in is a call.
+ */
 static inline uint32_t sc_bits_below(uint64_t bits, uint32_t number) {
   bits &= ((uint64_t)1 << number) - 1;
   bits -= bits >> 1 & 0x5555555555555555U;
@@ -34,8 +35,7 @@ static inline uint32_t sc_bits_below(uint64_t bits, uint32_t number) {
 static inline uint32_t sc_voxel_of(const sc_bins* bins, const sc_voxels* voxels, size_t point) {
   const uint32_t cell = bins->cell[point];
   if (cell == SC_NONE) return SC_NONE;
-  return voxels->start[cell] +
-         sc_bits_below(voxels->occupied[cell], bins->voxel[point]);
+  return voxels->start[cell] + sc_bits_below(voxels->occupied[cell], bins->voxel[point]);
 }
 
 /* ---- Shared with the kernel ---- */

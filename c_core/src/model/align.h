@@ -15,10 +15,9 @@ typedef struct sc_align_plan {
 
 /* As measured before the last step. */
 typedef struct sc_alignment {
-  float support; /* the points' weights, each from 0 to 1, summed */
+  float support;   /* the points' weights, each from 0 to 1, summed */
   float closeness; /* the mean weight by distance alone, of the points in the table's reach */
   float rms;
-  float agreement; /* mean cosine between the normals */
   sc_v3 mean_normal; /* the model's: of unit length on a plane, shorter on a fuller shape */
 } sc_alignment;
 

@@ -21,11 +21,12 @@ typedef struct batch {
 
 typedef struct totals {
   sc_wide_system system;
-  sc_wf near, closeness, support, agreement;
+  sc_wf near, closeness, support;
   sc_w3 normal;
 } totals;
 
-SC_INLINE void locate(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points, size_t first, batch* run) {
+SC_INLINE void locate(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points,
+                      size_t first, batch* run) {
   run->vectors = sc_fewer(BATCH, (points->count - first + SC_LANES - 1) / SC_LANES);
   for (size_t k = 0; k < run->vectors; ++k) {
     const size_t i = first + k * SC_LANES;
@@ -35,24 +36,26 @@ SC_INLINE void locate(const sc_nearest* nearest, const sc_pose* pose, const sc_p
   }
 }
 
-SC_INLINE void weigh(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points, size_t first,
-                     sc_align_plan plan, batch* run, totals* sums) {
+SC_INLINE void weigh(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points,
+                     size_t first, sc_align_plan plan, batch* run, totals* sums) {
   const float falloff = 1 / sc_square(plan.first_reach);
   for (size_t k = 0; k < run->vectors; ++k) {
     const sc_w3 normal = w3_turn(&pose->rotation, w3_get(points->normal, first + k * SC_LANES));
-    const sc_match match = nearest_match(nearest, run->point[k], run->entry[k], plan.oriented ? &normal : NULL);
+    const sc_match match =
+        nearest_match(nearest, run->point[k], run->entry[k], plan.oriented ? &normal : NULL);
     const sc_wf signed_cosine = wf_where(match.found, w3_dot(normal, match.normal));
     const sc_wf cosine = plan.oriented ? signed_cosine : wf_abs(signed_cosine);
     const sc_wf nearness = wf_where(match.found, wf_max(1 - match.distance2 * falloff, wf_all(0)));
-    const sc_wf facing = wf_clamp((cosine - LEAST_AGREEMENT) * (1 / (FULL_AGREEMENT - LEAST_AGREEMENT)), 0, 1);
+    const sc_wf facing =
+        wf_clamp((cosine - LEAST_AGREEMENT) * (1 / (FULL_AGREEMENT - LEAST_AGREEMENT)), 0, 1);
     const sc_wf weight = nearness * nearness * facing;
     /* Past a border the pull is sideways too, which is all that holds a flat part in place. */
-    run->away[k] = w3_select(match.distance2 > 1e-10F, match.away, w3_scale(match.normal, wf_all(1e-5F)));
+    run->away[k] =
+        w3_select(match.distance2 > 1e-10F, match.away, w3_scale(match.normal, wf_all(1e-5F)));
     run->weight[k] = weight / wf_max(match.distance2, wf_all(1e-10F));
     sums->near += wf_where(match.found, wf_all(1));
     sums->closeness += nearness * nearness;
     sums->support += weight;
-    sums->agreement += weight * cosine;
     sums->normal = w3_add(sums->normal, w3_scale(match.normal, weight));
   }
 }
@@ -61,7 +64,8 @@ SC_INLINE void accumulate(const batch* run, totals* sums) {
   for (size_t k = 0; k < run->vectors; ++k) {
     const sc_w3 away = run->away[k];
     const sc_w3 lever = w3_cross(run->point[k], away);
-    const sc_wf terms[SC_TERMS] = {lever.x, lever.y, lever.z, away.x, away.y, away.z, -w3_dot(away, away)};
+    const sc_wf terms[SC_TERMS] = {
+        lever.x, lever.y, lever.z, away.x, away.y, away.z, -w3_dot(away, away)};
     system_add(&sums->system, terms, run->weight[k]);
   }
 }
@@ -82,10 +86,11 @@ static float step(const sc_nearest* nearest, const sc_points* points, sc_align_p
   const float share = 1 / sc_max(total, 1e-6F);
   const sc_v3 mean_normal = v3_scale(w3_total(sums.normal), share);
   const float turning = DAMPING * total;
-  const float damping[SC_UNKNOWNS] = {turning, turning, turning, 8 * turning, 8 * turning, 8 * turning};
+  const float damping[SC_UNKNOWNS] = {turning,     turning,     turning,
+                                      8 * turning, 8 * turning, 8 * turning};
   const sc_solution solution = system_solve(&sums.system, damping);
-  *result = (sc_alignment){total, wf_sum(sums.closeness) / sc_max(wf_sum(sums.near), 1), sqrtf(solution.before * share), wf_sum(sums.agreement) * share,
-                           mean_normal};
+  *result = (sc_alignment){total, wf_sum(sums.closeness) / sc_max(wf_sum(sums.near), 1),
+                           sqrtf(solution.before * share), mean_normal};
   if (!(total > 3)) return 0;
   const float* x = solution.x;
   const sc_v3 turn = {x[0], x[1], x[2]};

@@ -20,7 +20,8 @@ typedef struct sc_cue_image {
   uint8_t bins[SC_CUE_BINS];
 } sc_cue_image;
 
-/* Natural logarithms of probabilities, in units of 1 / SC_LOG_STEPS: a table fits the fastest cache. */
+/* Natural logarithms of probabilities, in units of 1 / SC_LOG_STEPS: a table fits the fastest
+ * cache. */
 enum { SC_LOG_STEPS = 32 };
 typedef struct sc_mixture {
   uint16_t prior[SC_COMPONENTS]; /* all negated */
@@ -40,6 +41,9 @@ SC_DECLARE_KERNEL(void, sc_cue_image_at,
 /* The log-likelihood under the best component, which goes to `component` unless that is null. */
 SC_DECLARE_KERNEL(float, sc_likelihood,
                   (const sc_mixture* mixture, const sc_cue_image* image, uint8_t* component));
+
+/* Leaves room for the clutter and occlusion that training does not show. */
+#define SC_SMOOTHING 0.05F
 
 typedef struct sc_mixture_plan {
   int components, rounds;

@@ -1,21 +1,27 @@
 #include "base/wide_vec.h"
 #include "model/classifier.h"
-#include "base/tune.h"
 
-/* In diameters. */
-#define SUPPORT T(SUP,0.42)
+/* The image's radius, in diameters. */
+static const float SUPPORT = 0.42F;
+/* Objects are mostly convex, so this many rows lie below the tangent plane. */
+static const float ROWS_BELOW = 6.5F;
 /* The sheets end at these cosines between the normals. */
-#define NEAR_SHEET T(SH1,0.87)
-#define FAR_SHEET T(SH2,0.45)
-/* Areas in squares of a 20th of the diameter, above which a bin takes its next value. */
-#define AREA1 T(A1,3)
-#define AREA2 T(A2,8)
-enum { MOST_NEIGHBOURS = 128, SHORTS = 2 * SC_LANES, VECTORS = SC_COMPONENTS / SHORTS, EMPTY_COMPONENT = 1 << 15 };
+static const float NEAR_SHEET = 0.87F;
+static const float FAR_SHEET = 0.45F;
+/* Counts of samples above which a bin takes its next value. */
+static const float SOME_SAMPLES = 3;
+static const float MANY_SAMPLES = 8;
+enum {
+  MOST_NEIGHBOURS = 128,
+  SHORTS = 2 * SC_LANES,
+  VECTORS = SC_COMPONENTS / SHORTS,
+  EMPTY_COMPONENT = 1 << 15
+};
 
-void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample,
-                                sc_cue_image* image) {
+void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample, sc_cue_image* image) {
   const sc_tiles* tiles = &layer->tiles;
-  const sc_ball ball = {sc_get(tiles->points.at, sample), SUPPORT * SC_CELLS_PER_DIAMETER * layer->level.bins.grid.size};
+  const sc_ball ball = {sc_get(tiles->points.at, sample),
+                        SUPPORT * SC_CELLS_PER_DIAMETER * layer->level.bins.grid.size};
   const sc_w3 axis = w3_of(sc_get(tiles->points.normal, sample));
   sc_near near;
   SC_LOCAL_POINTS(neighbours, MOST_NEIGHBOURS);
@@ -30,15 +36,14 @@ void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample,
     const sc_wf alpha = wf_sqrt(wf_max(w3_dot(offset, offset) - beta * beta, wf_all(0)));
     const sc_wf cosine = w3_dot(w3_get(neighbours.normal, i), axis);
     const sc_wi sheet = -(cosine < NEAR_SHEET) - (cosine < FAR_SHEET);
-    /* Objects are mostly convex, so most rows lie below the tangent plane. */
-    const sc_wi row = wi_from(wf_clamp(T(BO,6.5) + T(BS,8) * beta, 0, SC_CUE_BETAS - 1));
+    const sc_wi row = wi_from(wf_clamp(ROWS_BELOW + SC_CUE_BETAS * beta, 0, SC_CUE_BETAS - 1));
     const sc_wi column = wi_from(wf_clamp(alpha * SC_CUE_ALPHAS, 0, SC_CUE_ALPHAS - 1));
     wi_store(bins + i, (sheet * SC_CUE_BETAS + row) * SC_CUE_ALPHAS + column);
   }
   uint8_t counts[SC_CUE_BINS] = {0};
   for (size_t i = 0; i < neighbours.count; ++i) ++counts[bins[i]];
-  const uint8_t some = (uint8_t)sc_clamp(AREA1 / stride, 1, 255);
-  const uint8_t much = (uint8_t)sc_clamp(AREA2 / stride, 2, 255);
+  const uint8_t some = (uint8_t)sc_clamp(SOME_SAMPLES / stride, 1, 255);
+  const uint8_t much = (uint8_t)sc_clamp(MANY_SAMPLES / stride, 2, 255);
   for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) {
     image->bins[bin] = (uint8_t)((counts[bin] > 0) + (counts[bin] > some) + (counts[bin] > much));
   }
@@ -93,18 +98,22 @@ static void estimate(const sc_cue_image* images, size_t count, size_t step, cons
   for (size_t i = 0; i < count; i += step) {
     const uint8_t label = labels[i];
     ++mixture->prior[label];
-    for (size_t bin = 0; bin < SC_CUE_BINS; ++bin) ++mixture->value[bin][images[i].bins[bin]][label];
+    for (size_t bin = 0; bin < SC_CUE_BINS; ++bin)
+      ++mixture->value[bin][images[i].bins[bin]][label];
   }
   for (size_t k = 0; k < SC_COMPONENTS; k += SC_LANES) {
     const sc_wf members = load_counts(mixture->prior + k);
     const sc_wf share = (1 - plan.smoothing) / (members + 1);
-    for (size_t row = 0; k < (size_t)plan.components && row < (size_t)SC_CUE_BINS * SC_CUE_VALUES; ++row) {
+    for (size_t row = 0; k < (size_t)plan.components && row < (size_t)SC_CUE_BINS * SC_CUE_VALUES;
+         ++row) {
       uint16_t* value = mixture->value[row / SC_CUE_VALUES][row % SC_CUE_VALUES] + k;
       const sc_wf seen = load_counts(value) + 1.0F / SC_CUE_VALUES;
       store_steps(value, -SC_LOG_STEPS * logarithm(seen * share + plan.smoothing / SC_CUE_VALUES));
     }
-    const sc_wf prior = logarithm(wf_max(members, wf_all(1)) * (float)step / sc_max((float)count, 1));
-    store_steps(mixture->prior + k, wf_select(members > 0, -SC_LOG_STEPS * prior, wf_all(EMPTY_COMPONENT)));
+    const sc_wf prior =
+        logarithm(wf_max(members, wf_all(1)) * (float)step / sc_max((float)count, 1));
+    store_steps(mixture->prior + k,
+                wf_select(members > 0, -SC_LOG_STEPS * prior, wf_all(EMPTY_COMPONENT)));
   }
 }
 

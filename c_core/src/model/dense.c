@@ -62,7 +62,8 @@ static bool frame_mesh(spincue_context* context, const mesh* shape, sc_frame* fr
 }
 
 /* The triangle's first corner and two edges; its area, or 0 if it is not finite. */
-static float local_triangle(const mesh* shape, const sc_frame* frame, size_t triangle, sc_m3* parts) {
+static float local_triangle(const mesh* shape, const sc_frame* frame, size_t triangle,
+                            sc_m3* parts) {
   double corners[3][3];
   if (!corners_of(shape, triangle, corners)) return 0;
   parts->x = sc_frame_local(frame, corners[0]);
@@ -93,8 +94,10 @@ bool sc_dense_from_mesh(spincue_context* context, const spincue_cloud* vertices,
   if (!frame_mesh(context, &shape, &dense->frame)) return false;
   sc_m3 parts = {0};
   double area = 0;
-  for (size_t i = 0; i < triangle_count; ++i) area += local_triangle(&shape, &dense->frame, i, &parts);
-  if (!(area > 1e-6)) return sc_fail(context, SPINCUE_BAD_GEOMETRY, "the mesh's faces have no area");
+  for (size_t i = 0; i < triangle_count; ++i)
+    area += local_triangle(&shape, &dense->frame, i, &parts);
+  if (!(area > 1e-6))
+    return sc_fail(context, SPINCUE_BAD_GEOMETRY, "the mesh's faces have no area");
 
   const size_t count = (size_t)fmin(fmax(area / sc_square(MESH_SPACING), 20000), MOST_DENSE);
   dense->points = sc_new_points(&context->scratch, count);
@@ -144,7 +147,8 @@ static bool spread_samples(spincue_context* context, const sc_points* samples, f
       float at[2];
       spread_in_square(made, at);
       const float radius = 0.8F * patch * sqrtf(at[0]);
-      const sc_v3 point = v3_along(sc_get(samples->at, i), axes.x, radius * cosf(2 * SC_PI * at[1]));
+      const sc_v3 point =
+          v3_along(sc_get(samples->at, i), axes.x, radius * cosf(2 * SC_PI * at[1]));
       sc_set(dense->points.at, made, v3_along(point, axes.y, radius * sinf(2 * SC_PI * at[1])));
       sc_set(dense->points.normal, made, axes.z);
     }
@@ -167,7 +171,8 @@ bool sc_dense_from_cloud(spincue_context* context, const spincue_cloud* cloud, s
   grid.start = level.voxels.start;
   const float spacing = sc_scan_spacing(context, &voxels, &grid);
   const float cell = sc_max(CLOUD_CELL, CELL_SPACINGS * spacing);
-  if (cell > CLOUD_CELL && !sc_level_resample(context, scratch, &source, cell, &level)) return false;
+  if (cell > CLOUD_CELL && !sc_level_resample(context, scratch, &source, cell, &level))
+    return false;
   if (!sc_level_sample(context, scratch, true, &level)) return false;
 
   dense->sided = sc_voxels_have_normals(&level.voxels);

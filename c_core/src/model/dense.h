@@ -8,9 +8,9 @@ typedef struct sc_dense {
   sc_frame frame; /* its unit is about the diameter */
   sc_points points;
   float spacing;
-  float thickness;  /* layers closer than this are one surface */
+  float thickness; /* layers closer than this are one surface */
   bool from_cloud;
-  bool sided;       /* normals follow those that came with the cloud */
+  bool sided; /* normals follow those that came with the cloud */
 } sc_dense;
 
 /* Both take their memory from the scratch arena. */

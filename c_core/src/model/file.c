@@ -4,13 +4,14 @@
 
 #include "model/model.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the file's bytes are copied as they are");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the file's bytes are copied as they are");
 
 static const char MAGIC[8] = {'S', 'P', 'I', 'N', 'C', 'U', 'E', 0x1A};
 enum {
   FORMAT_VERSION = 1,
   /* Raise this with any change to what sc_model_derive makes, or to how it is read. */
-  RECIPE = 1
+  RECIPE = 2
 };
 
 typedef struct header {
@@ -52,7 +53,8 @@ static void transfer_surface(stream* file, sc_surface* surface) {
   sc_points* points = &surface->points;
   float** columns[6] = {&points->at.x,     &points->at.y,     &points->at.z,
                         &points->normal.x, &points->normal.y, &points->normal.z};
-  for (int k = 0; k < 6; ++k) *columns[k] = transfer_array(file, *columns[k], points->count, sizeof(float));
+  for (int k = 0; k < 6; ++k)
+    *columns[k] = transfer_array(file, *columns[k], points->count, sizeof(float));
   surface->views = transfer_array(file, surface->views, points->count, sizeof(uint64_t));
 }
 
@@ -102,7 +104,8 @@ static bool frame_is_sound(const sc_frame* frame) {
 static bool surface_is_sound(const sc_surface* surface) {
   bool sound = surface->spacing > 1e-3F && surface->spacing < 1;
   for (size_t i = 0; i < surface->points.count; ++i) {
-    sound &= v3_length(sc_get(surface->points.at, i)) < 1.25F && is_unit(sc_get(surface->points.normal, i));
+    sound &= v3_length(sc_get(surface->points.at, i)) < 1.25F &&
+             is_unit(sc_get(surface->points.normal, i));
   }
   return sound;
 }
@@ -117,13 +120,16 @@ static bool cache_is_sound(const spincue_model* model) {
   }
   unsigned faults = pairs->start[0] != 0 || pairs->start[SC_PAIR_CELLS] != pairs->entry_count;
   for (size_t i = 0; i < pairs->anchor_count; ++i) faults |= !is_unit(pairs->normals[i]);
-  for (size_t i = 0; i < SC_PAIR_CELLS; ++i) faults |= pairs->start[i + 1] - pairs->start[i] > SC_MOST_CELL_ENTRIES;
+  for (size_t i = 0; i < SC_PAIR_CELLS; ++i)
+    faults |= pairs->start[i + 1] - pairs->start[i] > SC_MOST_CELL_ENTRIES;
   uint16_t highest = 0;
-  for (size_t i = 0; i < pairs->entry_count; ++i) highest = pairs->entries[i] > highest ? pairs->entries[i] : highest;
+  for (size_t i = 0; i < pairs->entry_count; ++i)
+    highest = pairs->entries[i] > highest ? pairs->entries[i] : highest;
   const size_t cells = sc_nearest_cell_count(&model->nearest);
   for (size_t i = 0; i < cells; ++i) {
     const uint32_t cell = model->nearest.cells[i];
-    faults |= (((cell + 1) & 0xFFFF) > (uint32_t)points) | ((((cell >> 16) + 1) & 0xFFFF) > (uint32_t)points);
+    faults |= (((cell + 1) & 0xFFFF) > (uint32_t)points) |
+              ((((cell >> 16) + 1) & 0xFFFF) > (uint32_t)points);
   }
   return !faults && highest >> 6 < pairs->anchor_count;
 }
@@ -134,7 +140,8 @@ static bool damaged(spincue_context* context, const spincue_model* model, const 
 }
 
 /* Reads all but the checksum. */
-static bool read_model(spincue_context* context, const char* bytes, size_t size, spincue_model* model) {
+static bool read_model(spincue_context* context, const char* bytes, size_t size,
+                       spincue_model* model) {
   header head;
   stream file = {.from = bytes, .size = size, .arena = &model->memory};
   transfer(&file, &head, sizeof head);
@@ -144,7 +151,8 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
       head.point_count > SC_MOST_SURFACE_POINTS) {
     return damaged(context, model, "header");
   }
-  model->surface = (sc_surface){.points.count = head.point_count, .spacing = head.spacing, .closed = head.closed};
+  model->surface = (sc_surface){
+      .points.count = head.point_count, .spacing = head.spacing, .closed = head.closed};
   transfer_surface(&file, &model->surface);
   if (file.failed || !surface_is_sound(&model->surface)) return damaged(context, model, "surface");
   if (head.cache_bytes != size - file.at) return damaged(context, model, "length");
@@ -152,11 +160,14 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
 
   sc_nearest_lay_out(&model->memory, &model->surface, &model->nearest);
   transfer_cache(&file, model, &model->pairs);
-  if (file.failed || file.at != size || !cache_is_sound(model)) return damaged(context, model, "cache");
+  if (file.failed || file.at != size || !cache_is_sound(model))
+    return damaged(context, model, "cache");
   return sc_arena_ok(context, &model->memory);
 }
 
-static uint32_t checksum(const void* bytes, size_t size) { return (uint32_t)crc32_z(0, bytes, size); }
+static uint32_t checksum(const void* bytes, size_t size) {
+  return (uint32_t)crc32_z(0, bytes, size);
+}
 
 size_t spincue_model_saved_size(const spincue_model* model) {
   return model ? write_model(model, NULL) + sizeof(uint32_t) : 0;
@@ -168,7 +179,8 @@ spincue_status spincue_model_save(spincue_context* context, const spincue_model*
   if (!sc_check_models(context, &model, 1)) return sc_end(context);
   const size_t needed = spincue_model_saved_size(model);
   if (!bytes || size < needed) {
-    sc_fail(context, SPINCUE_INVALID_ARGUMENT, "saving the model needs a buffer of %zu bytes", needed);
+    sc_fail(context, SPINCUE_INVALID_ARGUMENT, "saving the model needs a buffer of %zu bytes",
+            needed);
   } else {
     const size_t written = write_model(model, bytes);
     const uint32_t sum = checksum(bytes, written);
@@ -184,15 +196,18 @@ static bool check_envelope(spincue_context* context, const char* bytes, size_t s
   }
   uint32_t version = 0;
   uint32_t sum = 0;
-  if (size < sizeof(header) + sizeof sum) return sc_fail(context, SPINCUE_BAD_FILE, "the .cue file is cut short");
+  if (size < sizeof(header) + sizeof sum)
+    return sc_fail(context, SPINCUE_BAD_FILE, "the .cue file is cut short");
   memcpy(&version, bytes + offsetof(header, version), sizeof version);
   memcpy(&sum, bytes + size - sizeof sum, sizeof sum);
   if (version > FORMAT_VERSION) {
     return sc_fail(context, SPINCUE_NEWER_FILE,
-                   "the .cue file has format version %u, newer than this release's %d", version, FORMAT_VERSION);
+                   "the .cue file has format version %u, newer than this release's %d", version,
+                   FORMAT_VERSION);
   }
   if (version == 0 || sum != checksum(bytes, size - sizeof sum)) {
-    return sc_fail(context, SPINCUE_BAD_FILE, "the .cue file is damaged or cut short: its checksum is wrong");
+    return sc_fail(context, SPINCUE_BAD_FILE,
+                   "the .cue file is damaged or cut short: its checksum is wrong");
   }
   return true;
 }
@@ -200,7 +215,8 @@ static bool check_envelope(spincue_context* context, const char* bytes, size_t s
 spincue_status spincue_model_load(spincue_context* context, const void* bytes, size_t size,
                                   spincue_model** model) {
   spincue_model* made = sc_model_begin(context, model);
-  if (made && check_envelope(context, bytes, size)) read_model(context, bytes, size - sizeof(uint32_t), made);
+  if (made && check_envelope(context, bytes, size))
+    read_model(context, bytes, size - sizeof(uint32_t), made);
   return sc_model_end(context, made, model);
 }
 
@@ -216,6 +232,7 @@ spincue_status spincue_model_scale(spincue_context* context, const spincue_model
     sc_fail(context, SPINCUE_INVALID_ARGUMENT, "a model cannot be scaled by %g", factor);
   }
   char* bytes = SC_NEW(&context->scratch, char, spincue_model_saved_size(model));
-  if (sc_ok(context) && read_model(context, bytes, write_model(model, bytes), made)) made->frame = frame;
+  if (sc_ok(context) && read_model(context, bytes, write_model(model, bytes), made))
+    made->frame = frame;
   return sc_model_end(context, made, scaled);
 }

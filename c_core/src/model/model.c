@@ -14,7 +14,8 @@ spincue_model* sc_model_begin(spincue_context* context, spincue_model** result) 
   return model;
 }
 
-spincue_status sc_model_end(spincue_context* context, spincue_model* model, spincue_model** result) {
+spincue_status sc_model_end(spincue_context* context, spincue_model* model,
+                            spincue_model** result) {
   const spincue_status status = context ? sc_end(context) : SPINCUE_INVALID_ARGUMENT;
   if (status == SPINCUE_OK) {
     *result = model;
@@ -31,7 +32,8 @@ void spincue_model_destroy(spincue_model* model) {
 }
 
 bool sc_check_models(spincue_context* context, const spincue_model* const* models, size_t count) {
-  if (!models || count == 0) return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "no model was given");
+  if (!models || count == 0)
+    return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "no model was given");
   if (count > SPINCUE_MAX_MODELS) {
     return sc_fail(context, SPINCUE_TOO_LARGE, "%zu models were given; the limit is %u", count,
                    SPINCUE_MAX_MODELS);
@@ -53,7 +55,8 @@ spincue_model_info spincue_model_describe(const spincue_model* model) {
   memcpy(info.centre, model->frame.origin, sizeof info.centre);
   for (size_t i = 0; i < info.symmetry_count; ++i) {
     const sc_v3 axis = model->symmetries.axes[i];
-    info.symmetries[i] = (spincue_symmetry){{axis.x, axis.y, axis.z}, (int)model->symmetries.orders[i]};
+    info.symmetries[i] =
+        (spincue_symmetry){{axis.x, axis.y, axis.z}, (int)model->symmetries.orders[i]};
   }
   return info;
 }

@@ -42,7 +42,8 @@ typedef struct fill_job {
 static void offer(const fill_job* job, size_t slice, uint32_t point, float reach, bool opposed) {
   const sc_nearest* nearest = job->nearest;
   const sc_points* points = &job->surface->points;
-  const float dz = (points->at.z[point] - nearest->corner.z) / SC_NEAREST_CELL - 0.5F - (float)slice;
+  const float dz =
+      (points->at.z[point] - nearest->corner.z) / SC_NEAREST_CELL - 0.5F - (float)slice;
   if (fabsf(dz) >= reach) return;
   const float x = (points->at.x[point] - nearest->corner.x) / SC_NEAREST_CELL - 0.5F;
   const float y = (points->at.y[point] - nearest->corner.y) / SC_NEAREST_CELL - 0.5F;
@@ -51,7 +52,8 @@ static void offer(const fill_job* job, size_t slice, uint32_t point, float reach
   const int last = (int)sc_min(x + span, (float)(nearest->size[0] - 1));
   const int last_row = (int)sc_min(y + span, (float)(nearest->size[1] - 1));
   for (int row = (int)sc_max(y - span + 1, 0); row <= last_row; ++row) {
-    const size_t start = (slice * (size_t)nearest->size[1] + (size_t)row) * (size_t)nearest->size[0];
+    const size_t start =
+        (slice * (size_t)nearest->size[1] + (size_t)row) * (size_t)nearest->size[0];
     const float off2 = dz * dz + sc_square((float)row - y);
     for (int column = first; column <= last; ++column) {
       const float distance2 = off2 + sc_square((float)column - x);
@@ -85,9 +87,11 @@ static void fill_slices(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-bool sc_nearest_fill(spincue_context* context, const sc_surface* surface, const sc_nearest* nearest) {
+bool sc_nearest_fill(spincue_context* context, const sc_surface* surface,
+                     const sc_nearest* nearest) {
   const sc_mark mark = sc_arena_mark(&context->scratch);
-  fill_job job = {surface, nearest, SC_NEW(&context->scratch, float, sc_nearest_cell_count(nearest))};
+  fill_job job = {surface, nearest,
+                  SC_NEW(&context->scratch, float, sc_nearest_cell_count(nearest))};
   sc_parallel(context, (size_t)nearest->size[2], 1, fill_slices, &job);
   sc_arena_release(&context->scratch, mark);
   return sc_ok(context);

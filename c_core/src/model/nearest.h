@@ -25,6 +25,7 @@ static inline size_t sc_nearest_cell_count(const sc_nearest* nearest) {
 
 /* Sets everything but the cells' contents. */
 void sc_nearest_lay_out(sc_arena* arena, const sc_surface* surface, sc_nearest* nearest);
-bool sc_nearest_fill(spincue_context* context, const sc_surface* surface, const sc_nearest* nearest);
+bool sc_nearest_fill(spincue_context* context, const sc_surface* surface,
+                     const sc_nearest* nearest);
 
 #endif

@@ -4,10 +4,10 @@
 
 /* In diameters. Partners are denser than the table's cells, so that a pair near a cell's border is
  * entered on both sides of it. */
-#define ANCHOR_SPACING T(AS,0.05)
-#define PARTNER_SPACING T(PS,0.036)
+static const float ANCHOR_SPACING = 0.05F;
+static const float PARTNER_SPACING = 0.036F;
 /* A cell with more entries per anchor than this, as of pairs on one plane, says nothing. */
-#define MOST_PER_ANCHOR T(CAP,1.5)
+static const float MOST_PER_ANCHOR = 1.5F;
 enum { MOST_TRAINING_PARTNERS = 3072, SEEN_SLOTS = 8192 };
 
 typedef struct pair_job {
@@ -26,7 +26,8 @@ static void list_pairs(void* data, size_t begin, size_t end, int worker) {
   for (size_t anchor = begin; anchor < end; ++anchor) {
     uint32_t codes[MOST_TRAINING_PARTNERS + SC_MAX_LANES];
     uint32_t seen[SEEN_SLOTS] = {0};
-    const sc_reference reference = {sc_get(partners->at, anchor), sc_get(partners->normal, anchor), 1};
+    const sc_reference reference = {sc_get(partners->at, anchor), sc_get(partners->normal, anchor),
+                                    1};
     SC_PICK(job->isa, sc_pair_codes)(reference, partners, codes);
     uint32_t* listed = job->codes + anchor * partners->count;
     job->counts[anchor] = 0;
@@ -55,11 +56,13 @@ bool sc_pairs_build(spincue_context* context, sc_arena* arena, const sc_surface*
   *pairs = (sc_pairs){.anchor_count = anchors};
   pairs->normals = SC_NEW(arena, sc_v3, anchors);
   pairs->start = SC_ZEROS(arena, uint32_t, SC_PAIR_CELLS + 1);
-  if (!sc_arena_ok(context, arena) || !sc_parallel(context, anchors, 16, list_pairs, &job)) return false;
+  if (!sc_arena_ok(context, arena) || !sc_parallel(context, anchors, 16, list_pairs, &job))
+    return false;
 
   for (size_t anchor = 0; anchor < anchors; ++anchor) {
     pairs->normals[anchor] = sc_get(scanned, anchor);
-    for (size_t i = 0; i < job.counts[anchor]; ++i) ++pairs->start[job.codes[anchor * partners + i] >> 6];
+    for (size_t i = 0; i < job.counts[anchor]; ++i)
+      ++pairs->start[job.codes[anchor * partners + i] >> 6];
   }
   for (size_t cell = 0; cell < SC_PAIR_CELLS; ++cell) {
     if ((float)pairs->start[cell] > MOST_PER_ANCHOR * (float)anchors) pairs->start[cell] = 0;

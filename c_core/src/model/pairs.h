@@ -11,18 +11,17 @@
 #include "model/surface.h"
 
 enum {
-  SC_PAIR_DISTANCES = 16,
+  SC_PAIR_DISTANCES = 12,
   SC_PAIR_ELEVATIONS = 11,
   SC_PAIR_TILTS = 11, /* on each of two axes */
   SC_PAIR_CELLS = SC_PAIR_DISTANCES * SC_PAIR_ELEVATIONS * SC_PAIR_TILTS * SC_PAIR_TILTS,
   SC_MOST_ANCHORS = 1024,
-  SC_MOST_CELL_ENTRIES = 4 * SC_MOST_ANCHORS,
-  SC_MOST_PARTNERS = 240 /* so that a byte holds any count of votes */
+  SC_MOST_CELL_ENTRIES = 2 * SC_MOST_ANCHORS,
+  SC_MOST_PARTNERS = 120 /* more cost time and find no more; a byte holds any count of votes */
 };
 
 /* In diameters: the longest pair. Longer ones mostly reach into clutter. */
-#include "base/tune.h"
-#define SC_PAIR_REACH T(PR,0.6F)
+#define SC_PAIR_REACH 0.6F
 
 typedef struct sc_pairs {
   size_t anchor_count; /* the leading surface points that votes go to */

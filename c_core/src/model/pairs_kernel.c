@@ -2,12 +2,12 @@
 #include "model/pairs.h"
 
 /* In diameters: a shorter pair has no direction to speak of. */
-#define SHORTEST_PAIR T(SP,0.07)
+static const float SHORTEST_PAIR = 0.07F;
 /* Cells per unit of the elevation's sine, and per radian of the partner's tilt. */
-#define ELEVATION_STEPS T(ES,4.5)
-#define TILT_STEPS T(TS,2.4)
+static const float ELEVATION_STEPS = 4.5F;
+static const float TILT_STEPS = 2.4F;
 /* A second peak is tried if it has this share of the first one's votes. */
-#define SECOND_PEAK T(P2,0.85)
+static const float SECOND_PEAK = 0.85F;
 
 enum { TURNS = 32, BATCH = 2048, SHORTS = 2 * SC_LANES, BYTES = 4 * SC_LANES, LEAST_VOTES = 4 };
 
@@ -30,7 +30,7 @@ SC_INLINE sc_wi centred_bin(sc_wf value, int bins) {
 void SC_KERNEL(sc_pair_codes)(sc_reference reference, const sc_points* partners, uint32_t* codes) {
   const sc_m3 basis = m3_about(reference.normal);
   const float shortest = SHORTEST_PAIR * reference.diameter;
-  const float steps = T(DS,12) / ((SC_PAIR_REACH - SHORTEST_PAIR) * reference.diameter);
+  const float steps = SC_PAIR_DISTANCES / ((SC_PAIR_REACH - SHORTEST_PAIR) * reference.diameter);
   for (size_t i = 0; i < partners->count; i += SC_LANES) {
     const sc_w3 d = w3_turn(&basis, w3_sub(w3_get(partners->at, i), w3_of(reference.at)));
     const sc_w3 n = w3_turn(&basis, w3_get(partners->normal, i));
@@ -40,10 +40,11 @@ void SC_KERNEL(sc_pair_codes)(sc_reference reference, const sc_points* partners,
     /* The partner's normal by Lambert's projection, along and across the pair. */
     const sc_wf tilt = TILT_STEPS * wf_sqrt(2 / (alpha2 * wf_max(1 + n.z, wf_all(1e-3F))));
     sc_wi cell = wi_from(wf_clamp(step, 0, SC_PAIR_DISTANCES - 1));
-    cell = cell * SC_PAIR_ELEVATIONS + centred_bin(ELEVATION_STEPS * d.z / distance, SC_PAIR_ELEVATIONS);
+    cell = cell * SC_PAIR_ELEVATIONS +
+           centred_bin(ELEVATION_STEPS * d.z / distance, SC_PAIR_ELEVATIONS);
     cell = cell * SC_PAIR_TILTS + centred_bin((n.x * d.x + n.y * d.y) * tilt, SC_PAIR_TILTS);
     cell = cell * SC_PAIR_TILTS + centred_bin((n.y * d.x - n.x * d.y) * tilt, SC_PAIR_TILTS);
-    cell = wi_select((step >= 0) & (step < T(DS,12)), cell, wi_all(SC_PAIR_CELLS));
+    cell = wi_select((step >= 0) & (step < SC_PAIR_DISTANCES), cell, wi_all(SC_PAIR_CELLS));
     wi_store(codes + i, cell << 6 | azimuth(d.x, d.y));
   }
 }
@@ -74,7 +75,8 @@ static void cast_votes(const sc_pairs* pairs, const uint32_t* codes, size_t coun
     const size_t size = cells[i].end - cells[i].begin;
     for (size_t k = 0; k < size; k += SHORTS) {
       const sc_wu16 entry = (sc_wu16)wi_load(entries + k);
-      wi_store(votes + waiting + k, (sc_wi)(((entry & 0xFFC0) | ((entry - azimuths[i]) & 63)) >> 1));
+      wi_store(votes + waiting + k,
+               (sc_wi)(((entry & 0xFFC0) | ((entry - azimuths[i]) & 63)) >> 1));
     }
     waiting += size;
     if (waiting < BATCH) continue;
@@ -89,7 +91,8 @@ SC_INLINE sc_wu8 paired_turns(const uint8_t* tally, size_t at) {
   static const uint8_t LAST[2 * TURNS] = {[TURNS - 1] = 255, [2 * TURNS - 1] = 255};
   const sc_wi last = wi_load(LAST + at % TURNS);
   const sc_wu8 own = (sc_wu8)wi_load(tally + at);
-  const sc_wu8 next = (sc_wu8)wi_select(last, wi_load(tally + at + 1 - TURNS), wi_load(tally + at + 1));
+  const sc_wu8 next =
+      (sc_wu8)wi_select(last, wi_load(tally + at + 1 - TURNS), wi_load(tally + at + 1));
   return wu8_add_saturating(own, next);
 }
 
@@ -146,8 +149,10 @@ size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_surface* surface, sc_r
     for (size_t i = 0; i < rival_count; ++i) {
       if ((rivals[i] & 0xFFFF) / TURNS == (top & 0xFFFF) / TURNS) rivals[i] = 0;
     }
-    peaks[count] = (sc_peak){pose_of(pairs, surface, reference, tally, top & 0xFFFF), (float)(top >> 16)};
-    count += count == 0 || !sc_poses_close(&peaks[0].scene_from_model, &peaks[count].scene_from_model, 0.2F);
+    peaks[count] =
+        (sc_peak){pose_of(pairs, surface, reference, tally, top & 0xFFFF), (float)(top >> 16)};
+    count += count == 0 ||
+             !sc_poses_close(&peaks[0].scene_from_model, &peaks[count].scene_from_model, 0.2F);
   }
   return count;
 }

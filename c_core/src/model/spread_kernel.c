@@ -22,8 +22,8 @@ void SC_KERNEL(sc_spread_surface)(const sc_surface* surface, size_t count, float
     for (size_t i = next; i < points.count; i += SC_LANES) {
       const sc_w3 step = w3_sub(w3_get(points.at, i), last);
       const sc_w3 turn = w3_sub(w3_get(points.normal, i), last_normal);
-      const sc_wf gap = wf_min(
-          w3_dot(step, step) + sc_square(NORMAL_WEIGHT) * w3_dot(turn, turn), wf_load(gaps + i));
+      const sc_wf gap = wf_min(w3_dot(step, step) + sc_square(NORMAL_WEIGHT) * w3_dot(turn, turn),
+                               wf_load(gaps + i));
       wf_store(gaps + i, gap);
       /* The index rides in the low bits, which also absorbs rounding between instruction sets. */
       const sc_wi entry = (((sc_wi)gap & -SC_MOST_SURFACE_POINTS) | (wi_lanes() + (int32_t)i)) &

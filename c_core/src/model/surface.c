@@ -158,7 +158,8 @@ static size_t merge_points(spincue_context* context, const outside* job, float c
   const sc_mark mark = sc_arena_mark(&context->scratch);
   const sc_source source = {job->dense->points.count, .local = job->dense->points.at};
   sc_bins bins;
-  if (!sc_bin(context, &context->scratch, &context->scratch, &source, cell_size, SC_BIN_INDICES, &bins)) {
+  if (!sc_bin(context, &context->scratch, &context->scratch, &source, cell_size, SC_BIN_INDICES,
+              &bins)) {
     return 0;
   }
   const float least = LEAST_FILL * sc_square(cell_size / job->dense->spacing);
@@ -218,9 +219,9 @@ bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue
   sc_surface merged = {sc_new_points(scratch, SC_MOST_SURFACE_POINTS),
                        SC_NEW(scratch, uint64_t, SC_MOST_SURFACE_POINTS), SPACING, false};
   float* gaps = SC_NEW(scratch, float, SC_MOST_SURFACE_POINTS);
-  const bool sampled = triangle_count
-                           ? sc_dense_from_mesh(context, vertices, triangles, triangle_count, &dense)
-                           : sc_dense_from_cloud(context, vertices, &dense);
+  const bool sampled =
+      triangle_count ? sc_dense_from_mesh(context, vertices, triangles, triangle_count, &dense)
+                     : sc_dense_from_cloud(context, vertices, &dense);
   if (!sampled || !find_outside(context, vertices, &job, &merged.closed)) return false;
 
   const float diameter = outer_diameter(&job);

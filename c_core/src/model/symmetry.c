@@ -5,7 +5,7 @@
 #include "model/align.h"
 
 /* In diameters. Nearly all of the turned surface must come this close to the original. */
-static const float TOLERANCE = 0.012F;
+static const float TOLERANCE = 0.015F;
 static const float LEAST_MATCHED = 0.985F;
 /* Axes closer than this cosine are one. */
 static const float SAME_AXIS = 0.997F;
@@ -33,7 +33,8 @@ static bool maps_onto_itself(const search* job, sc_m3 rotation, size_t count) {
   return (float)on >= LEAST_MATCHED * (float)points.count;
 }
 
-/* The axis of a turn of at least a few degrees: the one direction that R + R' - (trace - 1) I has. */
+/* The axis of a turn of at least a few degrees: the one direction that R + R' - (trace - 1) I has.
+ */
 static sc_v3 axis_of(sc_m3 r) {
   const float shift = r.x.x + r.y.y + r.z.z - 1;
   const sc_v3 rows[3] = {{2 * r.x.x - shift, r.x.y + r.y.x, r.x.z + r.z.x},
@@ -58,19 +59,22 @@ static void try_axes(void* data, size_t begin, size_t end, int worker) {
     if (rough.support < 0.8F * (float)few.count) continue;
     SC_PICK(job->isa, sc_align)(job->nearest, &many, (sc_align_plan){3, 0.04F, 0.03F, true}, &pose);
     const bool turned = pose.rotation.x.x + pose.rotation.y.y + pose.rotation.z.z < 2.7F;
-    if (turned && maps_onto_itself(job, pose.rotation, TEST_POINTS)) job->axes[i] = axis_of(pose.rotation);
+    if (turned && maps_onto_itself(job, pose.rotation, TEST_POINTS))
+      job->axes[i] = axis_of(pose.rotation);
   }
 }
 
 static bool turns_onto_itself(const search* job, sc_v3 axis, float radians) {
   const sc_m3 rotation = m3_turn(axis, radians);
-  return maps_onto_itself(job, rotation, QUICK_POINTS) && maps_onto_itself(job, rotation, TEST_POINTS);
+  return maps_onto_itself(job, rotation, QUICK_POINTS) &&
+         maps_onto_itself(job, rotation, TEST_POINTS);
 }
 
 /* 0 for any angle, 1 for none. */
 static uint32_t order_about(const search* job, sc_v3 axis) {
   bool any = true;
-  for (int radians = 1; radians <= 4; ++radians) any = any && turns_onto_itself(job, axis, (float)radians);
+  for (int radians = 1; radians <= 4; ++radians)
+    any = any && turns_onto_itself(job, axis, (float)radians);
   if (any) return 0;
   uint32_t order = MOST_ORDER;
   for (; order > 1; --order) {
@@ -98,7 +102,8 @@ bool sc_find_symmetries(spincue_context* context, const sc_surface* surface,
   *symmetries = (sc_symmetries){0};
   if (!sc_parallel(context, (size_t)AXES * PRIMES, 16, try_axes, &job)) return false;
   for (int any_angle = 1; any_angle >= 0; --any_angle) {
-    for (size_t i = 0; i < (size_t)AXES * PRIMES && symmetries->count < SPINCUE_MAX_SYMMETRIES; ++i) {
+    for (size_t i = 0; i < (size_t)AXES * PRIMES && symmetries->count < SPINCUE_MAX_SYMMETRIES;
+         ++i) {
       const sc_v3 axis = job.axes[i];
       if (v3_dot(axis, axis) == 0 || is_listed(symmetries, axis)) continue;
       if (any_angle && !turns_onto_itself(&job, axis, 1)) continue;

@@ -30,7 +30,8 @@ static void add_scanned_normals(const sc_view* scan, sc_vectors sums) {
 }
 
 /* The paper learns from the whole model. Its bar is set on the views, which is what scans show. */
-static bool learn_as_the_paper(spincue_context* context, spincue_model* model, const sc_cue_image* views, size_t view_count) {
+static bool learn_as_the_paper(spincue_context* context, spincue_model* model,
+                               const sc_cue_image* views, size_t view_count) {
   sc_cue_image* images = SC_NEW(&context->scratch, sc_cue_image, WHOLE_IMAGES);
   float* likelihoods = SC_NEW(&context->scratch, float, view_count);
   sc_view scan;
@@ -38,8 +39,10 @@ static bool learn_as_the_paper(spincue_context* context, spincue_model* model, c
   const size_t count = take_images(context, &scan.layer, WHOLE_IMAGES, images);
   sc_mixture* mixture = &model->classifier.whole;
   uint8_t labels[WHOLE_IMAGES];
-  SC_PICK(context->isa, sc_mixture_fit)(images, count, (sc_mixture_plan){1, 1, 0.01F}, labels, mixture);
-  for (size_t i = 0; i < view_count; ++i) likelihoods[i] = SC_PICK(context->isa, sc_likelihood)(mixture, &views[i], NULL);
+  SC_PICK(context->isa, sc_mixture_fit)
+  (images, count, (sc_mixture_plan){1, 1, 0.01F}, labels, mixture);
+  for (size_t i = 0; i < view_count; ++i)
+    likelihoods[i] = SC_PICK(context->isa, sc_likelihood)(mixture, &views[i], NULL);
   model->classifier.whole_bar = sc_quantile(likelihoods, view_count, 1 - WHOLE_COVERAGE);
   return true;
 }
@@ -64,10 +67,13 @@ static bool learn_from_views(spincue_context* context, spincue_model* model) {
     count += take_images(context, &scan.layer, IMAGES_PER_VIEW, images + count);
     sc_arena_release(scratch, mark);
   }
-  for (size_t i = 0; i < surface->points.count; ++i) sc_set(normals, i, v3_unit(sc_get(normals, i)));
+  for (size_t i = 0; i < surface->points.count; ++i)
+    sc_set(normals, i, v3_unit(sc_get(normals, i)));
   SC_PICK(context->isa, sc_mixture_fit)
-  (images, count, (sc_mixture_plan){SC_COMPONENTS, 8, T(SMO,0.05)}, labels, &model->classifier.views);
-  return learn_as_the_paper(context, model, images, count) && sc_pairs_build(context, &model->memory, surface, normals, &model->pairs);
+  (images, count, (sc_mixture_plan){SC_COMPONENTS, 8, SC_SMOOTHING}, labels,
+   &model->classifier.views);
+  return learn_as_the_paper(context, model, images, count) &&
+         sc_pairs_build(context, &model->memory, surface, normals, &model->pairs);
 }
 
 bool sc_model_derive(spincue_context* context, spincue_model* model) {
@@ -77,14 +83,15 @@ bool sc_model_derive(spincue_context* context, spincue_model* model) {
          sc_find_symmetries(context, &model->surface, &model->nearest, &model->symmetries) &&
          sc_progress(context, "training", 0.55) && learn_from_views(context, model) &&
          sc_progress(context, "choosing words", 0.75) &&
-         (T(NOWORDS,0) || sc_words_train(context, &model->surface, &model->words));
+         sc_words_train(context, &model->surface, &model->words);
 }
 
 spincue_status spincue_model_train(spincue_context* context, const spincue_cloud* vertices,
                                    const uint32_t* triangles, size_t triangle_count,
                                    spincue_model** model) {
   spincue_model* made = sc_model_begin(context, model);
-  if (!made || !sc_cloud_check(context, vertices, "model")) return sc_model_end(context, made, model);
+  if (!made || !sc_cloud_check(context, vertices, "model"))
+    return sc_model_end(context, made, model);
   if (triangle_count > SPINCUE_MAX_POINTS) {
     sc_fail(context, SPINCUE_TOO_LARGE, "the mesh has %zu triangles; the limit is %u",
             triangle_count, SPINCUE_MAX_POINTS);

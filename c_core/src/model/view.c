@@ -2,10 +2,9 @@
 
 #include "base/random.h"
 #include "geometry/orient.h"
-#include "base/tune.h"
 
 /* In diameters: the views' noise runs from none to this standard deviation. */
-#define MOST_NOISE T(VN,0.015)
+static const float MOST_NOISE = 0.015F;
 /* A layer serves models somewhat larger and smaller than its own size. */
 static const float SIZE_SPREAD = 0.2F;
 
@@ -28,13 +27,15 @@ bool sc_view_scan(spincue_context* context, const sc_surface* surface, int view,
     if (!whole && !(surface->views[i] >> view & 1)) continue;
     const float first = sc_random_unit(&random);
     const float error = 2.45F * noise * (first - sc_random_unit(&random));
-    sc_set(points, scan->count, v3_along(v3_add(sc_get(surface->points.at, i), shift), direction, error));
+    sc_set(points, scan->count,
+           v3_along(v3_add(sc_get(surface->points.at, i), shift), direction, error));
     normals[scan->count] = sc_pack_unit(sc_get(surface->points.normal, i));
     scan->scanned[scan->count++] = i;
   }
   const sc_source source = {scan->count, .local = points, .local_normals = whole ? normals : NULL};
   sc_layer* layer = &scan->layer;
-  return sc_level_resample(context, scratch, &source, size / SC_CELLS_PER_DIAMETER, &layer->level) &&
+  return sc_level_resample(context, scratch, &source, size / SC_CELLS_PER_DIAMETER,
+                           &layer->level) &&
          sc_layer_sample(context, scratch, true, layer) &&
          (whole || sc_orient_towards(context, &layer->tiles.points, v3_scale(direction, 100)));
 }

@@ -40,12 +40,14 @@ SC_INLINE sc_match nearest_match(const sc_nearest* nearest, sc_w3 point, sc_wi e
       match.normal = w3_unpack(wi_gather(nearest->packed + 1, 2 * index));
     }
   }
-  const sc_w3 on = w3_scale(w3_unpack(wi_gather(nearest->packed, 2 * index)), wf_all(nearest->radius));
+  const sc_w3 on =
+      w3_scale(w3_unpack(wi_gather(nearest->packed, 2 * index)), wf_all(nearest->radius));
   const sc_w3 offset = w3_sub(point, on);
   const sc_w3 above = w3_scale(match.normal, w3_dot(offset, match.normal));
   const sc_w3 beside = w3_sub(offset, above);
   /* Nothing within the disc, and nearly all of the way far outside it. */
-  const sc_wf outside = 1 - sc_square(SC_DISC_RADIUS) / wf_max(w3_dot(beside, beside), wf_all(sc_square(SC_DISC_RADIUS)));
+  const sc_wf outside = 1 - sc_square(SC_DISC_RADIUS) /
+                                wf_max(w3_dot(beside, beside), wf_all(sc_square(SC_DISC_RADIUS)));
   match.away = w3_add(above, w3_scale(beside, outside * outside));
   match.distance2 = w3_dot(match.away, match.away);
   return match;

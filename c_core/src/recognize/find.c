@@ -1,7 +1,6 @@
 /* spincue_find: the stages in order. */
 #include "base/sort.h"
 #include "cue/shape.h"
-#include "recognize/propose.h"
 #include "recognize/search.h"
 
 spincue_find_options spincue_find_defaults(void) {
@@ -30,20 +29,23 @@ static void label_points(void* data, size_t begin, size_t end, int worker) {
 }
 
 /* `order` lists the accepted hypotheses, best first. */
-static void label_scene(const sc_hunt* hunt, const sc_findings* findings, const uint32_t* order, size_t count,
-                        size_t points, uint32_t* labels) {
+static void label_scene(const sc_hunt* hunt, const sc_findings* findings, const uint32_t* order,
+                        size_t count, size_t points, uint32_t* labels) {
   const sc_level* level = &hunt->scene.layers[0].level;
-  label_job job = {level, SC_ZEROS(&hunt->context->scratch, uint32_t, level->voxels.count), 0, NULL};
+  label_job job = {level, SC_ZEROS(&hunt->context->scratch, uint32_t, level->voxels.count), 0,
+                   NULL};
   job.labels = labels;
   if (!sc_ok(hunt->context)) return;
   for (job.label = (uint32_t)count; job.label > 0; --job.label) {
     const sc_hypothesis* found = &findings->hypotheses[order[job.label - 1]];
-    sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model, found->tolerance, &level->bins.grid, level->voxels.start, level->voxels.at, label_voxels, &job);
+    sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model, found->tolerance,
+                    &level->bins.grid, level->voxels.start, level->voxels.at, label_voxels, &job);
   }
   sc_parallel(hunt->context, points, 16384, label_points, &job);
 }
 
-static void report(const sc_hunt* hunt, const sc_findings* findings, size_t points, uint32_t* labels, spincue_find_result* result) {
+static void report(const sc_hunt* hunt, const sc_findings* findings, size_t points,
+                   uint32_t* labels, spincue_find_result* result) {
   spincue_context* context = hunt->context;
   float* scores = SC_NEW(&context->scratch, float, findings->count);
   spincue_instance* instances = SC_NEW(&context->keep, spincue_instance, findings->count);
@@ -55,10 +57,12 @@ static void report(const sc_hunt* hunt, const sc_findings* findings, size_t poin
   }
   const uint32_t* order = sc_rank(context, &context->scratch, scores, findings->count);
   if (!order) return;
-  for (size_t i = 0; i < count; ++i) instances[i] = sc_instance_of(hunt, &findings->hypotheses[order[i]]);
+  for (size_t i = 0; i < count; ++i)
+    instances[i] = sc_instance_of(hunt, &findings->hypotheses[order[i]]);
   if (labels) label_scene(hunt, findings, order, count, points, labels);
   sc_lap(context, SPINCUE_STAGE_VERIFY);
-  *result = (spincue_find_result){instances, count, findings->best_scores, sc_scene_report(context, &hunt->scene)};
+  *result = (spincue_find_result){instances, count, findings->best_scores,
+                                  sc_scene_report(context, &hunt->scene)};
 }
 
 spincue_status spincue_find(spincue_context* context, const spincue_model* const* models,
@@ -73,13 +77,14 @@ spincue_status spincue_find(spincue_context* context, const spincue_model* const
   }
   const spincue_find_options chosen = options ? *options : spincue_find_defaults();
   const bool everywhere = !chosen.use_cue || chosen.cue.classifier == SPINCUE_CLASSIFIER_PAPER;
-  const float bar = chosen.use_cue ? sc_cue_bar(chosen.cue.threshold) + T(BAR,-0.7) : -1.5F;
+  const float bar = chosen.use_cue ? sc_cue_bar(chosen.cue.threshold) : 0;
   sc_hunt hunt;
   sc_findings findings;
-  if (sc_check_cue_options(context, &chosen.cue) && sc_check_share(context, chosen.min_score, "least score") &&
+  if (sc_check_cue_options(context, &chosen.cue) &&
+      sc_check_share(context, chosen.min_score, "least score") &&
       sc_hunt_begin(context, models, model_count, scene, everywhere, &hunt) &&
-      (!chosen.use_cue || T(NOSHAPE,0) || sc_cue_by_shape(&hunt, chosen.cue.classifier, bar)) &&
-      sc_search(&hunt, T(NOSHAPE,0) ? -1 : bar, (int)T(ROUNDS,SC_ROUNDS), chosen.min_score, &findings)) {
+      (!chosen.use_cue || sc_cue_by_shape(&hunt, chosen.cue.classifier, bar)) &&
+      sc_search(&hunt, bar, chosen.min_score, &findings)) {
     report(&hunt, &findings, scene->count, labels, result);
   }
   const spincue_status status = sc_end(context);

@@ -15,7 +15,9 @@ static size_t list_plane_cells(const sc_level* level, sc_ball ball, uint32_t cel
   for (sc_range row; sc_next_row(&walk, &row);) {
     for (uint32_t cell = row.begin; cell < row.end && count < MOST_CELLS; ++cell) {
       const uint32_t plane = level->plane_of[cell];
-      if (!plane || v3_distance2(level->voxels.moments[cell].mean, ball.centre) > sc_square(ball.radius)) continue;
+      if (!plane ||
+          v3_distance2(level->voxels.moments[cell].mean, ball.centre) > sc_square(ball.radius))
+        continue;
       cells[count++] = cell;
       tally[plane % 256] += tally[plane % 256] < UINT8_MAX;
       commonest = !commonest || tally[plane % 256] > tally[commonest % 256] ? plane : commonest;
@@ -29,9 +31,11 @@ static size_t list_plane_cells(const sc_level* level, sc_ball ball, uint32_t cel
   return kept;
 }
 
-sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose* scene_from_model, sc_v3 viewpoint) {
+sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose* scene_from_model,
+                         sc_v3 viewpoint) {
   const sc_level* level = &target->layer->level;
-  const sc_ball ball = {scene_from_model->shift, (target->model->nearest.radius + MARGIN) * target->diameter};
+  const sc_ball ball = {scene_from_model->shift,
+                        (target->model->nearest.radius + MARGIN) * target->diameter};
   uint32_t cells[MOST_CELLS];
   const size_t count = list_plane_cells(level, ball, cells);
   if (count < LEAST_CELLS) return (sc_ground){0};
@@ -43,7 +47,8 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
   SC_PICK(isa, sc_fit_planes)(&moments, 1, &fit);
   const sc_pose model_from_scene = sc_pose_inverse(scene_from_model);
   const sc_v3 up = v3_facing(fit.normal, v3_sub(viewpoint, moments.mean));
-  sc_ground ground = {true, sc_pose_apply(&model_from_scene, moments.mean), m3_apply(model_from_scene.rotation, up), INFINITY, 0};
+  sc_ground ground = {true, sc_pose_apply(&model_from_scene, moments.mean),
+                      m3_apply(model_from_scene.rotation, up), INFINITY, 0};
 
   const sc_points* points = &target->model->surface.points;
   sc_v3 lowest = {0, 0, 0};

@@ -12,6 +12,7 @@ typedef struct sc_ground {
   float surrounded; /* the share of the directions around that point in which the plane is seen */
 } sc_ground;
 
-sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose* scene_from_model, sc_v3 viewpoint);
+sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose* scene_from_model,
+                         sc_v3 viewpoint);
 
 #endif

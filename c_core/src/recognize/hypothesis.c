@@ -6,13 +6,23 @@
 #include "recognize/score.h"
 #include "words/symmetric.h"
 
-enum { MOST_SAMPLES = 768, MOST_VOXELS = 768, LEAST_SAMPLES = 8 };
+enum {
+  MOST_SAMPLES = 160,
+  MOST_VOXELS = 768,
+  LEAST_SAMPLES = 8,
+  SAMPLE_STEPS = 8,
+  VOXEL_STEPS = 4
+};
 /* In diameters: what a model may differ from the real part by, and the most noise allowed for. */
-#define LEAST_TOLERANCE T(LT,0.008)
-#define MOST_TOLERANCE T(MT,0.04)
+static const float LEAST_TOLERANCE = 0.008F;
+static const float MOST_TOLERANCE = 0.04F;
 /* In deviations of the scan's noise. */
-#define NOISE_TOLERANCE T(NT,2.5)
+static const float NOISE_TOLERANCE = 2.5F;
 
+/* In diameters: how far a rough pose may be off. */
+static const float FIRST_REACH = 0.07F;
+/* No score could make up for more of the surface than this being seen through. */
+static const float MOST_PIERCED = 0.15F;
 /* A part can slide in a direction in which its normals vary less than this. */
 static const float FREE_TO_SLIDE = 0.01F;
 /* In diameters: more than the play of a part that can slide. */
@@ -22,7 +32,8 @@ static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float mar
   return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->diameter};
 }
 
-static void list_on_model(spincue_isa isa, const sc_target* target, const sc_pose* model_from_scene, float reach, sc_near* near) {
+static void list_on_model(spincue_isa isa, const sc_target* target, const sc_pose* model_from_scene,
+                          float reach, sc_near* near) {
   const sc_tiles* tiles = &target->layer->tiles;
   const sc_pose pose = sc_pose_inverse(model_from_scene);
   const sc_ball ball = bounds_of(target, &pose, reach);
@@ -31,7 +42,9 @@ static void list_on_model(spincue_isa isa, const sc_target* target, const sc_pos
   for (sc_range row; sc_next_row(&walk, &row);) {
     const size_t begin = tiles->grid.start[row.begin];
     const size_t end = sc_fewer(tiles->grid.start[row.end], begin + SC_MOST_NEAR - near->count);
-    near->count += SC_PICK(isa, sc_points_on_model)(&target->model->nearest, model_from_scene, tiles->points.at, begin, end, reach, near->index + near->count);
+    near->count += SC_PICK(isa, sc_points_on_model)(&target->model->nearest, model_from_scene,
+                                                    tiles->points.at, begin, end, reach,
+                                                    near->index + near->count);
   }
 }
 
@@ -41,42 +54,45 @@ static float noise_of(const sc_target* target, const sc_near* near) {
   float roughness[TAKEN];
   const size_t count = sc_fewer(TAKEN, near->count);
   for (size_t k = 0; k < count; ++k) {
-    roughness[k] = target->layer->level.roughness[target->layer->tiles.source[near->index[near->count * k / count]]];
+    roughness[k] =
+        target->layer->level
+            .roughness[target->layer->tiles.source[near->index[near->count * k / count]]];
   }
   return sc_quantile(roughness, count, 0.25F) / target->diameter;
 }
 
-/* Copies a spread of the samples' voxels, with the samples' normals. Returns the share of the
- * samples that they come from. */
-static float copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* voxels) {
+/* Copies a spread of the samples' voxels, with the samples' normals. */
+static void copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* voxels) {
   const sc_level* level = &layer->level;
   const size_t count = sc_fewer(near->count, MOST_VOXELS / 4);
-  size_t done = 0;
   voxels->count = 0;
-  for (; done < count && voxels->count + 8 <= MOST_VOXELS; ++done) {
+  for (size_t done = 0; done < count && voxels->count + 8 <= MOST_VOXELS; ++done) {
     const uint32_t sample = near->index[near->count * done / count];
     const uint32_t cell = layer->cell_of[sample];
     unsigned octants = level->sampled[cell];
-    for (uint32_t skip = layer->tiles.source[sample] - level->sample_start[cell]; skip > 0; --skip) octants &= octants - 1;
+    for (uint32_t skip = layer->tiles.source[sample] - level->sample_start[cell]; skip > 0; --skip)
+      octants &= octants - 1;
     const uint32_t first = 8 * (uint32_t)__builtin_ctz(octants);
     size_t voxel = level->voxels.start[cell] + sc_bits_below(level->voxels.occupied[cell], first);
     const unsigned planar = (unsigned)(level->planar[cell] >> first);
-    for (unsigned left = level->voxels.occupied[cell] >> first & 255; left; left &= left - 1, ++voxel) {
+    for (unsigned left = level->voxels.occupied[cell] >> first & 255; left;
+         left &= left - 1, ++voxel) {
       sc_set(voxels->at, voxels->count, sc_get(level->voxels.at, voxel));
       sc_set(voxels->normal, voxels->count, sc_get(layer->tiles.points.normal, sample));
       voxels->count += !(planar & left & -left);
     }
   }
-  return (float)done / sc_max((float)near->count, 1);
 }
 
 /* A sheet or a bar can slide, and alignment leaves it anywhere within the play at its ends.
  * Pushing it off both ways finds both limits of that play, and it is put between them. */
-static void settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_points* points, bool oriented, sc_pose* model_from_scene) {
+static void settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_points* points,
+                           bool oriented, sc_pose* model_from_scene) {
   sc_moments normals = {0};
   const size_t step = points->count / 64 + 1;
   for (size_t i = 0; i < points->count; i += step) {
-    normals.spread = sc_spread_add(normals.spread, sc_spread_of(sc_get(points->normal, i)), (float)step / (float)points->count);
+    normals.spread = sc_spread_add(normals.spread, sc_spread_of(sc_get(points->normal, i)),
+                                   (float)step / (float)points->count);
   }
   sc_fit fit;
   SC_PICK(isa, sc_fit_planes)(&normals, 1, &fit);
@@ -88,8 +104,10 @@ static void settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_
     for (int side = 0; side < 2; ++side) {
       sc_pose pushed = *model_from_scene;
       pushed.shift = v3_along(pushed.shift, way, side ? PUSH : -PUSH);
-      aligned = SC_PICK(isa, sc_align)(nearest, points, (sc_align_plan){6, 2 * PUSH, 1.5F * PUSH, oriented}, &pushed);
-      const sc_v3 moved = v3_sub(sc_pose_apply(&pushed, sc_get(points->at, 0)), sc_pose_apply(model_from_scene, sc_get(points->at, 0)));
+      aligned = SC_PICK(isa, sc_align)(
+          nearest, points, (sc_align_plan){6, 2 * PUSH, 1.5F * PUSH, oriented}, &pushed);
+      const sc_v3 moved = v3_sub(sc_pose_apply(&pushed, sc_get(points->at, 0)),
+                                 sc_pose_apply(model_from_scene, sc_get(points->at, 0)));
       limits[side] = v3_dot(moved, way);
     }
     /* An end that is out of sight sets no limit. */
@@ -110,8 +128,25 @@ static void keep_claims(const sc_tiles* tiles, const sc_near* near, sc_hypothesi
   memset(hypothesis->claims, 0, sizeof hypothesis->claims);
   hypothesis->claim_count = sc_fewer(near->count, SC_CLAIMS);
   for (size_t k = 0; k < hypothesis->claim_count; ++k) {
-    sc_set(claims, k, sc_get(tiles->points.at, near->index[near->count * k / hypothesis->claim_count]));
+    sc_set(claims, k,
+           sc_get(tiles->points.at, near->index[near->count * k / hypothesis->claim_count]));
   }
+}
+
+/* The coarse half of refinement. False if the pose is then plainly wrong. */
+static bool align_samples(const sc_hunt* hunt, const sc_target* target, sc_pose* model_from_scene) {
+  const spincue_isa isa = hunt->context->isa;
+  const sc_scene* scene = &hunt->scene;
+  sc_near near;
+  SC_LOCAL_POINTS(samples, MOST_SAMPLES);
+  list_on_model(isa, target, model_from_scene, 1.3F * FIRST_REACH, &near);
+  SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, MOST_SAMPLES, &samples);
+  const sc_align_plan plan = {SAMPLE_STEPS, FIRST_REACH, MOST_TOLERANCE, scene->oriented};
+  SC_PICK(isa, sc_align)(&target->model->nearest, &samples, plan, model_from_scene);
+  const sc_pose pose = sc_pose_inverse(model_from_scene);
+  return !scene->has_viewpoint ||
+         SC_PICK(isa, sc_glance)(&scene->seen, &target->model->surface, &pose, MOST_TOLERANCE)
+                 .pierced <= MOST_PIERCED;
 }
 
 void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
@@ -123,51 +158,45 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   hypothesis->score = 0;
   sc_near near;
   SC_LOCAL_POINTS(points, MOST_VOXELS);
-  if (refine) {
-    list_on_model(isa, target, &model_from_scene, T(R0,0.09F), &near);
-    SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, (size_t)T(RN,160), &points);
-    SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){(int)T(RI,8), T(R1,0.07F), T(R2,0.04F), scene->oriented}, &model_from_scene);
-    if (scene->has_viewpoint) {
-      const sc_pose pose = sc_pose_inverse(&model_from_scene);
-      if (SC_PICK(isa, sc_glance)(&scene->seen, &target->model->surface, &pose, MOST_TOLERANCE).pierced > T(MP,0.15)) return;
-    }
-  }
+  if (refine && !align_samples(hunt, target, &model_from_scene)) return;
   list_on_model(isa, target, &model_from_scene, MOST_TOLERANCE, &near);
   if (near.count < LEAST_SAMPLES) return;
 
-  sc_evidence evidence = {.noise = noise_of(target, &near), .has_viewpoint = scene->has_viewpoint};
-  const float tolerance = sc_min(LEAST_TOLERANCE + NOISE_TOLERANCE * evidence.noise, MOST_TOLERANCE);
-  const float taken = copy_voxels(target->layer, &near, &points);
-  const float reach = T(RM,1.5F) * tolerance;
-  if (refine) SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){(int)T(FI,4), sc_max(reach, 0.035F), reach, scene->oriented}, &model_from_scene);
-  if (refine) settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
+  const float roughness = noise_of(target, &near);
+  const float tolerance = sc_min(LEAST_TOLERANCE + NOISE_TOLERANCE * roughness, MOST_TOLERANCE);
+  /* Rough clutter must not pass for noise, so the whole scan's estimate bounds the local one. */
+  sc_evidence evidence = {
+      .has_viewpoint = scene->has_viewpoint,
+      .noise = sc_min(roughness, (float)(scene->report.noise / target->model->frame.unit))};
+  copy_voxels(target->layer, &near, &points);
+  const float reach = 1.5F * tolerance;
+  if (refine) {
+    const sc_align_plan plan = {VOXEL_STEPS, sc_max(reach, 0.035F), reach, scene->oriented};
+    SC_PICK(isa, sc_align)(nearest, &points, plan, &model_from_scene);
+    settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
+  }
   sc_pose stepped = model_from_scene;
-  evidence.alignment = SC_PICK(isa, sc_align)(nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented}, &stepped);
-  evidence.tolerance = tolerance;
-  evidence.closeness = evidence.alignment.closeness;
-  evidence.matched = evidence.alignment.support / sc_max((float)points.count, 1) * (float)near.count * sc_sample_area(target);
-  evidence.voxels = evidence.alignment.support / taken;
+  evidence.alignment = SC_PICK(isa, sc_align)(
+      nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented}, &stepped);
+  evidence.matched = evidence.alignment.support / sc_max((float)points.count, 1) *
+                     (float)near.count * sc_sample_area(target);
   hypothesis->scene_from_model = sc_pose_inverse(&model_from_scene);
   hypothesis->scene_from_model.scale = target->diameter;
 
   const sc_pose* pose = &hypothesis->scene_from_model;
-  const sc_v3 viewpoint = scene->has_viewpoint ? scene->seen.viewpoint : facing_viewpoint(pose, evidence.alignment.mean_normal);
-  evidence.ground = sc_find_ground(isa, target, pose, scene->has_viewpoint ? viewpoint : pose->shift);
+  const sc_v3 viewpoint = scene->has_viewpoint
+                              ? scene->seen.viewpoint
+                              : facing_viewpoint(pose, evidence.alignment.mean_normal);
+  evidence.ground =
+      sc_find_ground(isa, target, pose, scene->has_viewpoint ? viewpoint : pose->shift);
   const sc_inspection inspection = {scene, target, *pose, viewpoint, tolerance, evidence.ground};
   SC_PICK(isa, sc_inspect)(&inspection, &evidence.coverage, &evidence.border);
-  evidence.noise = sc_min(evidence.noise, (float)(scene->report.noise / target->model->frame.unit));
   hypothesis->score = sc_score(&evidence);
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
   list_on_model(isa, target, &model_from_scene, tolerance, &near);
   keep_claims(&target->layer->tiles, &near, hypothesis);
-  if (T(DUMP,0)==1) { extern FILE* sc_dump; spincue_instance in = sc_instance_of(hunt, hypothesis); const sc_evidence* e=&evidence;
-    fprintf(sc_dump, "%zu %g", in.model, in.score); for (int k=0;k<12;++k) fprintf(sc_dump," %.7g", in.scene_from_model[k]);
-    fprintf(sc_dump," %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g %d %g %g %g %g %g\n", e->coverage.area,e->coverage.fitting,e->coverage.pierced,e->coverage.grazed,e->coverage.buried,e->coverage.hidden,e->coverage.unseen,
-      e->border.length,e->border.falls,e->border.ends,e->border.rises,e->border.bends,e->border.runs_on,e->noise,e->tolerance,e->closeness,e->matched,e->voxels,e->alignment.rms,e->alignment.agreement,1-v3_dot(e->alignment.mean_normal,e->alignment.mean_normal),e->has_viewpoint, scene->report.noise/target->model->frame.unit, e->border.stands,e->border.detail,e->ground.found?e->ground.clearance:1,e->ground.surrounded); }
 }
-FILE* sc_dump;
-SPINCUE_API void spincue_dump_to(const char* p){ if(sc_dump) fclose(sc_dump); sc_dump = p? fopen(p,"w"):0; }
 
 spincue_instance sc_instance_of(const sc_hunt* hunt, const sc_hypothesis* hypothesis) {
   const sc_pose* pose = &hypothesis->scene_from_model;
@@ -200,5 +229,6 @@ sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance) {
     rows[i] = (sc_v3){(float)row[0], (float)row[1], (float)row[2]};
     centre[i] = sc_inner(row, target->model->frame.origin, 3) + row[3];
   }
-  return (sc_pose){{rows[0], rows[1], rows[2]}, sc_frame_local(&hunt->scene.frame, centre), target->diameter};
+  return (sc_pose){
+      {rows[0], rows[1], rows[2]}, sc_frame_local(&hunt->scene.frame, centre), target->diameter};
 }

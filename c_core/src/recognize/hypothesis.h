@@ -10,9 +10,9 @@ typedef struct sc_hypothesis {
   size_t target;
   int round; /* of the search that it came from */
   sc_pose scene_from_model;
-  float score;     /* 0 to 1 */
-  float tolerance; /* in diameters: scan points this close lie on it */
-  float explained; /* the area of the scan that lies on it, in the scene's local unit */
+  float score;        /* 0 to 1 */
+  float tolerance;    /* in diameters: scan points this close lie on it */
+  float explained;    /* the area of the scan that lies on it, in the scene's local unit */
   size_t claim_count; /* a spread of the points of that area */
   float claims[3][SC_CLAIMS + SC_MAX_LANES];
 } sc_hypothesis;

@@ -24,10 +24,11 @@ typedef struct sc_border {
   float stands;  /* onto the ground */
   float bends;   /* a crease against something else */
   float runs_on; /* in the same plane: the model is a piece of some larger surface */
-  float detail;  /* within the border: how far the scan's depth strays from a quadric, in diameters */
+  float
+      detail; /* within the border: how far the scan's depth strays from a quadric, in diameters */
 } sc_border;
 
-/* A quick look at a few points. Only `area`, `fitting` and `pierced` are set. `tolerance` is in
+/* A quick look at a few points. Only `fitting`, `pierced` and `buried` are set. `tolerance` is in
  * diameters. */
 SC_DECLARE_KERNEL(sc_coverage, sc_glance,
                   (const sc_range_image* seen, const sc_surface* surface,

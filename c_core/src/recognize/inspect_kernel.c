@@ -12,19 +12,22 @@ enum {
   PROBES = 1536,
   LOOK_AHEAD = 3 /* pixels past the border, clear of mixed returns */
 };
-/* In diameters. */
-#define BURIED_DEPTH T(BD,0.12)
-#define DEPTH_STEP T(STEP,0.08)
+/* In diameters: less than this behind the scan is buried; a larger step in depth is an edge. */
+static const float BURIED_DEPTH = 0.12F;
+static const float DEPTH_STEP = 0.08F;
 /* The sine of the angle within which the scan runs on in the model's tangent plane. */
-#define RUN_ON_SINE T(ROS,0.3)
+static const float RUN_ON_SINE = 0.3F;
 static const float LEAST_COSINE = 0.15F;
 
-/* The cosine at which the sensor, at `eye` in the model's frame, sees each point; 0 if it does not. */
-SC_INLINE sc_wf view_cosine(const sc_surface* surface, size_t index, size_t end, int view, sc_v3 eye) {
+/* The cosine at which the sensor, at `eye` in the model's frame, sees each point; 0 if it does not.
+ */
+SC_INLINE sc_wf view_cosine(const sc_surface* surface, size_t index, size_t end, int view,
+                            sc_v3 eye) {
   const sc_wi live = wi_before(index, end);
   const sc_wi word = wi_gather(surface->views + index, (2 * wi_lanes() + view / 32) & live);
   const sc_w3 ray = w3_sub(w3_of(eye), w3_get(surface->points.at, index));
-  const sc_wf cosine = w3_dot(ray, w3_get(surface->points.normal, index)) / wf_sqrt(w3_dot(ray, ray));
+  const sc_wf cosine =
+      w3_dot(ray, w3_get(surface->points.normal, index)) / wf_sqrt(w3_dot(ray, ray));
   return wf_where(live & ((word >> view % 32 & 1) != 0) & (cosine > LEAST_COSINE), cosine);
 }
 
@@ -35,30 +38,30 @@ sc_coverage SC_KERNEL(sc_glance)(const sc_range_image* seen, const sc_surface* s
   const int view = sc_nearest_view(eye);
   const size_t count = sc_fewer(GLANCE_POINTS, surface->points.count);
   const float limit = tolerance * scene_from_model->scale;
-  sc_wf visible = {0}, total = {0}, fitting = {0}, pierced = {0}, buried = {0};
+  sc_wf total = {0}, fitting = {0}, pierced = {0}, buried = {0};
   for (size_t i = 0; i < count; i += SC_LANES) {
     const sc_wf cosine = view_cosine(surface, i, count, view, eye);
     sc_wf range;
-    const sc_wi pixel = range_project(seen, w3_move(scene_from_model, w3_get(surface->points.at, i)), &range);
+    const sc_wi pixel =
+        range_project(seen, w3_move(scene_from_model, w3_get(surface->points.at, i)), &range);
     const sc_wf scanned = wf_gather(seen->range, pixel);
     const sc_wf behind = (scanned - range) * wf_max(cosine, wf_all(0.4F));
-    visible += wf_where(cosine > 0, wf_all(1));
     total += cosine;
     fitting += wf_where(wf_abs(behind) < limit, cosine);
     pierced += wf_where((behind >= limit) & (scanned < INFINITY), cosine);
-    buried += wf_where((behind <= -limit) & (scanned - range > -limit - 0.2F * scene_from_model->scale), cosine);
+    buried += wf_where(
+        (behind <= -limit) & (scanned - range > -limit - 0.2F * scene_from_model->scale), cosine);
   }
   const float share = 1 / sc_max(wf_sum(total), 1);
-  return (sc_coverage){.area = sc_surface_area(surface) * wf_sum(visible) / (float)count,
-                       .fitting = wf_sum(fitting) * share,
+  return (sc_coverage){.fitting = wf_sum(fitting) * share,
                        .pierced = wf_sum(pierced) * share,
- .buried = wf_sum(buried) * share};
+                       .buried = wf_sum(buried) * share};
 }
 
 /* A pinhole camera at the viewpoint that looks at the model's centre. Lengths are in diameters. */
 typedef struct window {
   sc_pose from_scene, from_model;
-  float slope; /* of a pixel */
+  float slope;  /* of a pixel */
   float* depth; /* SIZE x SIZE along the axis, with rows of padding; infinity for no return */
 } window;
 
@@ -109,11 +112,13 @@ static void draw_voxels(const sc_level* level, sc_ball ball, const window* view)
   }
 }
 
-static sc_coverage measure_coverage(const sc_surface* surface, const window* view, float tolerance) {
+static sc_coverage measure_coverage(const sc_surface* surface, const window* view,
+                                    float tolerance) {
   const sc_v3 eye = sc_pose_inverse(&view->from_model).shift;
   const int training_view = sc_nearest_view(eye);
   const size_t count = sc_fewer(PROBES, surface->points.count);
-  sc_wf visible = {0}, total = {0}, fitting = {0}, pierced = {0}, grazed = {0}, buried = {0}, unseen = {0};
+  sc_wf visible = {0}, total = {0}, fitting = {0}, pierced = {0}, grazed = {0}, buried = {0},
+        unseen = {0};
   for (size_t i = 0; i < count; i += SC_LANES) {
     const sc_wf cosine = view_cosine(surface, i, count, training_view, eye);
     const sc_w3 point = w3_move(&view->from_model, w3_get(surface->points.at, i));
@@ -121,13 +126,15 @@ static sc_coverage measure_coverage(const sc_surface* surface, const window* vie
     const sc_wi pixel = window_pixel(view, point, &inside);
     const sc_wf scanned = wf_select(inside, wf_gather(view->depth, pixel), wf_all(INFINITY));
     /* On a slant, depth changes across the pixel. */
-    const sc_wf limit = (tolerance + 0.8F * view->slope * point.z * wf_sqrt(wf_max(1 - cosine * cosine, wf_all(0)))) /
+    const sc_wf limit = (tolerance + 0.8F * view->slope * point.z *
+                                         wf_sqrt(wf_max(1 - cosine * cosine, wf_all(0)))) /
                         wf_max(cosine, wf_all(0.35F));
     const sc_wf behind = scanned - point.z;
     const sc_wi through = (behind >= limit) & (scanned < INFINITY) & (cosine > 0);
     if (wi_bits(through)) {
-      const sc_wf beside = wf_min(wf_min(wf_gather(view->depth, pixel - 1), wf_gather(view->depth, pixel + 1)),
-                                  wf_min(wf_gather(view->depth, pixel - SIZE), wf_gather(view->depth, pixel + SIZE)));
+      const sc_wf beside = wf_min(
+          wf_min(wf_gather(view->depth, pixel - 1), wf_gather(view->depth, pixel + 1)),
+          wf_min(wf_gather(view->depth, pixel - SIZE), wf_gather(view->depth, pixel + SIZE)));
       const sc_wi clear = beside - point.z >= limit;
       pierced += wf_where(through & clear, cosine);
       grazed += wf_where(through & ~clear, cosine);
@@ -145,17 +152,20 @@ static sc_coverage measure_coverage(const sc_surface* surface, const window* vie
                           .grazed = wf_sum(grazed) * share,
                           .buried = wf_sum(buried) * share,
                           .unseen = wf_sum(unseen) * share};
-  coverage.hidden = 1 - coverage.fitting - coverage.pierced - coverage.grazed - coverage.buried - coverage.unseen;
+  coverage.hidden =
+      1 - coverage.fitting - coverage.pierced - coverage.grazed - coverage.buried - coverage.unseen;
   return coverage;
 }
 
 /* Per pixel: -1 where the scan lies on the model, and the model's normal there in the window. */
-static void mark_on_model(const sc_nearest* nearest, const window* view, float tolerance, int32_t* on, sc_vectors normals) {
+static void mark_on_model(const sc_nearest* nearest, const window* view, float tolerance,
+                          int32_t* on, sc_vectors normals) {
   const sc_pose model_from_window = sc_pose_inverse(&view->from_model);
   const sc_w3 towards_eye = w3_of(model_from_window.shift);
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
     const sc_wf depth = wf_load(view->depth + i);
-    const sc_w3 point = w3_move(&model_from_window, w3_scale(window_rays(view, i), wf_min(depth, wf_all(1e6F))));
+    const sc_w3 point =
+        w3_move(&model_from_window, w3_scale(window_rays(view, i), wf_min(depth, wf_all(1e6F))));
     sc_wi near = w3_dot(point, point) < sc_square(nearest->radius + tolerance);
     if (!wi_bits(near)) continue;
     const sc_wi entry = nearest_entry(nearest, point);
@@ -177,7 +187,8 @@ static float measure_detail(const window* view, const int32_t* on) {
       const sc_wi here = wi_load(on + row * SIZE + column);
       if (!wi_bits(here)) continue;
       const sc_wf u = wf_from(wi_lanes() + (int32_t)column) * (2.0F / SIZE) - 1;
-      const sc_wf depth = wf_where(here, wf_load(view->depth + row * SIZE + column) - view->from_model.shift.z);
+      const sc_wf depth =
+          wf_where(here, wf_load(view->depth + row * SIZE + column) - view->from_model.shift.z);
       const sc_wf terms[SC_TERMS] = {wf_all(1), u, v, u * u, u * v, v * v, depth};
       system_add(&system, terms, wf_where(here, wf_all(1)));
       count += wf_where(here, wf_all(1));
@@ -187,7 +198,8 @@ static float measure_detail(const window* view, const int32_t* on) {
   return sqrtf(system_solve(&system, DAMPING).after / sc_max(wf_sum(count), 1));
 }
 
-static sc_border measure_border(const sc_nearest* nearest, const window* view, const sc_ground* ground, float tolerance) {
+static sc_border measure_border(const sc_nearest* nearest, const window* view,
+                                const sc_ground* ground, float tolerance) {
   const sc_w3 ground_point = w3_of(sc_pose_apply(&view->from_model, ground->point));
   const sc_w3 up = w3_of(m3_apply(view->from_model.rotation, ground->up));
   const float ground_tolerance = ground->found ? tolerance : 0;
@@ -205,50 +217,66 @@ static sc_border measure_border(const sc_nearest* nearest, const window* view, c
     if (!wi_bits(here)) continue;
     for (int k = 0; k < 4; ++k) {
       const ptrdiff_t step = STEPS[k][0] + STEPS[k][1] * SIZE;
-      const sc_wi leaves = here & ~wi_load(on + i + step) & ~wi_load(on + i + 2 * step) & ~wi_load(on + i + LOOK_AHEAD * step);
+      const sc_wi leaves = here & ~wi_load(on + i + step) & ~wi_load(on + i + 2 * step) &
+                           ~wi_load(on + i + LOOK_AHEAD * step);
       if (!wi_bits(leaves)) continue;
       const sc_w3 ray = window_rays(view, i);
-      const sc_w3 next_ray = w3_add(ray, w3_scale(w3_all((float)STEPS[k][0], (float)STEPS[k][1], 0), wf_all(LOOK_AHEAD * view->slope)));
+      const sc_w3 next_ray = w3_add(ray, w3_scale(w3_all((float)STEPS[k][0], (float)STEPS[k][1], 0),
+                                                  wf_all(LOOK_AHEAD * view->slope)));
       const sc_wf next_depth = wf_load(view->depth + i + LOOK_AHEAD * step);
-      const sc_w3 onwards = w3_sub(w3_scale(next_ray, next_depth), w3_scale(ray, wf_load(view->depth + i)));
+      const sc_w3 onwards =
+          w3_sub(w3_scale(next_ray, next_depth), w3_scale(ray, wf_load(view->depth + i)));
       const sc_wf lift = w3_dot(onwards, w3_get(normals, i));
       const sc_wi returned = leaves & (next_depth < INFINITY);
       const sc_wi stepped = wf_abs(onwards.z) > DEPTH_STEP;
-      const sc_wi level = ~stepped & (lift * lift < sc_square(RUN_ON_SINE) * w3_dot(onwards, onwards));
+      const sc_wi level =
+          ~stepped & (lift * lift < sc_square(RUN_ON_SINE) * w3_dot(onwards, onwards));
       ends -= leaves & ~returned;
       falls -= returned & stepped & (onwards.z > 0);
       rises -= returned & stepped & (onwards.z < 0);
       runs_on -= returned & level;
-      const sc_wi grounded = wf_abs(w3_dot(w3_sub(w3_scale(next_ray, next_depth), ground_point), up)) < ground_tolerance;
+      const sc_wi grounded = wf_abs(w3_dot(w3_sub(w3_scale(next_ray, next_depth), ground_point),
+                                           up)) < ground_tolerance;
       stands -= returned & ~stepped & ~level & grounded;
       bends -= returned & ~stepped & ~level & ~grounded;
     }
   }
   const float total = wf_sum(wf_from(falls + ends + rises + stands + bends + runs_on));
   const float share = 1 / sc_max(total, 1);
-  return (sc_border){total * pixel, wf_sum(wf_from(falls)) * share, wf_sum(wf_from(ends)) * share, wf_sum(wf_from(rises)) * share,
-                     wf_sum(wf_from(stands)) * share, wf_sum(wf_from(bends)) * share, wf_sum(wf_from(runs_on)) * share, measure_detail(view, on)};
+  return (sc_border){total * pixel,
+                     wf_sum(wf_from(falls)) * share,
+                     wf_sum(wf_from(ends)) * share,
+                     wf_sum(wf_from(rises)) * share,
+                     wf_sum(wf_from(stands)) * share,
+                     wf_sum(wf_from(bends)) * share,
+                     wf_sum(wf_from(runs_on)) * share,
+                     measure_detail(view, on)};
 }
 
-void SC_KERNEL(sc_inspect)(const sc_inspection* inspection, sc_coverage* coverage, sc_border* border) {
+void SC_KERNEL(sc_inspect)(const sc_inspection* inspection, sc_coverage* coverage,
+                           sc_border* border) {
   const spincue_model* model = inspection->target->model;
   const sc_pose* pose = &inspection->scene_from_model;
   const sc_v3 axis = v3_scale(v3_sub(pose->shift, inspection->viewpoint), 1 / pose->scale);
   const sc_m3 basis = m3_about(v3_unit(axis));
   const float distance = v3_length(axis);
   const float radius = model->nearest.radius;
-  const float half_width = radius / sqrtf(sc_max(distance * distance - radius * radius, 0.25F * radius * radius));
+  const float half_width =
+      radius / sqrtf(sc_max(distance * distance - radius * radius, 0.25F * radius * radius));
 
   float padded[(SIZE + 2 * PAD) * SIZE];
-  for (size_t i = 0; i < sizeof padded / sizeof *padded; i += SC_LANES) wf_store(padded + i, wf_all(INFINITY));
-  const window view = {{basis, v3_scale(m3_apply(basis, inspection->viewpoint), -1 / pose->scale), 1 / pose->scale},
-                       {m3_multiply(basis, pose->rotation), {0, 0, distance}, 1},
-                       half_width / (SIZE / 2 - LOOK_AHEAD - 1),
-                       padded + PAD * SIZE};
+  for (size_t i = 0; i < sizeof padded / sizeof *padded; i += SC_LANES)
+    wf_store(padded + i, wf_all(INFINITY));
+  const window view = {
+      {basis, v3_scale(m3_apply(basis, inspection->viewpoint), -1 / pose->scale), 1 / pose->scale},
+      {m3_multiply(basis, pose->rotation), {0, 0, distance}, 1},
+      half_width / (SIZE / 2 - LOOK_AHEAD - 1),
+      padded + PAD * SIZE};
   if (inspection->scene->has_viewpoint) {
     draw_range_image(&inspection->scene->seen, &view);
   } else {
-    draw_voxels(&inspection->target->layer->level, (sc_ball){pose->shift, (radius + 0.15F) * pose->scale}, &view);
+    draw_voxels(&inspection->target->layer->level,
+                (sc_ball){pose->shift, (radius + 0.15F) * pose->scale}, &view);
   }
   *coverage = measure_coverage(&model->surface, &view, inspection->tolerance);
   *border = measure_border(&model->nearest, &view, &inspection->ground, inspection->tolerance);

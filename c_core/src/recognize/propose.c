@@ -3,42 +3,56 @@
 #include "base/random.h"
 #include "model/align.h"
 #include "recognize/score.h"
-#include "recognize/hypothesis.h"
 
 /* Voters a round per square diameter of cued surface, of which an instance shows about a third. */
-#define LEAST_DENSITY (560*T(VS,0.006))
+static const float LEAST_DENSITY = 4.2F;
 /* A scene with little to search gets more, up to this many voters in all at this density. */
-#define EASY_VOTERS T(EV,250)
-#define MOST_DENSITY T(MD,50)
+static const float EASY_VOTERS = 250;
+static const float MOST_DENSITY = 50;
 /* Log-odds of chance added to the order of voters, which spreads them over the tile. */
-#define JITTER T(JIT,1.5)
-#define PARTNERS (size_t)T(NP,120)
+static const float JITTER = 1.5F;
+/* In log-odds. Samples this far under the cue's bar still vote a little, since a half-hidden part
+ * looks unlike its model. One USUAL_CLAIM above that gets the round's density. */
+static const float BAR_SLACK = 0.7F;
+static const float USUAL_CLAIM = 1.43F;
+/* In log-odds: what is worth aligning, what is worth refining, and how much better a pose must look
+ * to be refined a second time. */
+static const float LEAST_VOTE_ODDS = -3;
+static const float LEAST_ROUGH_ODDS = -3;
+static const float RETRY_GAIN = 0.7F;
 /* In diameters: the error of a raw vote, and of a rough alignment. */
-#define VOTE_TOLERANCE T(VT,0.07)
-#define ROUGH_TOLERANCE T(RT,0.04)
+static const float VOTE_TOLERANCE = 0.07F;
+static const float ROUGH_TOLERANCE = 0.04F;
 /* In diameters: poses this close are one cluster; centres this close compete for one object. */
-#define CLUSTER_DISTANCE T(CD,0.1)
-#define RIVAL_DISTANCE T(RD,0.35)
-#define MOST_RIVALS (int)T(MR,2)
-enum { MOST_TILE_SAMPLES = 512, LEAST_PARTNERS = 12, CLAIM_STEPS = 16 };
+static const float CLUSTER_DISTANCE = 0.1F;
+static const float RIVAL_DISTANCE = 0.35F;
+enum {
+  MOST_TILE_SAMPLES = 512,
+  LEAST_PARTNERS = 12,
+  CLAIM_STEPS = 16,
+  MOST_RIVALS = 2,
+  ROUGH_STEPS = 3
+};
 
 /* A sample's claim to votes rises with its odds. */
 static float claim_of(const sc_poll* poll, float priority) {
-  return sc_clamp(T(CS,0.7) * (priority - poll->bar), 0, T(CM,4));
+  return sc_clamp(priority - poll->bar, 0, SC_FULL_CLAIM) / USUAL_CLAIM;
 }
 
 static void set_priorities(void* data, size_t index, size_t begin, size_t end) {
   const sc_poll* poll = data;
   const sc_target* target = &poll->hunt->targets[index];
   for (size_t i = begin; i < end; ++i) {
-    poll->ballots[index].priority[i] = target->odds ? target->odds[target->layer->cell_of[i]] : 0;
+    poll->ballots[index].priority[i] =
+        target->odds ? target->odds[target->layer->cell_of[i]] : poll->bar + USUAL_CLAIM;
     poll->ballots[index].spent[i] = 0;
   }
 }
 
 bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
   sc_arena* keep = &hunt->context->keep;
-  *poll = (sc_poll){hunt, SC_NEW(keep, sc_ballot, hunt->count), .bar = bar};
+  *poll = (sc_poll){hunt, SC_NEW(keep, sc_ballot, hunt->count),
+                    .bar = sc_clamp(bar, -3, 10) - BAR_SLACK};
   for (size_t i = 0; i < hunt->count && poll->ballots; ++i) {
     const sc_target* target = &hunt->targets[i];
     sc_ballot* ballot = &poll->ballots[i];
@@ -62,18 +76,17 @@ static sc_proposal try_peak(const sc_poll* poll, const sc_target* target, const 
     seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, VOTE_TOLERANCE);
     if (sc_vote_odds(&seen, peak.votes * area) < poll->least_vote_odds) return (sc_proposal){0};
   }
-  const sc_coverage first = seen;
   SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
   sc_pose model_from_scene = sc_pose_inverse(&pose);
   SC_PICK(isa, sc_keep_near_model)(&model->nearest, &model_from_scene, partners, &near);
-  const sc_align_plan plan = {(int)T(AI,3), T(AR,0.1F), T(AL,0.05F), scene->oriented};
-  const sc_alignment aligned = SC_PICK(isa, sc_align)(&model->nearest, &near, plan, &model_from_scene);
+  const sc_align_plan plan = {ROUGH_STEPS, 0.1F, 0.05F, scene->oriented};
+  const sc_alignment aligned =
+      SC_PICK(isa, sc_align)(&model->nearest, &near, plan, &model_from_scene);
   pose = sc_pose_inverse(&model_from_scene);
-  if (scene->has_viewpoint) seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, ROUGH_TOLERANCE);
-  if (T(DUMP,0)==2) { extern FILE* sc_dump; sc_hypothesis h={.target=(size_t)(target-hunt->targets),.scene_from_model=pose}; spincue_instance in = sc_instance_of(hunt, &h);
-    fprintf(sc_dump, "%zu 0", in.model); for (int k=0;k<12;++k) fprintf(sc_dump," %.7g", in.scene_from_model[k]);
-    fprintf(sc_dump," %g %g %g %g %g %g %g %g %g %g %g %g %g %g %g\n", peak.votes, aligned.support, area, first.fitting, first.pierced, first.buried, seen.area, seen.fitting, seen.pierced, seen.buried, aligned.closeness, aligned.rms, aligned.agreement, 1-v3_dot(aligned.mean_normal,aligned.mean_normal),(float)partners->count); }
-  return (sc_proposal){pose, sc_rough_odds(&seen, &aligned, aligned.support * area) - T(LP,-3), false};
+  if (scene->has_viewpoint)
+    seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, ROUGH_TOLERANCE);
+  return (sc_proposal){
+      pose, sc_rough_odds(&seen, &aligned, aligned.support * area) - LEAST_ROUGH_ODDS, false};
 }
 
 /* Keeps the best proposals that are not one cluster, best first. */
@@ -93,15 +106,19 @@ static void vote_from(const sc_poll* poll, size_t index, size_t sample, sc_propo
   const spincue_isa isa = poll->hunt->context->isa;
   const sc_target* target = &poll->hunt->targets[index];
   const sc_tiles* tiles = &target->layer->tiles;
-  const sc_reference reference = {sc_get(tiles->points.at, sample), sc_get(tiles->points.normal, sample), target->diameter};
+  const sc_reference reference = {sc_get(tiles->points.at, sample),
+                                  sc_get(tiles->points.normal, sample), target->diameter};
   sc_near near;
   SC_LOCAL_POINTS(partners, SC_MOST_PARTNERS);
-  SC_PICK(isa, sc_tiles_near)(tiles, (sc_ball){reference.at, SC_PAIR_REACH * target->diameter},
-                              poll->ballots[index].priority, poll->bar, &near);
+  SC_PICK(isa, sc_tiles_near)
+  (tiles, (sc_ball){reference.at, SC_PAIR_REACH * target->diameter}, poll->ballots[index].priority,
+   poll->bar, &near);
   if (near.count < LEAST_PARTNERS) return;
-  const float area = sc_sample_area(target) * SC_PICK(isa, sc_tiles_copy)(tiles, &near, PARTNERS, &partners);
+  const float area = sc_sample_area(target) *
+                     SC_PICK(isa, sc_tiles_copy)(tiles, &near, SC_MOST_PARTNERS, &partners);
   sc_peak peaks[SC_PEAKS];
-  const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->surface, reference, &partners, peaks);
+  const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->surface,
+                                             reference, &partners, peaks);
   for (size_t i = 0; i < count; ++i) {
     offer(best, try_peak(poll, target, &partners, area, peaks[i]));
   }
@@ -120,7 +137,8 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
     float order[MOST_TILE_SAMPLES];
     size_t count = 0;
     float claim = 0;
-    for (uint32_t i = grid->start[tile]; i < grid->start[tile + 1] && count < MOST_TILE_SAMPLES; ++i) {
+    for (uint32_t i = grid->start[tile]; i < grid->start[tile + 1] && count < MOST_TILE_SAMPLES;
+         ++i) {
       if (ballot->spent[i] || !(ballot->priority[i] > poll->bar)) continue;
       order[count] = ballot->priority[i] + JITTER * sc_random_unit(&random);
       claim += claim_of(poll, ballot->priority[i]);
@@ -142,7 +160,7 @@ static bool stands_out(const sc_poll* poll, size_t index, const sc_proposal* pro
   const sc_target* target = &poll->hunt->targets[index];
   const sc_pose* pose = &proposal->scene_from_model;
   const size_t first = (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
-  const sc_pose* rivals[16];
+  const sc_pose* rivals[MOST_RIVALS + 1];
   int rival_count = 0;
   const float reach = (target->model->nearest.radius + RIVAL_DISTANCE / 2) * target->diameter;
   sc_row_walk walk = sc_grid_rows(&target->layer->tiles.grid, pose->shift, reach);
@@ -151,12 +169,17 @@ static bool stands_out(const sc_poll* poll, size_t index, const sc_proposal* pro
       for (size_t slot = 0; slot < first + SC_PROPOSALS_PER_ROUND; ++slot) {
         const sc_proposal* other = &poll->ballots[index].proposals[tile][slot];
         const bool earlier = slot < first;
-        const bool better = other->promise > proposal->promise || (other->promise == proposal->promise && other < proposal);
-        if (earlier ? !other->chosen || other->promise < proposal->promise - T(AGAIN,0.7) : !better) continue;
+        const bool better = other->promise > proposal->promise ||
+                            (other->promise == proposal->promise && other < proposal);
+        if (earlier ? !other->chosen || other->promise < proposal->promise - RETRY_GAIN : !better)
+          continue;
         if (sc_poses_close(pose, &other->scene_from_model, CLUSTER_DISTANCE)) return false;
-        if (!better || v3_distance2(pose->shift, other->scene_from_model.shift) > sc_square(RIVAL_DISTANCE * target->diameter)) continue;
+        if (!better || v3_distance2(pose->shift, other->scene_from_model.shift) >
+                           sc_square(RIVAL_DISTANCE * target->diameter))
+          continue;
         bool known = false;
-        for (int k = 0; k < rival_count; ++k) known |= sc_poses_close(rivals[k], &other->scene_from_model, CLUSTER_DISTANCE);
+        for (int k = 0; k < rival_count; ++k)
+          known |= sc_poses_close(rivals[k], &other->scene_from_model, CLUSTER_DISTANCE);
         if (!known) rivals[rival_count++] = &other->scene_from_model;
         if (rival_count > MOST_RIVALS) return false;
       }
@@ -168,7 +191,8 @@ static bool stands_out(const sc_poll* poll, size_t index, const sc_proposal* pro
 static void choose_in_tiles(void* data, size_t index, size_t begin, size_t end) {
   const sc_poll* poll = data;
   for (size_t tile = begin; tile < end; ++tile) {
-    sc_proposal* own = poll->ballots[index].proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
+    sc_proposal* own =
+        poll->ballots[index].proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
     for (int k = 0; k < SC_PROPOSALS_PER_ROUND; ++k) {
       own[k].chosen = own[k].promise > 0 && stands_out(poll, index, &own[k]);
     }
@@ -179,7 +203,8 @@ static void count_cued(void* data, size_t index, size_t begin, size_t end) {
   const sc_poll* poll = data;
   sc_ballot* ballot = &poll->ballots[index];
   size_t count = 0;
-  for (size_t i = begin; i < end; ++i) count += (size_t)(CLAIM_STEPS * claim_of(poll, ballot->priority[i]));
+  for (size_t i = begin; i < end; ++i)
+    count += (size_t)(CLAIM_STEPS * claim_of(poll, ballot->priority[i]));
   ballot->cued += count;
 }
 
@@ -188,9 +213,10 @@ bool sc_poll_round(sc_poll* poll, int round) {
   for (size_t i = 0; i < hunt->count; ++i) poll->ballots[i].cued = 0;
   sc_hunt_parallel(hunt, sc_target_samples, 16384, count_cued, poll);
   float area = 1e-3F;
-  for (size_t i = 0; i < hunt->count; ++i) area += (float)poll->ballots[i].cued / CLAIM_STEPS * sc_sample_area(&hunt->targets[i]);
+  for (size_t i = 0; i < hunt->count; ++i)
+    area += (float)poll->ballots[i].cued / CLAIM_STEPS * sc_sample_area(&hunt->targets[i]);
   poll->density = sc_clamp(EASY_VOTERS / area, LEAST_DENSITY, MOST_DENSITY);
-  poll->least_vote_odds = poll->density < MOST_DENSITY ? T(G0,-3.0) : -INFINITY;
+  poll->least_vote_odds = poll->density < MOST_DENSITY ? LEAST_VOTE_ODDS : -INFINITY;
   poll->round = round;
   return sc_hunt_parallel(poll->hunt, sc_target_tiles, 4, vote_in_tiles, poll) &&
          sc_hunt_parallel(poll->hunt, sc_target_tiles, 32, choose_in_tiles, poll);

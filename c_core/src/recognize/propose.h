@@ -4,7 +4,14 @@
 
 #include "cue/target.h"
 
-enum { SC_ROUNDS = 4, SC_PROPOSALS_PER_ROUND = 2, SC_TILE_PROPOSALS = SC_ROUNDS * SC_PROPOSALS_PER_ROUND };
+enum {
+  SC_ROUNDS = 4,
+  SC_PROPOSALS_PER_ROUND = 2,
+  SC_TILE_PROPOSALS = SC_ROUNDS * SC_PROPOSALS_PER_ROUND
+};
+
+/* A priority this far above the bar gets all the votes that one can. */
+#define SC_FULL_CLAIM 5.7F
 
 typedef struct sc_proposal {
   sc_pose scene_from_model;
@@ -17,7 +24,7 @@ typedef struct sc_ballot {
   float* priority; /* per tiled sample: the cue's log-odds; -infinity once it is explained */
   uint8_t* spent;  /* per tiled sample: it has been a reference point */
   sc_proposal (*proposals)[SC_TILE_PROPOSALS]; /* per tile, by round */
-  atomic_size_t cued; /* the samples' claims to votes, summed */
+  atomic_size_t cued;                          /* the samples' claims to votes, summed */
 } sc_ballot;
 
 typedef struct sc_poll {
@@ -25,11 +32,11 @@ typedef struct sc_poll {
   sc_ballot* ballots; /* per target */
   float bar;          /* only samples with a priority above it vote */
   int round;
-  float density; /* of voters in this round, per square diameter */
+  float density;         /* of voters in this round, per square diameter */
   float least_vote_odds; /* below which a vote is not worth aligning */
 } sc_poll;
 
-/* A target with no odds votes from everywhere. */
+/* `bar` is the cue's threshold, in log-odds. A target with no odds votes from everywhere. */
 bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll);
 
 /* Fills in the round's proposals. They are then clustered, and the best of each cluster is chosen

@@ -6,12 +6,14 @@ static float relief(const sc_alignment* alignment) {
 }
 
 float sc_vote_odds(const sc_coverage* glance, float voted) {
-  return -3 + 1.5F * glance->fitting - 5.2F * glance->pierced - 10.5F * glance->buried + 12.6F * voted;
+  return -3 + 1.5F * glance->fitting - 5.2F * glance->pierced - 10.5F * glance->buried +
+         12.6F * voted;
 }
 
 float sc_rough_odds(const sc_coverage* glance, const sc_alignment* alignment, float matched) {
   return -13.6F + 5.7F * sqrtf(matched) + 4.6F * glance->fitting - 4.8F * sqrtf(glance->pierced) -
-         5.4F * sqrtf(glance->buried) + 13.8F * alignment->closeness - 323 * alignment->rms + 6.7F * relief(alignment);
+         5.4F * sqrtf(glance->buried) + 13.8F * alignment->closeness - 323 * alignment->rms +
+         6.7F * relief(alignment);
 }
 
 enum { WAYS = 3 };
@@ -21,8 +23,8 @@ typedef struct term {
   float value;
 } term;
 
-/* A pose can convince in three ways, and their odds add: what is seen of it fits exactly; nearly
- * all of it is seen, with a clean outline; or what is seen has a shape that little else would fit. */
+/* A pose can convince in three ways, and their odds add: nearly all of it is seen, with a clean
+ * outline; what is seen of it fits exactly; or that has a shape that little else would fit. */
 float sc_score(const sc_evidence* evidence) {
   const sc_coverage* seen = &evidence->coverage;
   const sc_border* border = &evidence->border;
@@ -48,7 +50,8 @@ float sc_score(const sc_evidence* evidence) {
       {{-8.3F, -10.3F, -5.9F}, sqrtf(border->bends + border->runs_on + 0.02F)},
       {{-7.2F, -20.1F, 0}, border->runs_on},
       {{-4.2F, -0.9F, 0}, logf((fit->rms + 0.001F) / (evidence->noise + 0.002F))},
-      {{-1.7F, -1.7F, -1}, ground * sc_clamp((-clearance - 0.04F) / 0.06F, 0, 1)}, /* sunk into it */
+      {{-1.7F, -1.7F, -1},
+       ground * sc_clamp((-clearance - 0.04F) / 0.06F, 0, 1)}, /* sunk into it */
       {{-1.6F, 0, -1.6F}, evidence->has_viewpoint ? 0.0F : 1.0F},
       {{0, -5, -2.1F}, seen->unseen},
       {{0, -41.6F, -23.1F}, seen->grazed},
@@ -56,7 +59,8 @@ float sc_score(const sc_evidence* evidence) {
   float odds = 0;
   for (int way = 0; way < WAYS; ++way) {
     float sum = 0;
-    for (size_t i = 0; i < sizeof terms / sizeof *terms; ++i) sum += terms[i].weights[way] * terms[i].value;
+    for (size_t i = 0; i < sizeof terms / sizeof *terms; ++i)
+      sum += terms[i].weights[way] * terms[i].value;
     odds += expf(sc_clamp(sum, -30, 30));
   }
   return odds / (1 + odds);

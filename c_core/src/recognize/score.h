@@ -1,4 +1,5 @@
-/* How likely a hypothesis is to be right, from what was measured about it. */
+/* How likely a pose is to be right, from what was measured about it. The weights are logistic
+ * regressions; docs/method.md says on what. */
 #ifndef SC_RECOGNIZE_SCORE_H
 #define SC_RECOGNIZE_SCORE_H
 
@@ -8,11 +9,9 @@
 /* Lengths are in diameters. */
 typedef struct sc_evidence {
   bool has_viewpoint;
-  float noise, tolerance;
+  float noise;
   sc_alignment alignment;
-  float closeness; /* the mean weight of the scan's points near the model */
-  float matched;   /* the area of those, weighted, wide planes aside */
-  float voxels;
+  float matched; /* the weighted area of the scan on the model, wide planes aside */
   sc_coverage coverage;
   sc_border border;
   sc_ground ground;

@@ -11,14 +11,16 @@ typedef struct sc_findings {
   float* best_scores; /* per target */
 } sc_findings;
 
-/* Votes from the samples whose odds are above `bar`. */
-bool sc_search(const sc_hunt* hunt, float bar, int rounds, float min_score, sc_findings* findings);
+/* `bar` is the cue's threshold, in log-odds. */
+bool sc_search(const sc_hunt* hunt, float bar, float min_score, sc_findings* findings);
 
 /* Called with a batch of the indices of points that lie on a hypothesis. */
 typedef void (*sc_claim)(void* job, const uint32_t* points, size_t count);
 
-/* Finds the points within `reach` diameters of a hypothesis. `start` has each cell's first point. */
-void sc_claim_points(const sc_hunt* hunt, const sc_target* target, const sc_pose* scene_from_model, float reach, const sc_grid* grid,
-                     const uint32_t* start, sc_vectors points, sc_claim claim, void* job);
+/* Finds the points within `reach` diameters of a hypothesis. `start` has each cell's first point.
+ */
+void sc_claim_points(const sc_hunt* hunt, const sc_target* target, const sc_pose* scene_from_model,
+                     float reach, const sc_grid* grid, const uint32_t* start, sc_vectors points,
+                     sc_claim claim, void* job);
 
 #endif

@@ -30,7 +30,9 @@ typedef struct problem {
   conflict* conflicts;
 } problem;
 
-static const sc_hypothesis* ranked(const problem* p, size_t rank) { return &p->hypotheses[p->order[rank]]; }
+static const sc_hypothesis* ranked(const problem* p, size_t rank) {
+  return &p->hypotheses[p->order[rank]];
+}
 
 static bool may_touch(const problem* p, size_t a, size_t b) {
   const sc_hypothesis* both[2] = {ranked(p, a), ranked(p, b)};
@@ -39,7 +41,8 @@ static bool may_touch(const problem* p, size_t a, size_t b) {
     const sc_target* target = &p->hunt->targets[both[k]->target];
     reach += target->model->nearest.radius * target->diameter;
   }
-  return a != b && v3_distance2(both[0]->scene_from_model.shift, both[1]->scene_from_model.shift) < reach * reach;
+  return a != b && v3_distance2(both[0]->scene_from_model.shift, both[1]->scene_from_model.shift) <
+                       reach * reach;
 }
 
 /* The price of the share of a's points that lie on b. */
@@ -47,10 +50,12 @@ static float price_of_sharing(const problem* p, size_t a, size_t b) {
   const sc_hypothesis* own = ranked(p, a);
   const sc_hypothesis* other = ranked(p, b);
   const sc_pose model_from_scene = sc_pose_inverse(&other->scene_from_model);
-  const sc_vectors claims = {(float*)own->claims[0], (float*)own->claims[1], (float*)own->claims[2]};
+  const sc_vectors claims = {(float*)own->claims[0], (float*)own->claims[1],
+                             (float*)own->claims[2]};
   uint32_t on[SC_CLAIMS + SC_MAX_LANES];
   const size_t shared = SC_PICK(p->hunt->context->isa, sc_points_on_model)(
-      &p->hunt->targets[other->target].model->nearest, &model_from_scene, claims, 0, own->claim_count, other->tolerance, on);
+      &p->hunt->targets[other->target].model->nearest, &model_from_scene, claims, 0,
+      own->claim_count, other->tolerance, on);
   const float share = (float)shared / sc_max((float)own->claim_count, 1);
   return PRICE * sc_max(share - FREE_OVERLAP, 0) * p->worth[a];
 }
@@ -71,7 +76,8 @@ static void price_conflicts(void* data, size_t begin, size_t end, int worker) {
     conflict* next = p->conflicts + p->start[a];
     for (size_t b = 0; b < p->count; ++b) {
       if (!may_touch(p, a, b)) continue;
-      *next++ = (conflict){(uint32_t)b, sc_max(price_of_sharing(p, a, b), price_of_sharing(p, b, a))};
+      *next++ =
+          (conflict){(uint32_t)b, sc_max(price_of_sharing(p, a, b), price_of_sharing(p, b, a))};
     }
   }
 }
@@ -88,7 +94,8 @@ static float flip(const problem* p, uint8_t* state, size_t rank) {
 
 /* Flips a hypothesis and lets its neighbours answer, since two rivals can only change places
  * together. The move is kept if the cost rises by less than `allowance`. */
-static void try_move(const problem* p, uint8_t* state, size_t rank, float allowance, uint32_t* flipped) {
+static void try_move(const problem* p, uint8_t* state, size_t rank, float allowance,
+                     uint32_t* flipped) {
   size_t count = 0;
   float change = flip(p, state, rank);
   flipped[count++] = (uint32_t)rank;

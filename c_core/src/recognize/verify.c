@@ -32,19 +32,23 @@ static bool is_rigid(const double* pose) {
   for (size_t k = 0; k < 9; ++k) {
     rigid &= fabs(sc_inner(pose + 4 * (k / 3), pose + 4 * (k % 3), 3) - (k % 4 == 0)) < 1e-2;
   }
-  return rigid && pose[0] * (pose[5] * pose[10] - pose[6] * pose[9]) - pose[1] * (pose[4] * pose[10] - pose[6] * pose[8]) +
-                  pose[2] * (pose[4] * pose[9] - pose[5] * pose[8]) > 0;
+  return rigid && pose[0] * (pose[5] * pose[10] - pose[6] * pose[9]) -
+                          pose[1] * (pose[4] * pose[10] - pose[6] * pose[8]) +
+                          pose[2] * (pose[4] * pose[9] - pose[5] * pose[8]) >
+                      0;
 }
 
-static bool verify(spincue_context* context, const spincue_model* const* models, size_t model_count, const spincue_cloud* scene,
-                   spincue_verify_options options, spincue_instance* instances, size_t count, uint8_t* accepted) {
+static bool verify(spincue_context* context, const spincue_model* const* models, size_t model_count,
+                   const spincue_cloud* scene, spincue_verify_options options,
+                   spincue_instance* instances, size_t count, uint8_t* accepted) {
   sc_hunt hunt;
   if (!sc_hunt_begin(context, models, model_count, scene, false, &hunt)) return false;
   verify_job job = {&hunt, SC_NEW(&context->keep, sc_hypothesis, count)};
   if (!sc_progress(context, "verifying", 0.5)) return false;
   for (size_t i = 0; i < count; ++i) {
     if (instances[i].model >= model_count || !is_rigid(instances[i].scene_from_model)) {
-      return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "hypothesis %zu needs a model's index and a rigid pose", i);
+      return sc_fail(context, SPINCUE_INVALID_ARGUMENT,
+                     "hypothesis %zu needs a model's index and a rigid pose", i);
     }
     job.hypotheses[i].target = instances[i].model;
     job.hypotheses[i].scene_from_model = sc_local_pose(&hunt, &instances[i]);
@@ -54,11 +58,14 @@ static bool verify(spincue_context* context, const spincue_model* const* models,
   return sc_select(&hunt, job.hypotheses, count, options.min_score, options.seed, accepted);
 }
 
-static bool check_arguments(spincue_context* context, const spincue_verify_options* options, const void* hypotheses, size_t count, const uint8_t* accepted) {
+static bool check_arguments(spincue_context* context, const spincue_verify_options* options,
+                            const void* hypotheses, size_t count, const uint8_t* accepted) {
   if (count > SPINCUE_MAX_HYPOTHESES) {
-    return sc_fail(context, SPINCUE_TOO_LARGE, "%zu hypotheses were given; the limit is %u", count, SPINCUE_MAX_HYPOTHESES);
+    return sc_fail(context, SPINCUE_TOO_LARGE, "%zu hypotheses were given; the limit is %u", count,
+                   SPINCUE_MAX_HYPOTHESES);
   }
-  if (count > 0 && (!hypotheses || !accepted)) return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the hypotheses or their verdicts are null");
+  if (count > 0 && (!hypotheses || !accepted))
+    return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the hypotheses or their verdicts are null");
   return sc_check_share(context, options->min_score, "least score");
 }
 
@@ -76,15 +83,18 @@ spincue_status spincue_verify_poses(spincue_context* context, const spincue_mode
 
 /* A model with only what verification reads, in the context's memory. Null if the cloud has no
  * surface, which rejects that hypothesis and is no failure. */
-static const spincue_model* sketch_model(spincue_context* context, const spincue_cloud* cloud, const spincue_cloud* scene) {
+static const spincue_model* sketch_model(spincue_context* context, const spincue_cloud* cloud,
+                                         const spincue_cloud* scene) {
   spincue_model* model = SC_NEW(&context->keep, spincue_model, 1);
   if (!sc_cloud_check(context, cloud, "hypothesis") || !sc_ok(context)) return NULL;
   spincue_cloud placed = *cloud;
   memcpy(placed.viewpoint, scene->viewpoint, sizeof placed.viewpoint);
   const sc_mark mark = sc_arena_mark(&context->scratch);
-  if (sc_surface_extract(context, &context->keep, &placed, NULL, 0, &model->surface, &model->frame)) {
+  if (sc_surface_extract(context, &context->keep, &placed, NULL, 0, &model->surface,
+                         &model->frame)) {
     sc_nearest_lay_out(&context->keep, &model->surface, &model->nearest);
-    return sc_ok(context) && sc_nearest_fill(context, &model->surface, &model->nearest) ? model : NULL;
+    return sc_ok(context) && sc_nearest_fill(context, &model->surface, &model->nearest) ? model
+                                                                                        : NULL;
   }
   if (context->status == SPINCUE_BAD_GEOMETRY) {
     context->status = SPINCUE_OK;
@@ -100,9 +110,12 @@ spincue_status spincue_verify_clouds(spincue_context* context, const spincue_clo
                                      uint8_t* accepted) {
   if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
   const spincue_verify_options chosen = options ? *options : spincue_verify_defaults();
-  if (!check_arguments(context, &chosen, hypotheses, count, accepted) || !sc_cloud_check(context, scene, "scene")) return sc_end(context);
+  if (!check_arguments(context, &chosen, hypotheses, count, accepted) ||
+      !sc_cloud_check(context, scene, "scene"))
+    return sc_end(context);
   if (count > SPINCUE_MAX_MODELS) {
-    sc_fail(context, SPINCUE_TOO_LARGE, "%zu clouds were given; the limit is %u", count, SPINCUE_MAX_MODELS);
+    sc_fail(context, SPINCUE_TOO_LARGE, "%zu clouds were given; the limit is %u", count,
+            SPINCUE_MAX_MODELS);
     return sc_end(context);
   }
   const spincue_model* models[SPINCUE_MAX_MODELS];
