@@ -22,4 +22,5 @@ set_target_properties(spincue_pcl_module PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${bin_to_lib}/spincue
   INSTALL_RPATH "$ORIGIN/.."
   INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(spincue spincue_pcl_module)
 install(TARGETS spincue_pcl_module LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/spincue)

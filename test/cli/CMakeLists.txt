@@ -11,7 +11,7 @@ target_compile_options(cli_test PRIVATE -Og)
 target_compile_definitions(cli_test PRIVATE SPINCUE="$<TARGET_FILE:spincue>" GNU_TIME="${GNU_TIME}")
 target_link_libraries(cli_test PRIVATE spincue_io spincue_simulate pcl_io PNG::PNG Threads::Threads
                       nlohmann_json::nlohmann_json GTest::gtest_main util)
-add_dependencies(cli_test spincue spincue_pcl_module)
+add_dependencies(cli_test spincue)
 gtest_discover_tests(cli_test TEST_PREFIX cli. DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 
 if(SPINCUE_FUZZ)
