@@ -3,7 +3,7 @@
 
 #include <pcl/keypoints/iss_3d.h>
 #include <spincue/cloud_view.h>
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include <algorithm>
 #include <numeric>

@@ -6,7 +6,7 @@
 #include <spincue/hypothesis_verification.h>
 #include <spincue/recognizer.h>
 #include <spincue/spin_image.h>
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include "bench/json.h"
 #include "bench/keypoints.h"

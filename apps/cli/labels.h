@@ -1,7 +1,7 @@
 // Labels for the views of results that come without any: 1 + an index, or 0, for each point.
 #pragma once
 
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include <cstdint>
 #include <vector>

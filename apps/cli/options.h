@@ -2,7 +2,6 @@
 #pragma once
 
 #include <spincue/spincue.h>
-#include <spincue/stages.h>
 
 #include <stdexcept>
 #include <string>

@@ -1,6 +1,6 @@
 #include "cli/report.h"
 
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include <algorithm>
 #include <cmath>

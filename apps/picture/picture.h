@@ -1,7 +1,7 @@
 // PNG pictures of results, drawn with no display.
 #pragma once
 
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include <cstdint>
 #include <optional>

@@ -3,7 +3,7 @@
 
 #include <pcl/correspondence.h>
 #include <pcl/kdtree/kdtree.h>
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include <bitset>
 

@@ -2,7 +2,7 @@
 #ifndef SC_DESCRIPTOR_SPIN_IMAGE_H
 #define SC_DESCRIPTOR_SPIN_IMAGE_H
 
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include "base/dispatch.h"
 #include "geometry/grid.h"

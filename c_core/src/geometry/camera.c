@@ -1,7 +1,7 @@
 /* The direct linear transform (Hartley and Zisserman, Multiple View Geometry, 7.1). */
 #include "geometry/camera.h"
 
-#include "words/symmetric.h"
+#include "base/eigen.h"
 
 enum { SAMPLES = 251, UNKNOWNS = 12 };
 /* The best projection must fit this many times better than the next, which it does not for a

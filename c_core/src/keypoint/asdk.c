@@ -1,6 +1,6 @@
 /* Adaptive-scale keypoints: the levels of the scale space, and the way from their extrema to the
  * caller's points. */
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include "base/sort.h"
 #include "geometry/spacing.h"

@@ -1,10 +1,10 @@
 #include "recognize/hypothesis.h"
 
+#include "base/eigen.h"
 #include "base/sort.h"
 #include "geometry/fit.h"
 #include "model/align.h"
 #include "recognize/score.h"
-#include "words/symmetric.h"
 
 enum {
   MOST_SAMPLES = 160,

@@ -1,6 +1,6 @@
 /* Verification of hypotheses that come from some other pipeline. */
+#include "base/eigen.h"
 #include "recognize/select.h"
-#include "words/symmetric.h"
 
 spincue_verify_options spincue_verify_defaults(void) { return (spincue_verify_options){0.5F, 1}; }
 

@@ -4,9 +4,9 @@
 #ifndef SC_WORDS_ALM_H
 #define SC_WORDS_ALM_H
 
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
-#include "words/symmetric.h"
+#include "base/eigen.h"
 
 typedef struct sc_relaxation {
   const double* covariance; /* S, scaled to a spectral norm of 1: unscaled, the solver diverges */

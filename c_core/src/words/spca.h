@@ -2,7 +2,7 @@
 #ifndef SC_WORDS_SPCA_H
 #define SC_WORDS_SPCA_H
 
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include "base/context.h"
 

@@ -2,7 +2,7 @@
 #ifndef SC_WORDS_WORDS_H
 #define SC_WORDS_WORDS_H
 
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include "base/dispatch.h"
 #include "model/surface.h"

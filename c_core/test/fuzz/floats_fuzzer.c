@@ -1,5 +1,5 @@
 /* Every call of the core on arbitrary floats: as points, normals, poses and options. */
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include "fuzz/input.h"
 

@@ -1,6 +1,6 @@
 /* The .cue loader, on raw bytes and on a valid file that is patched and given a right checksum.
  * A model that loads is then put to use. */
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include "fuzz/input.h"
 #include "support/model_file.h"

@@ -3,7 +3,7 @@
 #define TEST_STAGES_STAGE_TEST_H
 
 #include <math.h>
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 #include <stdlib.h>
 #include <string.h>
 

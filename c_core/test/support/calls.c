@@ -1,6 +1,6 @@
 #include "support/calls.h"
 
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -8,7 +8,7 @@
 #include <spincue/detail/search_impl.h>
 #include <spincue/model.h>
 #include <spincue/runner.h>
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include <cstddef>
 #include <pcl/impl/pcl_base.hpp>

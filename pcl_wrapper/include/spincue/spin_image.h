@@ -7,7 +7,7 @@
 #include <spincue/detail/search_impl.h>
 #include <spincue/runner.h>
 #include <spincue/spin_image_representation.h>
-#include <spincue/stages.h>
+#include <spincue/spincue.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 /* Dense symmetric matrices, and their eigendecomposition by LAPACK. */
-#ifndef SC_WORDS_SYMMETRIC_H
-#define SC_WORDS_SYMMETRIC_H
+#ifndef SC_BASE_EIGEN_H
+#define SC_BASE_EIGEN_H
 
 #include "base/context.h"
 

@@ -1,4 +1,4 @@
-#include "words/symmetric.h"
+#include "base/eigen.h"
 
 #include <string.h>
 
