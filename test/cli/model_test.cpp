@@ -171,7 +171,12 @@ TEST_F(Models, AModelMayBeTenTimesDenserOrCoarserThanTheScene) {
     Scan cloud;
     cloud.points =
         widened(simulate::sampleSurface(fittings().model, std::size_t(density * at_scan_density)));
-    expectFound(fittings(), findModel(savePcd("cloud.pcd", cloud), fittings()));
+    // The coarse cloud's points are further apart than the pipe's wall is thick, so it fixes the
+    // surface only to within its own spacing.
+    const double own_spacing = spacing / std::sqrt(density);
+    const double diameter = simulate::diameter(fittings().model.vertices);
+    expectFound(fittings(), findModel(savePcd("cloud.pcd", cloud), fittings()),
+                std::max(kPoseTolerance, own_spacing / diameter));
   }
 }
 

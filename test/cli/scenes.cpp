@@ -3,8 +3,6 @@
 namespace spincue::test {
 namespace {
 
-constexpr double kPoseTolerance = 0.015;
-
 // The mean distance between the model's points in two poses: to the same point or, for a symmetric
 // model, to the nearest. The nearest of a finite sample is about 0.4% of the model's size away.
 double poseError(const Example& example, const Points& surface, const Eigen::Isometry3d& found,
@@ -108,7 +106,7 @@ Eigen::Isometry3d poseIn(const Json& instance) {
   return pose;
 }
 
-void expectFound(const Example& example, const Json& report) {
+void expectFound(const Example& example, const Json& report, double tolerance) {
   const Json& instances = report.at("instances");
   EXPECT_EQ(instances.size(), example.poses.size())
       << report.value("notes", Json()) << " scores: " << scoresIn(instances);
@@ -122,7 +120,7 @@ void expectFound(const Example& example, const Json& report) {
       if ((pose * surface[0] - truth * surface[0]).norm() > 2 * diameter) continue;
       least = std::min(least, poseError(example, surface, pose, truth));
     }
-    EXPECT_LT(least / diameter, kPoseTolerance);
+    EXPECT_LT(least / diameter, tolerance);
   }
 }
 

@@ -35,8 +35,10 @@ simulate::Scene bareTable(double distance = 800, double elevation = 55);
 
 Eigen::Isometry3d poseIn(const Json& instance);
 
-// Each true pose is reported once, to 1.5% of the model's size, and nothing else is.
-void expectFound(const Example& example, const Json& report);
+constexpr double kPoseTolerance = 0.015;  // of the model's size
+
+// Each true pose is reported once, and nothing else is.
+void expectFound(const Example& example, const Json& report, double tolerance = kPoseTolerance);
 // Writes the example as "model.ply" and "scan.pcd", and searches it.
 Json find(const Example& example, const Arguments& flags = {});
 

@@ -11,6 +11,7 @@ typedef struct sc_align_plan {
   int steps;
   float first_reach, last_reach; /* points further from the surface have no weight */
   bool oriented;                 /* false: the points' normals may have either sign */
+  bool to_rims; /* a face at right angles matches too, as a sheet's rim does for points past it */
 } sc_align_plan;
 
 /* As measured before the last step. */

@@ -38,6 +38,7 @@ SC_INLINE void locate(const sc_nearest* nearest, const sc_pose* pose, const sc_p
 
 SC_INLINE void weigh(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points,
                      size_t first, sc_align_plan plan, batch* run, totals* sums) {
+  const float leeway = plan.to_rims ? 1 : 0;
   const float falloff = 1 / sc_square(plan.first_reach);
   for (size_t k = 0; k < run->vectors; ++k) {
     const sc_w3 normal = w3_turn(&pose->rotation, w3_get(points->normal, first + k * SC_LANES));
@@ -46,8 +47,8 @@ SC_INLINE void weigh(const sc_nearest* nearest, const sc_pose* pose, const sc_po
     const sc_wf signed_cosine = wf_where(match.found, w3_dot(normal, match.normal));
     const sc_wf cosine = plan.oriented ? signed_cosine : wf_abs(signed_cosine);
     const sc_wf nearness = wf_where(match.found, wf_max(1 - match.distance2 * falloff, wf_all(0)));
-    const sc_wf facing =
-        wf_clamp((cosine - LEAST_AGREEMENT) * (1 / (FULL_AGREEMENT - LEAST_AGREEMENT)), 0, 1);
+    const sc_wf facing = wf_clamp(
+        (cosine + leeway - LEAST_AGREEMENT) * (1 / (FULL_AGREEMENT - LEAST_AGREEMENT)), 0, 1);
     const sc_wf weight = nearness * nearness * facing;
     /* Past a border the pull is sideways too, which is all that holds a flat part in place. */
     run->away[k] =
@@ -126,7 +127,12 @@ size_t SC_KERNEL(sc_points_on_model)(const sc_nearest* nearest, const sc_pose* m
     const sc_wi entry = nearest_entry(nearest, point);
     const sc_wi live = wi_before(i, end) & ~entry_is_empty(entry);
     if (!wi_bits(live)) continue;
-    const sc_wi on = nearest_match(nearest, point, entry, NULL).distance2 < reach * reach;
+    sc_wi on = nearest_match(nearest, point, entry, NULL).distance2 < reach * reach;
+    /* A thin wall has both faces in one cell of the table. */
+    const sc_wi other = (sc_wi)((sc_wu)entry >> 16);
+    const sc_wi retry = live & ~on & ~entry_is_empty(other);
+    if (wi_bits(retry))
+      on |= retry & (nearest_match(nearest, point, other, NULL).distance2 < reach * reach);
     count += wi_pack(to + count, (sc_wi)((sc_wu)wi_lanes() + (uint32_t)i), wi_bits(live & on));
   }
   return count;

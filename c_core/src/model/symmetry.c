@@ -55,9 +55,10 @@ static void try_axes(void* data, size_t begin, size_t end, int worker) {
     sc_pose pose = {m3_turn(axis, 2 * SC_PI / ORDERS[i % PRIMES]), {0, 0, 0}, 1};
     job->axes[i] = (sc_v3){0, 0, 0};
     const sc_alignment rough = SC_PICK(job->isa, sc_align)(
-        job->nearest, &few, (sc_align_plan){5, SC_NEAREST_REACH, 0.05F, true}, &pose);
+        job->nearest, &few, (sc_align_plan){5, SC_NEAREST_REACH, 0.05F, true, false}, &pose);
     if (rough.support < 0.8F * (float)few.count) continue;
-    SC_PICK(job->isa, sc_align)(job->nearest, &many, (sc_align_plan){3, 0.04F, 0.03F, true}, &pose);
+    SC_PICK(job->isa, sc_align)
+    (job->nearest, &many, (sc_align_plan){3, 0.04F, 0.03F, true, false}, &pose);
     const bool turned = pose.rotation.x.x + pose.rotation.y.y + pose.rotation.z.z < 2.7F;
     if (turned && maps_onto_itself(job, pose.rotation, TEST_POINTS))
       job->axes[i] = axis_of(pose.rotation);

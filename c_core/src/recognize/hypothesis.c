@@ -89,8 +89,10 @@ static void copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* v
 static void settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_points* points,
                            bool oriented, sc_pose* model_from_scene) {
   sc_moments normals = {0};
+  sc_v3 middle = {0, 0, 0};
   const size_t step = points->count / 64 + 1;
   for (size_t i = 0; i < points->count; i += step) {
+    middle = v3_along(middle, sc_get(points->at, i), 1 / (float)sc_blocks(points->count, step));
     normals.spread = sc_spread_add(normals.spread, sc_spread_of(sc_get(points->normal, i)),
                                    (float)step / (float)points->count);
   }
@@ -105,9 +107,9 @@ static void settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_
       sc_pose pushed = *model_from_scene;
       pushed.shift = v3_along(pushed.shift, way, side ? PUSH : -PUSH);
       aligned = SC_PICK(isa, sc_align)(
-          nearest, points, (sc_align_plan){6, 2 * PUSH, 1.5F * PUSH, oriented}, &pushed);
-      const sc_v3 moved = v3_sub(sc_pose_apply(&pushed, sc_get(points->at, 0)),
-                                 sc_pose_apply(model_from_scene, sc_get(points->at, 0)));
+          nearest, points, (sc_align_plan){6, 2 * PUSH, 1.5F * PUSH, oriented, true}, &pushed);
+      const sc_v3 moved =
+          v3_sub(sc_pose_apply(&pushed, middle), sc_pose_apply(model_from_scene, middle));
       limits[side] = v3_dot(moved, way);
     }
     /* An end that is out of sight sets no limit. */
@@ -141,7 +143,7 @@ static bool align_samples(const sc_hunt* hunt, const sc_target* target, sc_pose*
   SC_LOCAL_POINTS(samples, MOST_SAMPLES);
   list_on_model(isa, target, model_from_scene, 1.3F * FIRST_REACH, &near);
   SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, MOST_SAMPLES, &samples);
-  const sc_align_plan plan = {SAMPLE_STEPS, FIRST_REACH, MOST_TOLERANCE, scene->oriented};
+  const sc_align_plan plan = {SAMPLE_STEPS, FIRST_REACH, MOST_TOLERANCE, scene->oriented, false};
   SC_PICK(isa, sc_align)(&target->model->nearest, &samples, plan, model_from_scene);
   const sc_pose pose = sc_pose_inverse(model_from_scene);
   return !scene->has_viewpoint ||
@@ -171,13 +173,13 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   copy_voxels(target->layer, &near, &points);
   const float reach = 1.5F * tolerance;
   if (refine) {
-    const sc_align_plan plan = {VOXEL_STEPS, sc_max(reach, 0.035F), reach, scene->oriented};
+    const sc_align_plan plan = {VOXEL_STEPS, sc_max(reach, 0.035F), reach, scene->oriented, false};
     SC_PICK(isa, sc_align)(nearest, &points, plan, &model_from_scene);
     settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
   }
   sc_pose stepped = model_from_scene;
   evidence.alignment = SC_PICK(isa, sc_align)(
-      nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented}, &stepped);
+      nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented, false}, &stepped);
   evidence.matched = evidence.alignment.support / sc_max((float)points.count, 1) *
                      (float)near.count * sc_sample_area(target);
   hypothesis->scene_from_model = sc_pose_inverse(&model_from_scene);

@@ -79,7 +79,7 @@ static sc_proposal try_peak(const sc_poll* poll, const sc_target* target, const 
   SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
   sc_pose model_from_scene = sc_pose_inverse(&pose);
   SC_PICK(isa, sc_keep_near_model)(&model->nearest, &model_from_scene, partners, &near);
-  const sc_align_plan plan = {ROUGH_STEPS, 0.1F, 0.05F, scene->oriented};
+  const sc_align_plan plan = {ROUGH_STEPS, 0.1F, 0.05F, scene->oriented, false};
   const sc_alignment aligned =
       SC_PICK(isa, sc_align)(&model->nearest, &near, plan, &model_from_scene);
   pose = sc_pose_inverse(&model_from_scene);
