@@ -123,12 +123,16 @@ static inline sc_pose sc_pose_inverse(const sc_pose* pose) {
   return (sc_pose){back, v3_scale(m3_apply(back, pose->shift), -1 / pose->scale), 1 / pose->scale};
 }
 
-/* Whether two poses place a shape of unit diameter within about `distance` of each other. */
-static inline bool sc_poses_close(const sc_pose* a, const sc_pose* b, float distance) {
+/* About how far apart two poses place a shape of unit diameter, squared. */
+static inline float sc_pose_distance2(const sc_pose* a, const sc_pose* b) {
   const float turn2 = v3_distance2(a->rotation.x, b->rotation.x) +
                       v3_distance2(a->rotation.y, b->rotation.y) +
                       v3_distance2(a->rotation.z, b->rotation.z);
-  return v3_distance2(a->shift, b->shift) / sc_square(a->scale) + turn2 / 24 < sc_square(distance);
+  return v3_distance2(a->shift, b->shift) / sc_square(a->scale) + turn2 / 24;
+}
+
+static inline bool sc_poses_close(const sc_pose* a, const sc_pose* b, float distance) {
+  return sc_pose_distance2(a, b) < sc_square(distance);
 }
 
 /* Vectors stored by coordinate, as the kernels load them. */

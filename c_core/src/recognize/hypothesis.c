@@ -157,7 +157,7 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   const sc_target* target = &hunt->targets[hypothesis->target];
   const sc_nearest* nearest = &target->model->nearest;
   sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
-  hypothesis->score = 0;
+  hypothesis->score = hypothesis->explained = 0;
   sc_near near;
   SC_LOCAL_POINTS(points, MOST_VOXELS);
   if (refine && !align_samples(hunt, target, &model_from_scene)) return;

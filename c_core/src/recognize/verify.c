@@ -21,7 +21,10 @@ static void assess_as_given(void* data, size_t begin, size_t end, int worker) {
     hypothesis->score = 0;
     if (!(v3_length(given.shift) < SC_GRID_REACH)) continue;
     sc_assess(job->hunt, true, hypothesis);
-    if (sc_poses_close(&given, &hypothesis->scene_from_model, POSE_SLACK)) continue;
+    const float error = sqrtf(sc_pose_distance2(&given, &hypothesis->scene_from_model));
+    /* Of two poses that refine to the same one, the nearer is worth more. */
+    hypothesis->explained *= 1 - 0.5F * error / POSE_SLACK;
+    if (error < POSE_SLACK) continue;
     hypothesis->scene_from_model = given;
     sc_assess(job->hunt, false, hypothesis);
   }

@@ -127,6 +127,8 @@ static void finds_none_on_planes_borders_ridges_or_steps(void** state) {
 static void without_a_margin_noise_gives_keypoints(void** state) {
   vec3* points = make_sheet(plane, 0.5);
   spincue_keypoint_options options = spincue_keypoint_defaults();
+  options.min_response = 0.05F; /* low enough that only the margin keeps noise out */
+  assert_int_equal(detect(*state, points, POINTS, &options).count, 0);
   options.noise_margin = 0;
   assert_in_range(detect(*state, points, POINTS, &options).count, 20, POINTS / 20);
   free(points);
