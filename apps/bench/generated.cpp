@@ -76,6 +76,22 @@ Recipe recipeFor(const std::string& name) {
             "table",
             500};
   }
+  if (name == "fresh") {  // Held out: never choose a default or fit a weight on it.
+    simulate::Sensor sensor = simulate::kinect();
+    sensor.noise *= 1.3;
+    sensor.ripple *= 1.3;
+    return {{{"machined11", machinedPart(11, 130)},
+             {"machined12", machinedPart(12, 210)},
+             {"figurine13", figurine(13, 110)},
+             {"figurine14", figurine(14, 160)},
+             {"figurine15", figurine(15, 250)}},
+            {1, 12, 6, 1100, 35, 0.8},
+            sensor,
+            7,
+            0.3,
+            "table",
+            600};
+  }
   Recipe recipe{{{"fitting", pipeFitting()},
                  {"machined1", machinedPart(1, 150)},
                  {"machined2", machinedPart(2, 190)},
@@ -127,7 +143,7 @@ void generateHall(std::size_t points, Suite& suite) {
 }  // namespace
 
 std::vector<std::string> generatedSuites() {
-  return {"table", "bin", "plain", "noisy", "absent", "hall5", "hall50"};
+  return {"table", "bin", "plain", "noisy", "absent", "fresh", "hall5", "hall50"};
 }
 
 Suite generateSuite(const std::string& name, std::size_t limit) {

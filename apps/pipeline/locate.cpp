@@ -133,7 +133,7 @@ OrientedCloud::Ptr facingPoints(const std::vector<View>& views, const Eigen::Vec
       *std::max_element(views.begin(), views.end(), [&](const View& a, const View& b) {
         return a.direction.dot(to_sensor) < b.direction.dot(to_sensor);
       });
-  const auto points = pcl::make_shared<OrientedCloud>();
+  auto points = pcl::make_shared<OrientedCloud>();
   for (std::size_t i = 0; i < std::min(view.surface.size(), kIcpPoints); ++i) {
     points->emplace_back((*view.surface.points)[i].x, (*view.surface.points)[i].y,
                          (*view.surface.points)[i].z);

@@ -106,7 +106,7 @@ void SC_KERNEL(sc_bin_count)(void* data, size_t begin, size_t end, int worker) {
 
 static void deal_block(const sc_bin_job* job, size_t begin, size_t count) {
   const sc_bins bins = *job->bins;
-  uint32_t slots[ROOM], runs[ROOM], cells[ROOM], to[ROOM];
+  uint32_t slots[ROOM], runs[ROOM], cells[ROOM] = {0}, to[ROOM] = {0};
   memcpy(slots + 1, bins.cell + begin, count * sizeof *slots);
   wi_store(slots + 1 + count, wi_all(0));
   slots[0] = ~slots[1];

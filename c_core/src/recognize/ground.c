@@ -36,7 +36,7 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
   const sc_level* level = &target->layer->level;
   const sc_ball ball = {scene_from_model->shift,
                         (target->model->nearest.radius + MARGIN) * target->diameter};
-  uint32_t cells[MOST_CELLS];
+  uint32_t cells[MOST_CELLS] = {0};
   const size_t count = list_plane_cells(level, ball, cells);
   if (count < LEAST_CELLS) return (sc_ground){0};
 
