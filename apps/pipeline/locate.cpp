@@ -154,14 +154,29 @@ Eigen::Vector3f seenFrom(const Eigen::Isometry3f& pose, const Scan& scan,
   return pose.inverse() * (*tree.getInputCloud())[nearest[0]].getVector3fMap();
 }
 
+// PCL's point-to-plane step is NaN when the matches leave a direction free, as on a plane, and its
+// ICP then aborts in the next search. Such a step is not taken.
+class FinitePlaneFit
+    : public pcl::registration::TransformationEstimationPointToPlaneLLS<pcl::PointNormal,
+                                                                        pcl::PointNormal> {
+ public:
+  using TransformationEstimationPointToPlaneLLS::estimateRigidTransformation;
+
+  void estimateRigidTransformation(const OrientedCloud& source, const OrientedCloud& target,
+                                   const pcl::Correspondences& matches,
+                                   Matrix4& step) const override {
+    TransformationEstimationPointToPlaneLLS::estimateRigidTransformation(source, target, matches,
+                                                                         step);
+    if (!step.allFinite()) step.setIdentity();
+  }
+};
+
 std::optional<Eigen::Isometry3f> align(Eigen::Isometry3f pose,
                                        const OrientedCloud::ConstPtr& source,
                                        const pcl::search::KdTree<pcl::PointNormal>::Ptr& tree,
                                        double diameter) {
   pcl::IterativeClosestPoint<pcl::PointNormal, pcl::PointNormal> icp;
-  icp.setTransformationEstimation(
-      pcl::make_shared<pcl::registration::TransformationEstimationPointToPlaneLLS<
-          pcl::PointNormal, pcl::PointNormal>>());
+  icp.setTransformationEstimation(pcl::make_shared<FinitePlaneFit>());
   icp.setInputSource(source);
   icp.setInputTarget(tree->getInputCloud());
   icp.setSearchMethodTarget(tree, true);
