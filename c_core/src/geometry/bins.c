@@ -41,7 +41,7 @@ static size_t used_slots(const sc_slot* slots, size_t begin, size_t end, uint32_
 static void count_cells(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const cell_job* job = data;
-  uint32_t used[SLOT_GRAIN];
+  uint32_t used[SLOT_GRAIN] = {0};
   const size_t count = used_slots(job->slots, begin, end, used);
   uint32_t low[3] = {SC_NONE, SC_NONE, SC_NONE};
   for (size_t i = 0; i < count; ++i) {
@@ -57,7 +57,7 @@ static void count_cells(void* data, size_t begin, size_t end, int worker) {
 static void list_cells(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const cell_job* job = data;
-  uint32_t used[SLOT_GRAIN];
+  uint32_t used[SLOT_GRAIN] = {0};
   const size_t count = used_slots(job->slots, begin, end, used);
   const size_t first = job->block_start[begin / SLOT_GRAIN];
   for (size_t i = 0; i < count; ++i) {

@@ -33,7 +33,8 @@ static double middle_size(size_range range) {
 
 /* Groups the diameters into layers, smallest first. */
 static void plan_layers(const double* diameters, size_t count, size_range* sizes, sc_scene* scene) {
-  for (double done = 0;; done = sizes[scene->layer_count++].largest) {
+  for (;; ++scene->layer_count) {
+    const double done = scene->layer_count ? sizes[scene->layer_count - 1].largest : 0;
     double smallest = INFINITY;
     for (size_t i = 0; i < count; ++i) {
       if (diameters[i] > done) smallest = fmin(smallest, diameters[i]);

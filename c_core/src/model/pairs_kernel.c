@@ -57,8 +57,8 @@ SC_INLINE void count_votes(const uint16_t* votes, size_t count, uint8_t* tally) 
 /* Cells are short and uneven. Whole vectors of them are copied into one list, and only that is
  * counted, so that the counting loop has no branch to mispredict. */
 static void cast_votes(const sc_pairs* pairs, const uint32_t* codes, size_t count, uint8_t* tally) {
-  sc_range cells[SC_MOST_PARTNERS];
-  uint16_t azimuths[SC_MOST_PARTNERS];
+  sc_range cells[SC_MOST_PARTNERS] = {{0}};
+  uint16_t azimuths[SC_MOST_PARTNERS] = {0};
   size_t used = 0;
   for (size_t i = 0; i < count; ++i) {
     const uint32_t cell = codes[i] >> 6;

@@ -67,8 +67,8 @@ typedef struct window {
 
 SC_INLINE sc_wi window_pixel(const window* view, sc_w3 point, sc_wi* inside) {
   const sc_wf scale = 1 / (wf_max(point.z, wf_all(1e-3F)) * view->slope);
-  const sc_wf u = point.x * scale + SIZE / 2;
-  const sc_wf v = point.y * scale + SIZE / 2;
+  const sc_wf u = point.x * scale + SIZE / 2.0F;
+  const sc_wf v = point.y * scale + SIZE / 2.0F;
   *inside = (u > 0) & (u < SIZE) & (v > 0) & (v < SIZE);
   return wi_from(wf_clamp(v, 0, SIZE - 1)) * SIZE + wi_from(wf_clamp(u, 0, SIZE - 1));
 }
@@ -76,8 +76,9 @@ SC_INLINE sc_wi window_pixel(const window* view, sc_w3 point, sc_wi* inside) {
 /* The rays of the pixels from `index` on, with a z of 1. */
 SC_INLINE sc_w3 window_rays(const window* view, size_t index) {
   const float middle = (SIZE - 1) / 2.0F;
+  const size_t row = index / SIZE;
   return (sc_w3){(wf_from(wi_lanes() + (int32_t)(index % SIZE)) - middle) * view->slope,
-                 wf_all(((float)(index / SIZE) - middle) * view->slope), wf_all(1)};
+                 wf_all(((float)row - middle) * view->slope), wf_all(1)};
 }
 
 static void draw_range_image(const sc_range_image* seen, const window* view) {
@@ -270,7 +271,7 @@ void SC_KERNEL(sc_inspect)(const sc_inspection* inspection, sc_coverage* coverag
   const window view = {
       {basis, v3_scale(m3_apply(basis, inspection->viewpoint), -1 / pose->scale), 1 / pose->scale},
       {m3_multiply(basis, pose->rotation), {0, 0, distance}, 1},
-      half_width / (SIZE / 2 - LOOK_AHEAD - 1),
+      half_width / (SIZE / 2.0F - LOOK_AHEAD - 1),
       padded + PAD * SIZE};
   if (inspection->scene->has_viewpoint) {
     draw_range_image(&inspection->scene->seen, &view);
