@@ -50,13 +50,14 @@ Cloud issKeypoints(const Cloud::ConstPtr& cloud, double scale, std::size_t count
   const Silence silence;
   Cloud keypoints;
   double peak_radius = kIssPeakRadius * scale;
-  for (int tries = 0; tries < kIssTries && keypoints.size() < count; ++tries, peak_radius *= 0.75) {
+  for (int tries = 0; tries < kIssTries && keypoints.size() < count; ++tries) {
     pcl::ISSKeypoint3D<pcl::PointXYZ, pcl::PointXYZ> detector(kIssSalientRadius * scale);
     detector.setNonMaxRadius(peak_radius);
     detector.setNumberOfThreads(threadCount(threads));
     detector.setInputCloud(finite);
     keypoints.clear();
     detector.compute(keypoints);
+    peak_radius *= 0.75;
   }
   return thinned(keypoints, count);
 }
