@@ -46,6 +46,7 @@ class ShotPipeline {
   ShotPipeline(const std::vector<spincue::Model>& models, const Options& options)
       : models_(models), options_(options), targets_(models.size()) {
     std::vector<double> diameters;
+    diameters.reserve(models.size());
     for (const auto& model : models) diameters.push_back(model.getInfo().diameter);
     std::sort(diameters.begin(), diameters.end());
     size_ = diameters[diameters.size() / 2];
