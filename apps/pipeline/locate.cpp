@@ -4,7 +4,6 @@
 #include <pcl/recognition/cg/geometric_consistency.h>
 #include <pcl/recognition/cg/hough_3d.h>
 #include <pcl/registration/icp.h>
-#include <pcl/registration/transformation_estimation_point_to_plane_lls.h>
 #include <spincue/hypothesis_verification.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <optional>
 #include <set>
 
+#include "pipeline/finite_plane_fit.h"
 #include "pipeline/silence.h"
 
 namespace spincue::pipeline {
@@ -153,23 +153,6 @@ Eigen::Vector3f seenFrom(const Eigen::Isometry3f& pose, const Scan& scan,
   tree.nearestKSearch(centre, 1, nearest, distances);
   return pose.inverse() * (*tree.getInputCloud())[nearest[0]].getVector3fMap();
 }
-
-// PCL's point-to-plane step is NaN when the matches leave a direction free, as on a plane, and its
-// ICP then aborts in the next search. Such a step is not taken.
-class FinitePlaneFit
-    : public pcl::registration::TransformationEstimationPointToPlaneLLS<pcl::PointNormal,
-                                                                        pcl::PointNormal> {
- public:
-  using TransformationEstimationPointToPlaneLLS::estimateRigidTransformation;
-
-  void estimateRigidTransformation(const OrientedCloud& source, const OrientedCloud& target,
-                                   const pcl::Correspondences& matches,
-                                   Matrix4& step) const override {
-    TransformationEstimationPointToPlaneLLS::estimateRigidTransformation(source, target, matches,
-                                                                         step);
-    if (!step.allFinite()) step.setIdentity();
-  }
-};
 
 std::optional<Eigen::Isometry3f> align(Eigen::Isometry3f pose,
                                        const OrientedCloud::ConstPtr& source,

@@ -165,5 +165,23 @@ TEST(Grouping, NeverGivesPclsIdentityFallback) {
   EXPECT_TRUE(matched.group(Grouping::GEOMETRIC_CONSISTENCY).empty());
 }
 
+// A plane leaves three motions free, so PCL's own point-to-plane step is NaN.
+TEST(Refinement, LeavesAPoseThatOnlyAPlaneHolds) {
+  const auto square = [](int reach, float z) {
+    pipeline::Surface surface;
+    for (int y = -reach; y <= reach; ++y) {
+      for (int x = -reach; x <= reach; ++x) surface.add({0.05F * x, 0.05F * y, z}, {0, 0, -1});
+    }
+    return surface;
+  };
+  const pipeline::Surface wall = square(20, 4);
+  const pipeline::Scan scan{wall.points, Eigen::Vector3d::Zero(), 0.05, true};
+  const Eigen::Isometry3f pose(Eigen::Translation3f(0.01F, 0, 3.995F));
+  const pipeline::Poses refined =
+      pipeline::refine({pose}, {{square(5, 0), -Eigen::Vector3f::UnitZ()}}, wall, scan, 1, 1);
+  ASSERT_EQ(refined.size(), 1U);
+  EXPECT_TRUE(refined[0].isApprox(pose));
+}
+
 }  // namespace
 }  // namespace spincue::test

@@ -9,6 +9,7 @@
 
 #include "bench/peers/global_verification.h"
 #include "bench/peers/peers.h"
+#include "pipeline/finite_plane_fit.h"
 
 namespace spincue::bench {
 namespace {
@@ -175,15 +176,13 @@ class TunedPipeline {
       const OrientedCloud::Ptr front = verification.facingSensor(placed);
       if (front->empty()) break;
       pcl::IterativeClosestPointWithNormals<pcl::PointNormal, pcl::PointNormal> icp;
+      icp.setTransformationEstimation(std::make_shared<pipeline::FinitePlaneFit>());
       icp.setInputSource(front);
       icp.setInputTarget(verification.tree()->getInputCloud());
       icp.setSearchMethodTarget(verification.tree(), true);
       icp.setMaxCorrespondenceDistance(reach * tuning_.inlier * percent_);
       icp.setMaximumIterations(kIcpIterations);
       icp.setTransformationEpsilon(std::pow(voxel_ / 20, 2));
-#if PCL_VERSION_COMPARE(>=, 1, 15, 0)
-      icp.setNumberOfThreads(1);  // the candidates are refined in parallel
-#endif
       icp.align(placed);
       const Eigen::Matrix4f step = icp.getFinalTransformation();
       if (icp.hasConverged() && step.allFinite()) candidate.pose = step * candidate.pose;
@@ -236,8 +235,8 @@ class TunedPipeline {
   float widest_ = 0;
   std::vector<Learned> models_;
   std::vector<float> descriptors_;
-  std::vector<std::pair<std::size_t, pcl::index_t>>
-      owners_;  // each descriptor's model and keypoint
+  // Each descriptor's model and keypoint.
+  std::vector<std::pair<std::size_t, pcl::index_t>> owners_;
   std::unique_ptr<Forest> forest_;
 };
 

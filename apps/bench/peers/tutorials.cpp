@@ -135,9 +135,6 @@ class ShotTutorial {
       icp.setMaxCorrespondenceDistance(0.005);
       icp.setInputTarget(scene);
       icp.setInputSource(model);
-#if PCL_VERSION_COMPARE(>=, 1, 15, 0)
-      icp.setNumberOfThreads(1);
-#endif
       const auto aligned = std::make_shared<Cloud>();
       icp.align(*aligned, pose);
       pose = icp.getFinalTransformation();
