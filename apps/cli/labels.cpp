@@ -8,7 +8,7 @@
 #include <boost/geometry/strategies/strategies.hpp>
 
 #include "io/cloud.h"
-#include "picture/picture.h"
+#include "picture/surface.h"
 
 namespace spincue::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "io/read.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/types.h"
 
 namespace spincue::cli {
 

@@ -1,5 +1,7 @@
 #include "cli/pcl_module.h"
 
+#include "pipeline/pipeline.h"
+
 namespace spincue::cli {
 
 void spincue_make_pcl_pipeline(const std::vector<const spincue_model*>& models,

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "pipeline/pipeline.h"
+#include "pipeline/types.h"
 
 namespace spincue::cli {
 

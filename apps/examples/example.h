@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "pipeline/pipeline.h"
+#include "pipeline/types.h"
 
 namespace spincue::examples {
 

@@ -5,8 +5,8 @@
 
 #include <vector>
 
-#include "pipeline/pipeline.h"
 #include "pipeline/scan.h"
+#include "pipeline/types.h"
 
 namespace spincue::pipeline {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/describe.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/types.h"
 
 namespace spincue::pipeline {
 

@@ -10,7 +10,7 @@
 
 #include <vector>
 
-#include "pipeline/pipeline.h"
+#include "pipeline/types.h"
 
 namespace spincue::pipeline {
 
