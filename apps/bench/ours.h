@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "bench/command.h"
 #include "bench/method.h"
 #include "io/model.h"
 #include "pipeline/pipeline.h"

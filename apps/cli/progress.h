@@ -1,20 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <string>
 
+#include "timing/stopwatch.h"
+
 namespace spincue::cli {
-
-class Stopwatch {
- public:
-  double milliseconds() const {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 // A bar on standard error, if that is a terminal, once the command has run for a second.
 class ProgressBar {

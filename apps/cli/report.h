@@ -5,13 +5,13 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
-#include <utility>
 #include <vector>
+
+#include "timing/stopwatch.h"
 
 namespace spincue::cli {
 
 using Json = nlohmann::ordered_json;
-using StageTimes = std::vector<std::pair<std::string, double>>;
 
 struct Report {
   Json json = Json::object();

@@ -1,7 +1,6 @@
 #include "examples/example.h"
 
 #include <CLI/CLI.hpp>
-#include <chrono>
 #include <filesystem>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -24,12 +23,12 @@ Model readModel(const std::string& path) {
 void findIn(const std::string& path, const Find& find,
             const std::vector<std::string>& model_paths) {
   const io::Cloud scene = io::readCloud(path);
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const pipeline::Result result = find(scene.view());
-  const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - start;
+  const double milliseconds = stopwatch.milliseconds();
 
   nlohmann::json line{
-      {"scene", path}, {"milliseconds", spent.count()}, {"instances", nlohmann::json::array()}};
+      {"scene", path}, {"milliseconds", milliseconds}, {"instances", nlohmann::json::array()}};
   for (const spincue_instance& instance : result.instances) {
     nlohmann::json pose;
     for (int entry = 0; entry < 16; ++entry)

@@ -1,7 +1,6 @@
 #include "pipeline/pipeline.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "pipeline/describe.h"
 #include "pipeline/locate.h"
@@ -10,29 +9,6 @@
 
 namespace spincue::pipeline {
 namespace {
-
-class Stopwatch {
- public:
-  explicit Stopwatch(Result& result) : result_(result) {}
-
-  // Charges the time since the last lap to a stage.
-  void lap(const std::string& stage) {
-    const double spent = std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
-    auto& stages = result_.stage_milliseconds;
-    const auto entry = std::find_if(stages.begin(), stages.end(),
-                                    [&](const auto& known) { return known.first == stage; });
-    (entry == stages.end() ? stages.emplace_back(stage, 0) : *entry).second += spent;
-    result_.milliseconds += spent;
-    restart();
-  }
-
-  void restart() { start_ = Clock::now(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Result& result_;
-  Clock::time_point start_ = Clock::now();
-};
 
 Poses propose(const Target& target, const Scan& scan, const Options& options, Stopwatch& watch,
               Result& result) {
@@ -46,7 +22,7 @@ Poses propose(const Target& target, const Scan& scan, const Options& options, St
   const spincue_keypoint_options scales = keypointOptions(target.model, scan);
   Cloud keypoints = detectKeypoints(cloud, scales, threads);
   if (options.keypoints != Keypoints::ASDK) {
-    watch.restart();
+    watch.skipLap();
     keypoints = options.keypoints == Keypoints::ISS
                     ? issKeypoints(cloud, scales.min_scale, keypoints.size(), threads)
                     : uniformKeypoints(surface, keypoints.size());
@@ -94,7 +70,7 @@ Pipeline::~Pipeline() = default;
 Result Pipeline::find(const spincue_cloud& scene) const {
   const Options& options = trained_->options;
   Result result;
-  Stopwatch watch(result);
+  Stopwatch watch;
   try {
     const Scan scan = toScan(scene, options.threads);
     watch.lap("convert");
@@ -108,6 +84,8 @@ Result Pipeline::find(const spincue_cloud& scene) const {
     result.status = error.code();
     result.message = error.what();
   }
+  result.milliseconds = watch.milliseconds();
+  result.stage_milliseconds = watch.stages();
   return result;
 }
 

@@ -4,8 +4,9 @@
 #include <spincue/spincue.h>
 
 #include <string>
-#include <utility>
 #include <vector>
+
+#include "timing/stopwatch.h"
 
 namespace spincue::pipeline {
 
@@ -31,7 +32,7 @@ struct Result {
   std::vector<float> best_scores;           // per model: its best candidate's, reported or not
   std::size_t keypoints = 0;                // in the scene, over all models
   std::size_t matched_keypoints = 0;        // those of them whose word was kept
-  std::vector<std::pair<std::string, double>> stage_milliseconds;
+  StageTimes stage_milliseconds;
   // All stages, less the time spent learning ASDK's count for another detector.
   double milliseconds = 0;
 };
