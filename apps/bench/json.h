@@ -2,15 +2,15 @@
 
 #include <Eigen/Geometry>
 #include <array>
-#include <nlohmann/json.hpp>
 #include <string>
 
 #include "io/error.h"
 #include "io/file.h"
+#include "io/result_line.h"
 
 namespace spincue::bench {
 
-using Json = nlohmann::ordered_json;
+using io::Json;
 using PoseRows = std::array<std::array<double, 4>, 4>;
 
 inline Json readJson(const std::string& path) {

@@ -112,7 +112,7 @@ struct Record {
 using Records = std::array<Record, kDetectors.size()>;
 
 void measureFrame(const Suite& suite, const Frame& frame, int threads, Records& records) {
-  const auto context = makeContext(threads);
+  const auto context = io::makeContext(threads);
   const io::Cloud scan = frame.scan();
   const spincue_cloud view = scan.view();
   spincue_scene_report report{};

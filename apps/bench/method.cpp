@@ -34,18 +34,16 @@ Outcome evaluate(const Method& method, const Suite& suite, int threads) {
 }
 
 std::string resultLines(const Suite& suite, const Outcome& outcome) {
+  std::vector<std::string> names;
+  names.reserve(suite.parts.size());
+  for (const Part& part : suite.parts) names.push_back(part.name);
   std::string lines;
   for (std::size_t i = 0; i < suite.frames.size(); ++i) {
     const Answer& answer = outcome.answers[i];
-    Json line{{"scene", suite.frames[i].name},
-              {"milliseconds", answer.milliseconds},
-              {"instances", Json::array()}};
-    for (const Instance& detection : answer.detections) {
-      line["instances"].push_back({{"model", suite.parts[detection.model].name},
-                                   {"pose", rowsOf(detection.scene_from_model)},
-                                   {"score", detection.score}});
-    }
-    lines += line.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+    std::vector<spincue_instance> instances(answer.detections.size());
+    std::transform(answer.detections.begin(), answer.detections.end(), instances.begin(), toCore);
+    lines +=
+        io::lineOf(io::resultJson(suite.frames[i].name, answer.milliseconds, instances, names));
   }
   return lines;
 }

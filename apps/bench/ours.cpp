@@ -41,18 +41,9 @@ Answer find(const pipeline::Pipeline& stages, const io::Cloud& scan) {
 
 }  // namespace
 
-std::shared_ptr<spincue_context> makeContext(int threads) {
-  spincue_context_options options = spincue_context_defaults();
-  options.threads = threads;
-  spincue_context* context = nullptr;
-  const spincue_status status = spincue_context_create(&options, &context);
-  if (status != SPINCUE_OK) io::fail(spincue_status_name(status));
-  return {context, spincue_context_destroy};
-}
-
-Trained::Trained(const std::vector<Part>& parts, int threads) : context(makeContext(threads)) {
+Trained::Trained(const std::vector<Part>& parts, int threads) : context(io::makeContext(threads)) {
   // A context of its own, so that training's scratch memory is not charged to the search.
-  const auto training = makeContext(threads);
+  const auto training = io::makeContext(threads);
   for (const Part& part : parts) {
     models.push_back(
         io::blaming(part.name, [&] { return io::trainModel(training.get(), part.cloud); }));

@@ -3,8 +3,6 @@
 
 #include <spincue/spincue.h>
 
-#include <memory>
-
 #include "bench/command.h"
 #include "bench/method.h"
 #include "io/model.h"
@@ -20,12 +18,10 @@ struct Trained {
   std::vector<std::string> saveAsArguments(const std::vector<Part>& parts,
                                            const ScratchFolder& folder) const;
 
-  std::shared_ptr<spincue_context> context;
+  io::Context context;
   std::vector<io::Model> models;
   std::vector<const spincue_model*> handles;
 };
-
-std::shared_ptr<spincue_context> makeContext(int threads);
 
 // The built-in recognizer at its defaults. Its answers' one detail is the serial milliseconds.
 Method builtIn(bool use_cue = true);

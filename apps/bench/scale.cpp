@@ -92,7 +92,7 @@ void reportSmallJobs(int threads, std::ostream& out) {
   const std::string scan_file = folder / "frame.pcd";
   const simulate::Mesh mesh = simulate::figurine(2, 170, 170);
   const io::Cloud cloud = cloudOf(mesh);
-  const auto context = makeContext(threads);
+  const auto context = io::makeContext(threads);
   io::Model model;
   Table table(out, {"Job", "Cost"});
   const auto row = [&](const std::string& job, const auto& measure) {

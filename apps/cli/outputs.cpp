@@ -19,7 +19,7 @@ fs::path resolved(const std::string& path) {
 }  // namespace
 
 std::string outputFor(std::string pattern, const std::string& input) {
-  const std::string name = fs::path(input).stem();
+  const std::string name = io::nameOf(input);
   for (std::size_t at = 0; (at = pattern.find("{}", at)) != std::string::npos; at += name.size()) {
     pattern.replace(at, 2, name);
   }

@@ -3,15 +3,15 @@
 
 #include <spincue/spincue.h>
 
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
+#include "io/result_line.h"
 #include "timing/stopwatch.h"
 
 namespace spincue::cli {
 
-using Json = nlohmann::ordered_json;
+using io::Json;
 
 struct Report {
   Json json = Json::object();

@@ -24,17 +24,13 @@ std::vector<std::string> rowOf(const Session& session, const spincue_instance& i
 Report reportOf(const Session& session, const std::string& path,
                 const std::vector<spincue_instance>& instances, double milliseconds) {
   Report report;
-  report.json = {{"scene", path}, {"milliseconds", milliseconds}, {"instances", Json::array()}};
+  report.json = io::resultJson(path, milliseconds, instances, session.modelNames());
   report.text =
       join(path, ": ", instances.empty() ? "nothing" : counted(instances.size(), "instance"),
            " found in ", fixed(milliseconds, 1), " ms\n");
   std::vector<std::vector<std::string>> rows{
       {"label", "model", "score", "translation", "rotation"}};
   for (const spincue_instance& instance : instances) {
-    std::array<std::array<double, 4>, 4> pose{};
-    std::memcpy(pose.data(), instance.scene_from_model, sizeof pose);
-    report.json["instances"].push_back(
-        {{"model", session.modelName(instance.model)}, {"pose", pose}, {"score", instance.score}});
     std::vector<std::string> row = rowOf(session, instance);
     row.insert(row.begin(), join(rows.size()));
     rows.push_back(row);

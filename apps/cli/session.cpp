@@ -4,10 +4,9 @@
 #include <iostream>
 
 #include "cli/outputs.h"
+#include "io/file.h"
 
 namespace spincue::cli {
-
-std::string nameOf(const std::string& path) { return std::filesystem::path(path).stem(); }
 
 Session::Session(const Options& options) : options_(options) {
   if (!spincue_isa_supported(options.context.isa)) {
@@ -28,9 +27,7 @@ Session::Session(const Options& options) : options_(options) {
     static_cast<ProgressBar*>(bar)->show(stage, done);
     return true;
   };
-  spincue_context* context = nullptr;
-  io::check(spincue_context_create(&settings, &context), nullptr);
-  context_.reset(context, spincue_context_destroy);
+  context_ = io::makeContext(settings);
   io::ReadOptions reading = options.reading;
   reading.viewpoint.reset();  // it is the scenes'
   for (const std::string& path : options.models) addModel(path, reading);
@@ -66,17 +63,13 @@ const spincue_model& Session::addModel(const std::string& path, io::ReadOptions 
   watch(path, reading);
   owned_.push_back(io::readModel(context(), path, scale, reading));
   models_.push_back(owned_.back().get());
-  names_.push_back(nameOf(path));
+  names_.push_back(io::nameOf(path));
   return *models_.back();
 }
 
 void Session::print(const Report& report) {
   progress_.erase();
-  // A file's name need not be UTF-8, but JSON must.
-  const auto invalid_bytes = Json::error_handler_t::replace;
-  std::cout << (options_.json ? report.json.dump(-1, ' ', false, invalid_bytes) + '\n'
-                              : report.text)
-            << std::flush;
+  std::cout << (options_.json ? io::lineOf(report.json) : report.text) << std::flush;
   if (options_.verbose) std::cerr << report.details;
 }
 

@@ -13,9 +13,6 @@
 
 namespace spincue::cli {
 
-// A model's or a scene's name is its file's stem.
-std::string nameOf(const std::string& path);
-
 class Session {
  public:
   explicit Session(const Options& options);
@@ -30,6 +27,7 @@ class Session {
   // Loads or trains the next model, at its scale. `reading` is for a model that is a scan.
   const spincue_model& addModel(const std::string& path, io::ReadOptions reading);
   const std::vector<const spincue_model*>& models() const { return models_; }
+  const std::vector<std::string>& modelNames() const { return names_; }
   const std::string& modelName(std::size_t index) const { return names_[index]; }
 
   // Prints the report as JSON or as text, as the options say.
@@ -42,7 +40,7 @@ class Session {
 
   const Options& options_;
   ProgressBar progress_;
-  std::shared_ptr<spincue_context> context_;
+  io::Context context_;
   std::vector<io::Model> owned_;
   std::vector<const spincue_model*> models_;
   std::vector<std::string> names_;

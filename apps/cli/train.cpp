@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/session.h"
+#include "io/file.h"
 #include "picture/picture.h"
 
 namespace spincue::cli {
@@ -14,10 +15,10 @@ ExitCode runTrain(const Options& options) {
     const std::string output = outputFor(options.output, path);
     io::writeModel(session.context(), model, output);
     if (!options.png.empty()) {
-      picture::drawModel(session.context(), model, nameOf(path), outputFor(options.png, path));
+      picture::drawModel(session.context(), model, io::nameOf(path), outputFor(options.png, path));
     }
     Report report;
-    report.json = {{"model", nameOf(path)}, {"output", output}, {"milliseconds", milliseconds}};
+    report.json = {{"model", io::nameOf(path)}, {"output", output}, {"milliseconds", milliseconds}};
     report.text =
         io::join(path, ": trained in ", fixed(milliseconds, 0), " ms, saved as ", output, '\n');
     report.addModel(model);

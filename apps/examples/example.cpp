@@ -1,47 +1,14 @@
 #include "examples/example.h"
 
 #include <CLI/CLI.hpp>
-#include <filesystem>
 #include <iostream>
-#include <nlohmann/json.hpp>
 
+#include "io/file.h"
 #include "io/model.h"
+#include "io/result_line.h"
+#include "timing/stopwatch.h"
 
 namespace spincue::examples {
-namespace {
-
-Model readModel(const std::string& path) {
-  Model model;
-  Runner runner;
-  runner.run([&](spincue_context* context) {
-    model = Model(io::readModel(context, path));
-    return SPINCUE_OK;
-  });
-  return model;
-}
-
-void findIn(const std::string& path, const Find& find,
-            const std::vector<std::string>& model_paths) {
-  const io::Cloud scene = io::readCloud(path);
-  const Stopwatch stopwatch;
-  const pipeline::Result result = find(scene.view());
-  const double milliseconds = stopwatch.milliseconds();
-
-  nlohmann::json line{
-      {"scene", path}, {"milliseconds", milliseconds}, {"instances", nlohmann::json::array()}};
-  for (const spincue_instance& instance : result.instances) {
-    nlohmann::json pose;
-    for (int entry = 0; entry < 16; ++entry)
-      pose[entry / 4].push_back(instance.scene_from_model[entry]);
-    line["instances"].push_back(
-        {{"model", std::filesystem::path(model_paths[instance.model]).stem().string()},
-         {"pose", pose},
-         {"score", instance.score}});
-  }
-  std::cout << line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << std::endl;
-}
-
-}  // namespace
 
 int run(int argc, char** argv, const char* description, const Prepare& prepare) {
   std::vector<std::string> model_paths;
@@ -57,10 +24,21 @@ int run(int argc, char** argv, const char* description, const Prepare& prepare) 
       ->check(CLI::Range(0, SPINCUE_MAX_THREADS));
   try {
     app.parse(argc, argv);
-    std::vector<Model> models(model_paths.size());
-    std::transform(model_paths.begin(), model_paths.end(), models.begin(), readModel);
+    std::vector<Model> models;
+    std::vector<std::string> names;
+    for (const std::string& path : model_paths) {
+      models.emplace_back(io::readModel(io::makeContext(options.threads).get(), path));
+      names.push_back(io::nameOf(path));
+    }
     const Find find = prepare(models, options);
-    for (const std::string& path : scene_paths) findIn(path, find, model_paths);
+    for (const std::string& path : scene_paths) {
+      const io::Cloud scene = io::readCloud(path);
+      const Stopwatch stopwatch;
+      const pipeline::Result result = find(scene.view());
+      const double milliseconds = stopwatch.milliseconds();
+      std::cout << io::lineOf(io::resultJson(path, milliseconds, result.instances, names))
+                << std::flush;
+    }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& error) {

@@ -1,14 +1,16 @@
 find_package(Iconv REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(VTK REQUIRED QUIET COMPONENTS FiltersCore FiltersGeometry IOGeometry IOLegacy)
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 
 add_library(spincue_io STATIC
-  cell.cpp claim.cpp cloud.cpp depth_png.cpp file.cpp isolate.cpp model.cpp obj.cpp pcd.cpp ply.cpp
-  polygons.cpp read.cpp table.cpp table_layout.cpp text.cpp vtk.cpp write.cpp)
+  cell.cpp claim.cpp cloud.cpp context.cpp depth_png.cpp file.cpp isolate.cpp model.cpp obj.cpp
+  pcd.cpp ply.cpp polygons.cpp read.cpp result_line.cpp table.cpp table_layout.cpp
+  text.cpp vtk.cpp write.cpp)
 target_include_directories(spincue_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_include_directories(spincue_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 target_link_libraries(spincue_io
-  PUBLIC spincue::core
+  PUBLIC spincue::core nlohmann_json::nlohmann_json
   PRIVATE pcl_io Iconv::Iconv PNG::PNG
           VTK::FiltersCore VTK::FiltersGeometry VTK::IOGeometry VTK::IOLegacy)

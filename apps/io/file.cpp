@@ -45,6 +45,8 @@ Input mapFile(const std::string& path) {
           {}};
 }
 
+std::string nameOf(const std::string& path) { return fs::path(path).stem(); }
+
 std::string extensionOf(const std::string& path) {
   return lowerCase(fs::path(path).extension().string());
 }

@@ -18,6 +18,8 @@ struct Input {
 
 Input mapFile(const std::string& path);
 
+// A model's or a scene's name is its file's stem.
+std::string nameOf(const std::string& path);
 // In lower case, with its dot.
 std::string extensionOf(const std::string& path);
 

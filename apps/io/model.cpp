@@ -43,10 +43,4 @@ void writeModel(spincue_context* context, const spincue_model& model, const std:
   writeFile(path, bytes);
 }
 
-void check(spincue_status status, const spincue_context* context) {
-  if (status == SPINCUE_OK) return;
-  const std::string message = context != nullptr ? spincue_context_message(context) : "";
-  fail(message.empty() ? spincue_status_name(status) : message);
-}
-
 }  // namespace spincue::io

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "io/context.h"
 #include "io/read.h"
 
 namespace spincue::io {
@@ -17,8 +18,5 @@ Model readModel(spincue_context* context, const std::string& path, double scale 
                 const ReadOptions& options = {});
 Model trainModel(spincue_context* context, const Cloud& cloud);
 void writeModel(spincue_context* context, const spincue_model& model, const std::string& path);
-
-// Throws the context's message unless `status` is SPINCUE_OK.
-void check(spincue_status status, const spincue_context* context);
 
 }  // namespace spincue::io
