@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "io/read.h"
-#include "simulate/mesh.h"
+#include "simulate/cloud.h"
 
 namespace spincue::bench {
 
+using simulate::cloudOf;
+using simulate::meshOf;
 using simulate::Points;
 
 struct Part {
@@ -70,9 +72,5 @@ Suite readBopSplit(const std::string& folder, std::size_t limit);
 Suite readSuiteFile(const std::string& path, std::size_t limit);
 // Writes the models, the scans and the suite file into `folder`, and returns that file's path.
 std::string writeSuiteFile(const Suite& suite, const std::string& folder);
-
-simulate::Mesh meshOf(const io::Cloud& cloud);
-io::Cloud cloudOf(const simulate::Mesh& mesh);
-io::Cloud cloudOf(const Points& points, std::size_t width = 0);
 
 }  // namespace spincue::bench

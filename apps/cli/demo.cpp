@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/search.h"
 #include "io/write.h"
+#include "simulate/cloud.h"
 #include "simulate/parts.h"
 #include "simulate/sensor.h"
 
@@ -16,20 +17,9 @@ constexpr std::uint64_t kSeed = 1;
 // A pose is right if the model's points are off by less than this share of its diameter.
 constexpr double kRightPose = 0.1;
 
-io::Cloud cloudOf(const simulate::Points& points) {
-  io::Cloud cloud;
-  cloud.count = points.size();
-  cloud.addFields({"x", "y", "z"}, io::kFloat32, points.front().data());
-  return cloud;
-}
-
 simulate::Scan writeInputs(const simulate::Mesh& fitting, const std::string& model_path,
                            const std::string& scan_path) {
-  io::Cloud mesh = cloudOf(fitting.vertices);
-  for (const auto& triangle : fitting.triangles) {
-    mesh.triangles.insert(mesh.triangles.end(), triangle.begin(), triangle.end());
-  }
-  io::writeCloud(model_path, mesh);
+  io::writeCloud(model_path, simulate::cloudOf(fitting));
 
   simulate::Layout layout;
   layout.copies = 3;
@@ -39,9 +29,7 @@ simulate::Scan writeInputs(const simulate::Mesh& fitting, const std::string& mod
   layout.distance = 1350;
   simulate::Scan scan = simulate::scan(simulate::tableScene({fitting}, layout, kSeed),
                                        simulate::structuredLight(), kSeed);
-  io::Cloud frame = cloudOf(scan.points);
-  frame.width = static_cast<std::size_t>(scan.width);
-  io::writeCloud(scan_path, frame);
+  io::writeCloud(scan_path, simulate::cloudOf(scan.points, scan.width));
   return scan;
 }
 

@@ -7,7 +7,7 @@
 #include <boost/geometry/index/rtree.hpp>
 #include <boost/geometry/strategies/strategies.hpp>
 
-#include "io/cloud.h"
+#include "io/point.h"
 #include "picture/surface.h"
 
 namespace spincue::cli {

@@ -1,7 +1,6 @@
 #include "io/cloud.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "io/error.h"
 
@@ -92,10 +91,6 @@ spincue_cloud Cloud::view() const {
   view.width = width;
   std::copy(viewpoint.begin(), viewpoint.end(), view.viewpoint);
   return view;
-}
-
-bool isReturn(const Point& point) {
-  return std::isfinite(point[0] + point[1] + point[2]) && point != Point{};
 }
 
 std::size_t recordSize(const std::vector<Field>& fields) {

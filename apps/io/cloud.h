@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/point.h"
+
 namespace spincue::io {
 
 // A number's type as PCD spells it: 'I' signed, 'U' unsigned or 'F' floating, and its bytes.
@@ -58,8 +60,6 @@ struct Field {
   double value(std::size_t point) const { return loadNumber(at(point), type); }
 };
 
-using Point = std::array<double, 3>;
-
 // Copies are cheap and share the fields' memory. Fields bear PCL's names (normal_x, rgb).
 struct Cloud {
   std::size_t count = 0;
@@ -99,16 +99,6 @@ struct Cloud {
  private:
   spincue_cloud view_{};
 };
-
-inline Point pointAt(const spincue_cloud& cloud, std::size_t index) {
-  const Type type = cloud.scalar == SPINCUE_FLOAT64 ? kFloat64 : kFloat32;
-  const char* bytes = static_cast<const char*>(cloud.points) + index * cloud.stride;
-  return {loadNumber(bytes, type), loadNumber(bytes + type.size, type),
-          loadNumber(bytes + 2 * type.size, type)};
-}
-
-// False for a missing return: a point that is not finite, or is exactly zero.
-bool isReturn(const Point& point);
 
 // Bytes in a record that holds the fields one after the other.
 std::size_t recordSize(const std::vector<Field>& fields);

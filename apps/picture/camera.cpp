@@ -3,7 +3,7 @@
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 
-#include "io/cloud.h"
+#include "io/point.h"
 
 namespace spincue::picture {
 namespace {

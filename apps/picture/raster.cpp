@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "io/cloud.h"
+#include "io/point.h"
 
 namespace spincue::picture {
 namespace {

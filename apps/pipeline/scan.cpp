@@ -7,8 +7,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <limits>
+
+#include "io/point.h"
 
 namespace spincue::pipeline {
 namespace {
@@ -17,21 +18,13 @@ namespace {
 // further is a stray.
 constexpr double kFar = 100;
 constexpr double kNormalRadius = 2.5;  // in voxels
-constexpr int kViews = 64;
+constexpr int kViews = 64;             // a bit for each in spincue_model_surface's masks
+constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 // NaN for a missing return.
 Eigen::Vector3d pointAt(const spincue_cloud& cloud, std::size_t index) {
-  const char* bytes = static_cast<const char*>(cloud.points) + index * cloud.stride;
-  Eigen::Vector3d point;
-  if (cloud.scalar == SPINCUE_FLOAT64) {
-    std::memcpy(point.data(), bytes, 3 * sizeof(double));
-  } else {
-    Eigen::Vector3f narrow;
-    std::memcpy(narrow.data(), bytes, 3 * sizeof(float));
-    point = narrow.cast<double>();
-  }
-  if (!point.allFinite() || point.isZero(0)) point.fill(std::numeric_limits<double>::quiet_NaN());
-  return point;
+  const io::Point point = io::pointAt(cloud, index);
+  return io::isReturn(point) ? Eigen::Vector3d(point.data()) : Eigen::Vector3d(kNan, kNan, kNan);
 }
 
 // A point of middling distance from the origin, which no stray is.
@@ -72,8 +65,7 @@ Scan toScan(const spincue_cloud& cloud, int threads) {
   scan.points->is_dense = false;
   for (std::size_t i = 0; i < cloud.count; ++i) {
     Eigen::Vector3d point = pointAt(cloud, i) - scan.origin;
-    if (point.norm() > 10 * kFar * report.extent)
-      point.fill(std::numeric_limits<double>::quiet_NaN());
+    if (point.norm() > 10 * kFar * report.extent) point.fill(kNan);
     (*scan.points)[i].getVector3fMap() = point.cast<float>();
   }
   const Eigen::Vector3d viewpoint(report.has_viewpoint ? report.viewpoint : cloud.viewpoint);

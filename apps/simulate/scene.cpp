@@ -78,6 +78,24 @@ Footprint place(std::vector<Body>& bodies, double size, double room, decltype(&P
   }
 }
 
+/// The loose bodies in their places, before any furniture is added.
+struct Arrangement {
+  Scene scene;
+  double size;  ///< the models' mean diameter
+  Footprint used;
+};
+
+/// The camera stands up to `swing` degrees to either side.
+Arrangement arrange(const std::vector<Mesh>& models, const Layout& layout, std::uint64_t seed,
+                    double swing, decltype(&Pile::rest) method) {
+  Random random(seed);
+  const double size = meanDiameter(models);
+  Scene scene{looseBodies(models, layout, size, random),
+              cameraPose(layout.distance, layout.elevation, random.uniform(-swing, swing))};
+  const Footprint used = place(scene.bodies, size, layout.room, method, random);
+  return {std::move(scene), size, used};
+}
+
 void addSlab(Scene& scene, const Vector3d& centre, const Vector3d& size) {
   scene.bodies.push_back(
       {box(size.x(), size.y(), size.z()), Isometry3d(Eigen::Translation3d(centre)), std::nullopt});
@@ -93,11 +111,7 @@ Isometry3d cameraPose(double distance, double elevation, double azimuth) {
 }
 
 Scene tableScene(const std::vector<Mesh>& models, const Layout& layout, std::uint64_t seed) {
-  Random random(seed);
-  const double size = meanDiameter(models);
-  Scene scene{looseBodies(models, layout, size, random),
-              cameraPose(layout.distance, layout.elevation, random.uniform(-25, 25))};
-  const Footprint used = place(scene.bodies, size, layout.room, &Pile::rest, random);
+  auto [scene, size, used] = arrange(models, layout, seed, 25, &Pile::rest);
   const double thickness = size / 5;
   const double table_depth = used.depth + 2 * size;
   const double room = 4 * layout.distance;
@@ -108,11 +122,7 @@ Scene tableScene(const std::vector<Mesh>& models, const Layout& layout, std::uin
 }
 
 Scene binScene(const std::vector<Mesh>& models, const Layout& layout, std::uint64_t seed) {
-  Random random(seed);
-  const double size = meanDiameter(models);
-  Scene scene{looseBodies(models, layout, size, random),
-              cameraPose(layout.distance, layout.elevation, random.uniform(-10, 10))};
-  const Footprint used = place(scene.bodies, size, layout.room, &Pile::drop, random);
+  auto [scene, size, used] = arrange(models, layout, seed, 10, &Pile::drop);
   const double wall = size / 20;
   const double height = std::max(0.7 * size, 0.8 * used.height);
   addSlab(scene, {0, 0, -wall / 2}, {3 * used.width, 3 * used.depth, wall});
