@@ -1,14 +1,11 @@
 // Repeatability: the share of a model's visible keypoints that have a scene keypoint close by.
-#include "bench/keypoints.h"
-
-#include <pcl/keypoints/iss_3d.h>
 #include <spincue/cloud_view.h>
 #include <spincue/spincue.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "bench/ours.h"
+#include "bench/peers/iss.h"
 #include "bench/reports.h"
 #include "bench/table.h"
 #include "simulate/random.h"
@@ -16,14 +13,8 @@
 namespace spincue::bench {
 namespace {
 
-constexpr double kSalientSpacings = 6;
-constexpr double kPeakSpacings = 4;
 constexpr double kNearSpacings = 2;
 constexpr std::array kDetectors{"ASDK", "ISS", "random points"};
-
-struct Iss : pcl::ISSKeypoint3D<pcl::PointXYZ, pcl::PointXYZ> {
-  using ISSKeypoint3D::third_eigen_value_;
-};
 
 // What ISS gives with its non-maximum radius widened until `count` are left: the keypoints that
 // are farthest from any more salient point.
@@ -41,7 +32,7 @@ Points dominant(const Cloud::ConstPtr& cloud, const IssKeypoints& iss, double sp
     if (count >= ranked.size() || ranked[count].first < kUnrivalled) break;
     for (auto& [reach, index] : ranked) {
       if (reach < kUnrivalled) break;
-      tree->radiusSearch((*cloud)[index], kPeakSpacings * spacing * std::pow(1.5, step), near,
+      tree->radiusSearch((*cloud)[index], kIssPeakSpacings * spacing * std::pow(1.5, step), near,
                          squared);
       for (std::size_t i = 0; i < near.size(); ++i) {
         if (iss.saliency[near[i]] > iss.saliency[index]) reach = std::min(reach, squared[i]);
@@ -144,20 +135,6 @@ void measureFrame(const Suite& suite, const Frame& frame, int threads, Records& 
 }
 
 }  // namespace
-
-IssKeypoints issKeypoints(const Cloud::ConstPtr& cloud, double spacing, int threads) {
-  if (cloud->empty()) return {};
-  Iss detector;
-  detector.setSearchMethod(fastTree<pcl::PointXYZ>());
-  detector.setSalientRadius(kSalientSpacings * spacing);
-  detector.setNonMaxRadius(kPeakSpacings * spacing);
-  detector.setNumberOfThreads(threads);
-  detector.setInputCloud(cloud);
-  Cloud keypoints;
-  detector.compute(keypoints);
-  return {detector.getKeypointsIndices()->indices,
-          {detector.third_eigen_value_, detector.third_eigen_value_ + cloud->size()}};
-}
 
 void reportKeypoints(const Job& job, std::ostream& out) {
   Table table(out, {"Suite", "Scenes", "Detector", "Scene keypoints", "Visible model keypoints",

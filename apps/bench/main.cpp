@@ -1,5 +1,6 @@
 #include <omp.h>
 #include <pcl/console/print.h>
+#include <pcl/pcl_config.h>
 
 #include <CLI/CLI.hpp>
 #include <iostream>
@@ -70,7 +71,7 @@ class Program {
     pcl::console::setVerbosityLevel(pcl::console::L_ALWAYS);
     omp_set_num_threads(job_.threads);  // for the classes of PCL that have no such setting
     std::cout << "spincue " << spincue_version() << " (" << spincue_isa_name(SPINCUE_ISA_AUTO)
-              << "), PCL " << pclVersion() << ", threads: " << job_.threads << "\n\n";
+              << "), PCL " << PCL_VERSION_PRETTY << ", threads: " << job_.threads << "\n\n";
   }
 
   CLI::App* addThreads(CLI::App* command) {

@@ -9,14 +9,15 @@
 #include <spincue/spincue.h>
 
 #include "bench/json.h"
-#include "bench/keypoints.h"
 #include "bench/ours.h"
 #include "bench/peers/global_verification.h"
+#include "bench/peers/iss.h"
 #include "bench/peers/peers.h"
-#include "bench/peers/stock_verification.h"
+#include "bench/peers/tutorials.h"
 #include "bench/reports.h"
 #include "bench/table.h"
 #include "io/write.h"
+#include "pipeline/scan.h"
 
 namespace spincue::bench {
 namespace {
@@ -33,10 +34,6 @@ struct Timed {
   double milliseconds;
   std::string result;
 };
-
-void checkStatus(const Runner& runner) {
-  if (!runner.getStatus().ok()) io::fail(runner.getStatus().message);
-}
 
 template <typename Estimation>
 std::string computeSpinImages(Estimation& estimation, const Surface& surface, float radius) {
@@ -85,7 +82,7 @@ class StageRace {
       pcl::Indices indices;
       filter.setInputCloud(cloud_);
       filter.filter(indices);
-      checkStatus(filter);
+      pipeline::check(filter);
       return io::join(indices.size(), " points");
     });
     timeCommand({"cue", "-m", model_arguments_[1], scan_file_, "-o", folder_ / "out.pcd"});
@@ -112,7 +109,7 @@ class StageRace {
     estimation.setNumberOfThreads(threads_);
     time("`SpinImageEstimation`", [&] {
       std::string result = computeSpinImages(estimation, surface_, kSpinVoxels * voxel_);
-      checkStatus(estimation);
+      pipeline::check(estimation);
       return result;
     });
   }
@@ -135,7 +132,7 @@ class StageRace {
       pcl::PointCloud<pcl::PointWithScale> keypoints;
       detector.setInputCloud(points);
       detector.compute(keypoints);
-      checkStatus(detector);
+      pipeline::check(detector);
       return io::join(keypoints.size(), " keypoints");
     });
     const std::string file = folder_ / "voxels.pcd";
@@ -164,7 +161,7 @@ class StageRace {
       verification.setSceneCloud(cloud_);
       verification.addModels(models_, hypotheses);
       verification.verify();
-      checkStatus(verification);
+      pipeline::check(verification);
       std::vector<bool> accepted;
       verification.getMask(accepted);
       return verdictOn(accepted);
@@ -185,7 +182,7 @@ class StageRace {
     time("`Recognizer`", [&] {
       recognizer.setInputCloud(cloud_);
       const std::size_t count = recognizer.recognize().size();
-      checkStatus(recognizer);
+      pipeline::check(recognizer);
       return io::join(count, " instances");
     });
     std::vector<std::string> arguments{"find", scan_file_};

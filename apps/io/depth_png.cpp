@@ -36,8 +36,7 @@ struct Decoder {
   // libpng reports errors by longjmp, so `step` must own nothing.
   template <typename Step>
   void run(const Step& step) {
-    if (setjmp(png_jmpbuf(png)) != 0)
-      fail("not a whole PNG file: ", error);  // NOLINT(cert-err52-cpp)
+    if (setjmp(png_jmpbuf(png)) != 0) fail("not a whole PNG file: ", error);
     step();
   }
 

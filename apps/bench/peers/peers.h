@@ -39,6 +39,4 @@ Method groupingTutorial();
 Method verificationTutorial();
 Method alignmentTutorial();
 
-std::string pclVersion();
-
 }  // namespace spincue::bench

@@ -255,6 +255,4 @@ Method tunedPcl(const std::optional<Tuning>& tuning) {
           }};
 }
 
-std::string pclVersion() { return PCL_VERSION_PRETTY; }
-
 }  // namespace spincue::bench

@@ -12,7 +12,7 @@
 
 #include "bench/peers/clouds.h"
 #include "bench/peers/peers.h"
-#include "bench/peers/stock_verification.h"
+#include "bench/peers/tutorials.h"
 
 namespace spincue::bench {
 namespace {

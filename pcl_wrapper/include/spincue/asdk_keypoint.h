@@ -61,8 +61,7 @@ class AsdkKeypoint : public pcl::Keypoint<PointInT, PointOutT>, public Runner {
   /** Keeps only this many of the strongest. 0, the default, keeps all. */
   void setMaxCount(std::size_t count) { max_count_ = count; }
 
-  /** True, the default, places keypoints between the points; false, on their nearest input point.
-   */
+  /** True, the default, places keypoints between the points; false, on the nearest input point. */
   void setRefine(bool refine) { refine_ = refine; }
 
   /** The last output with its scales and responses, for output types that have no such fields. */

@@ -4,12 +4,16 @@
 
 namespace spincue::bench {
 
+// The radii of PCL's documentation, in point spacings.
+inline constexpr double kIssSalientSpacings = 6;
+inline constexpr double kIssPeakSpacings = 4;
+
 struct IssKeypoints {
   pcl::Indices indices;
   std::vector<double> saliency;  // of every point
 };
 
-// pcl::ISSKeypoint3D at the radii of PCL's documentation, 6 and 4 spacings. Points must be finite.
+// pcl::ISSKeypoint3D at those radii. Points must be finite.
 IssKeypoints issKeypoints(const Cloud::ConstPtr& cloud, double spacing, int threads);
 
 }  // namespace spincue::bench
