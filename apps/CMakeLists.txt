@@ -1,5 +1,16 @@
-file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(part IN LISTS parts)
-  get_filename_component(folder ${part} DIRECTORY)
-  add_subdirectory(${folder})
-endforeach()
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+# A folder includes only those before it, and timing/, which is one header.
+add_subdirectory(io)
+add_subdirectory(picture)
+add_subdirectory(simulate)
+add_subdirectory(pipeline)
+add_subdirectory(cli)
+
+if(SPINCUE_BUILD_EXTRAS)
+  find_library(LZ4_LIBRARY lz4 REQUIRED) # FLANN's headers call it
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+endif()

@@ -1,8 +1,11 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(part IN LISTS parts)
-  get_filename_component(folder ${part} DIRECTORY)
-  add_subdirectory(${folder})
-endforeach()
+# docs/ and install/ hold scripts, which .ci/run calls.
+add_subdirectory(wrapper)
+add_subdirectory(stages)
+add_subdirectory(simulate)
+add_subdirectory(cli)
+if(SPINCUE_BUILD_EXTRAS)
+  add_subdirectory(bench)
+endif()

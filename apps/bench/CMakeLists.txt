@@ -1,12 +1,3 @@
-if(NOT SPINCUE_BUILD_EXTRAS)
-  return()
-endif()
-
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_library(LZ4_LIBRARY lz4 REQUIRED) # FLANN's headers call it
-
 add_library(spincue_benchmark STATIC
   bop.cpp command.cpp compare.cpp cue_quality.cpp generated.cpp keypoints.cpp measure.cpp method.cpp
   ours.cpp plot.cpp scale.cpp score.cpp stages.cpp suite.cpp suite_file.cpp
@@ -15,8 +6,7 @@ set_property(SOURCE command.cpp PROPERTY COMPILE_DEFINITIONS SPINCUE_PROGRAM="$<
 # GCC 12 misreads Eigen's loads of three floats in PCL's pose estimators.
 set_property(SOURCE peers/tuned.cpp peers/tutorials.cpp PROPERTY COMPILE_OPTIONS -Wno-array-bounds)
 target_link_libraries(spincue_benchmark
-  PUBLIC spincue::pcl spincue_io spincue_pipeline spincue_simulate nlohmann_json::nlohmann_json
-         OpenMP::OpenMP_CXX
+  PUBLIC spincue::pcl spincue_io spincue_pipeline spincue_simulate OpenMP::OpenMP_CXX
   PRIVATE pcl_recognition pcl_registration pcl_sample_consensus ${LZ4_LIBRARY})
 
 add_executable(spincue-bench main.cpp)

@@ -1,12 +1,10 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Boost REQUIRED)
 
 add_executable(spincue
   advice.cpp cue.cpp demo.cpp find.cpp info.cpp keypoints.cpp labels.cpp main.cpp outputs.cpp
   pcl_module_loader.cpp progress.cpp report.cpp search.cpp session.cpp train.cpp views.cpp)
 target_link_libraries(spincue PRIVATE spincue_io spincue_picture spincue_simulate CLI11::CLI11
-                      nlohmann_json::nlohmann_json Boost::boost ${CMAKE_DL_LIBS})
+                      Boost::boost ${CMAKE_DL_LIBS})
 target_link_options(spincue PRIVATE LINKER:--as-needed)
 
 # The build tree and the installed tree keep the module at the same place, seen from the program.
@@ -14,7 +12,6 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 target_compile_definitions(spincue PRIVATE
   SPINCUE_PCL_MODULE="${bin_to_lib}/spincue/pcl_pipeline${CMAKE_SHARED_MODULE_SUFFIX}")
 add_library(spincue_pcl_module MODULE pcl_module.cpp)
-target_include_directories(spincue_pcl_module PRIVATE ..)
 target_link_libraries(spincue_pcl_module PRIVATE spincue_pipeline)
 set_target_properties(spincue_pcl_module PROPERTIES
   PREFIX ""

@@ -1,14 +1,6 @@
-if(NOT SPINCUE_BUILD_EXTRAS)
-  return()
-endif()
-
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_library(LZ4_LIBRARY lz4 REQUIRED) # FLANN's headers call it
-
 add_library(spincue_example_main STATIC example.cpp)
 target_link_libraries(spincue_example_main PUBLIC spincue_pipeline
-                      PRIVATE spincue_io CLI11::CLI11 nlohmann_json::nlohmann_json)
+                      PRIVATE spincue_io CLI11::CLI11)
 
 foreach(name paper shot)
   add_executable(spincue-example-${name} ${name}_pipeline.cpp)

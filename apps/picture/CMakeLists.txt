@@ -1,6 +1,5 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
-find_package(Eigen3 REQUIRED NO_MODULE)
 
 add_library(spincue_picture STATIC
   camera.cpp canvas.cpp model_picture.cpp outline.cpp raster.cpp scene_picture.cpp surface.cpp)

@@ -1,5 +1,3 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
 add_library(spincue_pipeline STATIC describe.cpp locate.cpp pipeline.cpp rivals.cpp scan.cpp)
 set_target_properties(spincue_pipeline PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(spincue_pipeline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)

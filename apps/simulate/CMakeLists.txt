@@ -1,5 +1,3 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-
 add_library(spincue_simulate STATIC
   cloud.cpp hall.cpp mesh.cpp parts.cpp pile.cpp scene.cpp sensor.cpp solid.cpp)
 # No fused multiply-add, so that a seed gives the same scene on every CPU.
