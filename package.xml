@@ -3,14 +3,18 @@
   <name>spincue</name>
   <version>0.1.0</version>
   <description>A Point Cloud Library module that finds known objects in cluttered 3D scans.</description>
-  <maintainer email="maintainers@spincue.example">The spincue contributors</maintainer>
+  <!-- The format demands an address. The project has none, so this one is reserved to reach nobody. -->
+  <maintainer email="noreply@spincue.invalid">The spincue contributors</maintainer>
   <license file="LICENSE">BSD-3-Clause</license>
 
   <buildtool_depend>cmake</buildtool_depend>
+  <buildtool_depend>pkg-config</buildtool_depend>
   <buildtool_depend condition="$ROS_VERSION == 1">catkin</buildtool_depend>
 
-  <depend>libpcl-all-dev</depend>
+  <!-- The command also needs tinyobjloader, which has no rosdep key: see docs/installing.md. -->
+  <depend>libcairo2-dev</depend>
   <depend>liblapack-dev</depend>
+  <depend>libpcl-all-dev</depend>
   <depend>libpng-dev</depend>
   <depend>zlib</depend>
   <build_depend>cli11</build_depend>

@@ -87,7 +87,7 @@ try_fetch_content() {
   copy_sources repository
   git -C repository init --quiet --initial-branch main
   git -C repository add .
-  git -C repository -c user.name=test -c user.email=test@spincue.example commit --quiet -m Snapshot
+  git -C repository -c user.name=test -c user.email=test@spincue.invalid commit --quiet -m Snapshot
   build_consumer -DSPINCUE_GIT_URL="file://$PWD/repository"
   run_programs consumer-build
 }
