@@ -209,5 +209,17 @@ TEST_F(TinyRun, PeersFindNothingInAnEmptyScan) {
   }
 }
 
+// PCL's own point-to-plane step is NaN here, and its ICP then aborts.
+TEST(TunedPeer, GetsThroughAScanOfOneFlatFace) {
+  Points face;
+  for (int y = -35; y <= 35; ++y) {
+    for (int x = -55; x <= 55; ++x) face.emplace_back(x, y, 1000);
+  }
+  Suite suite;
+  suite.parts = {{"box", cloudOf(simulate::box(110, 70, 45)), true}};
+  const Answer answer = tunedPcl().train(suite, 1)(cloudOf(face));
+  EXPECT_EQ(answer.stages.back().first, "verify");
+}
+
 }  // namespace
 }  // namespace spincue::bench
