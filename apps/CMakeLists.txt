@@ -10,7 +10,6 @@ add_subdirectory(pipeline)
 add_subdirectory(cli)
 
 if(SPINCUE_BUILD_EXTRAS)
-  find_library(LZ4_LIBRARY lz4 REQUIRED) # FLANN's headers call it
   add_subdirectory(examples)
   add_subdirectory(bench)
 endif()

@@ -1,3 +1,5 @@
+find_library(LZ4_LIBRARY lz4 REQUIRED) # FLANN's headers call it
+
 add_library(spincue_benchmark STATIC
   bop.cpp command.cpp compare.cpp cue_quality.cpp generated.cpp keypoints.cpp measure.cpp method.cpp
   ours.cpp plot.cpp scale.cpp score.cpp stages.cpp suite.cpp suite_file.cpp

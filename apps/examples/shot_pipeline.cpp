@@ -2,12 +2,11 @@
 // that put spincue::CueFilter in front of it. Run it with and without --no-cue to compare.
 #include <pcl/features/shot_omp.h>
 #include <pcl/filters/uniform_sampling.h>
-#include <pcl/search/flann_search.h>
+#include <pcl/kdtree/kdtree_flann.h>
 #include <spincue/cue_filter.h>
 
 #include <algorithm>
-#include <pcl/search/impl/flann_search.hpp>
-#include <pcl/search/impl/search.hpp>
+#include <pcl/kdtree/impl/kdtree_flann.hpp>
 
 #include "examples/example.h"
 #include "pipeline/locate.h"
@@ -17,7 +16,7 @@ namespace {
 
 using namespace spincue::pipeline;
 using Descriptors = pcl::PointCloud<pcl::SHOT352>;
-using Forest = pcl::search::FlannSearch<pcl::SHOT352, flann::L2<float>>;
+using Tree = pcl::KdTreeFLANN<pcl::SHOT352, flann::L2<float>>;
 
 // In diameters of the median model, so that one description of the scene serves all models.
 constexpr double kVoxel = 0.02;
@@ -26,8 +25,10 @@ constexpr double kModelSampling = 0.06;
 constexpr double kShotRadius = 0.2;
 
 constexpr std::size_t kViewStep = 3;    // about 20 of the training views
-constexpr int kChecks = 128;            // leaves of the forest that a search visits
 constexpr float kMatchDistance = 0.3F;  // squared, between unit descriptors
+// FLANN's epsilon: an exact search in 352 dimensions visits nearly every leaf. FLANN's random
+// forest would be no faster, and cannot be seeded.
+constexpr float kSearchSlack = 8;
 
 struct Described {
   Cloud::Ptr keypoints = pcl::make_shared<Cloud>();
@@ -37,8 +38,7 @@ struct Described {
 struct Target {
   std::vector<View> views;
   Described described;
-  Forest::Ptr forest =
-      pcl::make_shared<Forest>(true, std::make_shared<Forest::KdTreeMultiIndexCreator>(4));
+  Tree::Ptr tree = pcl::make_shared<Tree>();
 };
 
 class ShotPipeline {
@@ -94,9 +94,9 @@ class ShotPipeline {
       describe(resample(view.surface.points, kVoxel * size_, options_.threads),
                kModelSampling * size_, target.described);
     }
-    target.forest->setChecks(kChecks);
+    target.tree->setEpsilon(kSearchSlack);
     if (!target.described.descriptors->empty())
-      target.forest->setInputCloud(target.described.descriptors);
+      target.tree->setInputCloud(target.described.descriptors);
   }
 
   // Appends SHOT descriptors at uniformly sampled keypoints.
@@ -130,7 +130,7 @@ class ShotPipeline {
     pcl::Indices nearest;
     std::vector<float> distances;
     for (std::size_t i = 0; i < scene.descriptors->size(); ++i) {
-      target.forest->nearestKSearch((*scene.descriptors)[i], 1, nearest, distances);
+      target.tree->nearestKSearch((*scene.descriptors)[i], 1, nearest, distances);
       if (distances[0] < kMatchDistance)
         matches.emplace_back(nearest[0], static_cast<pcl::index_t>(i), distances[0]);
     }

@@ -11,4 +11,6 @@ poses() { grep -o '"pose":[^"]*' || true; }
 expected=$("$spincue" find --pipeline pcl --json "${inputs[@]}" | poses)
 [[ -n $expected ]] || { echo "the pipeline found nothing"; exit 1; }
 [[ $("$paper" "${inputs[@]}" | poses) == "$expected" ]] || { echo "the example differs"; exit 1; }
-[[ -n $("$shot" "${inputs[@]}" | poses) ]] || { echo "SHOT found nothing"; exit 1; }
+first=$("$shot" "${inputs[@]}" | poses)
+[[ -n $first ]] || { echo "SHOT found nothing"; exit 1; }
+[[ $("$shot" "${inputs[@]}" --threads 1 | poses) == "$first" ]] || { echo "SHOT varies"; exit 1; }
