@@ -6,6 +6,8 @@ add_executable(spincue
 target_link_libraries(spincue PRIVATE spincue_io spincue_picture spincue_simulate CLI11::CLI11
                       Boost::boost ${CMAKE_DL_LIBS})
 target_link_options(spincue PRIVATE LINKER:--as-needed)
+# Boost.Geometry 1.74 includes a header that Boost itself has deprecated.
+set_property(SOURCE labels.cpp PROPERTY COMPILE_DEFINITIONS BOOST_ALLOW_DEPRECATED_HEADERS)
 
 # The build tree and the installed tree keep the module at the same place, seen from the program.
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
