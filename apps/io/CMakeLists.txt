@@ -1,4 +1,3 @@
-find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(VTK REQUIRED QUIET COMPONENTS FiltersCore FiltersGeometry IOGeometry IOLegacy)
@@ -12,5 +11,12 @@ target_include_directories(spincue_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_include_directories(spincue_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 target_link_libraries(spincue_io
   PUBLIC spincue::core nlohmann_json::nlohmann_json
-  PRIVATE pcl_io Iconv::Iconv PNG::PNG
+  PRIVATE pcl_io PNG::PNG
           VTK::FiltersCore VTK::FiltersGeometry VTK::IOGeometry VTK::IOLegacy)
+
+# glibc has iconv, which is all that FindIconv asks. But conda's iconv.h comes first on the include
+# path, and needs its own library.
+find_library(ICONV_LIBRARY iconv)
+if(ICONV_LIBRARY)
+  target_link_libraries(spincue_io PRIVATE ${ICONV_LIBRARY})
+endif()
