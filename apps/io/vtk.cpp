@@ -151,6 +151,24 @@ bool checkSections(const Input& input) {
   return is_text;
 }
 
+// VTK 9.7 takes a text that ends among its points for whole, and leaves the rest at zero.
+void checkPointsAreAllThere(const Input& text) {
+  std::size_t points = 0;
+  std::size_t words_seen = 0;
+  for (Lines lines(text, text.bytes.size()); lines.next();) {
+    const Words& words = lines.words();
+    const bool is_past_title = lines.lineNumber() > 2;
+    if (points == 0 && is_past_title && words.size() > 1 && lowerCase(words[0]) == "points") {
+      points = parseCount(words[1]).value_or(0);
+    }
+    if (points == 0) continue;
+    words_seen += words.size();
+    // Three for each point, and three for the heading: POINTS, the count and the type.
+    if (words_seen / 3 > points) return;
+  }
+  if (points > 0) fail("truncated: it ends before the last of its ", points, " points");
+}
+
 }  // namespace
 
 Cloud readStl(const Input& input, const std::string& path) {
@@ -182,6 +200,7 @@ Cloud readStl(const Input& input, const std::string& path) {
 Cloud readVtk(const Input& input, const std::string& path) {
   if (!startsWith(input.bytes, "# vtk")) fail("does not start with \"# vtk DataFile\"");
   const bool is_text = checkSections(input);
+  if (is_text) checkPointsAreAllThere(input);
   return readIsolated([&] {
     const vtkNew<vtkDataSetReader> reader;
     reader->ReadAllScalarsOn();
