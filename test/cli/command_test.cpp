@@ -47,7 +47,9 @@ TEST_F(Commands, HelpHasExamplesAndVersionNamesTheVectorPath) {
   for (const std::string command : {"demo", "train", "find", "cue", "keypoints", "info"}) {
     const Outcome help = spincue({command, "--help"});
     EXPECT_EQ(help.code, 0);
-    EXPECT_TRUE(mentions(help.out, "Example:\n  spincue " + command)) << help.out;
+    // Some releases of CLI11 drop the example's indent.
+    EXPECT_TRUE(mentions(replaced(help.out, "\n  ", "\n"), "Example:\nspincue " + command))
+        << help.out;
   }
   EXPECT_TRUE(mentions(spincue({"--version"}).out, spincue_isa_name(SPINCUE_ISA_AUTO)));
 }
