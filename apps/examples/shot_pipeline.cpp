@@ -21,7 +21,7 @@ using Tree = pcl::KdTreeFLANN<pcl::SHOT352, flann::L2<float>>;
 // In diameters of the median model, so that one description of the scene serves all models.
 constexpr double kVoxel = 0.02;
 constexpr double kSceneSampling = 0.05;
-constexpr double kModelSampling = 0.06;
+constexpr double kModelSampling = 0.03;  // within the grouping's tolerance of any scene keypoint
 constexpr double kShotRadius = 0.2;
 
 constexpr std::size_t kViewStep = 3;    // about 20 of the training views
