@@ -143,13 +143,20 @@ SC_INLINE size_t wi_pack(void* to, sc_wi value, unsigned bits) {
 #if SC_LANES == 16
   wi_store(to, (sc_wi)_mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)value));
 #elif SC_LANES == 8
-  /* The lane numbers of each 4-bit mask, a byte each. */
-  static const uint32_t ORDER[16] = {0,     0,       0x1,     0x100,    0x2,   0x200,
-                                     0x201, 0x20100, 0x3,     0x300,    0x301, 0x30100,
-                                     0x302, 0x30200, 0x30201, 0x3020100};
-  const uint64_t order = ORDER[bits & 15] | (uint64_t)(ORDER[bits >> 4] + 0x4040404)
-                                                << (8 * __builtin_popcount(bits & 15));
-  const __m256i lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)order));
+  /* The lane numbers of each mask, a byte each. A lane's place is the number of set bits below. */
+#define SC_LANE(m, lane) \
+  ((uint64_t)((m) >> (lane)&1) * (lane) << 8 * __builtin_popcount((m) % (1 << (lane))))
+#define SC_ORDER(m)                                                                                \
+  (SC_LANE(m, 1) | SC_LANE(m, 2) | SC_LANE(m, 3) | SC_LANE(m, 4) | SC_LANE(m, 5) | SC_LANE(m, 6) | \
+   SC_LANE(m, 7))
+#define SC_4_ORDERS(m) SC_ORDER(m), SC_ORDER((m) + 1), SC_ORDER((m) + 2), SC_ORDER((m) + 3)
+#define SC_16_ORDERS(m) \
+  SC_4_ORDERS(m), SC_4_ORDERS((m) + 4), SC_4_ORDERS((m) + 8), SC_4_ORDERS((m) + 12)
+#define SC_64_ORDERS(m) \
+  SC_16_ORDERS(m), SC_16_ORDERS((m) + 16), SC_16_ORDERS((m) + 32), SC_16_ORDERS((m) + 48)
+  static const uint64_t ORDER[256] = {SC_64_ORDERS(0), SC_64_ORDERS(64), SC_64_ORDERS(128),
+                                      SC_64_ORDERS(192)};
+  const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i*)&ORDER[bits]));
   wi_store(to, (sc_wi)_mm256_permutevar8x32_epi32((__m256i)value, lanes));
 #else
   size_t count = 0;

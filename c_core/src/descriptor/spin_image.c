@@ -5,6 +5,8 @@
 #include "base/sort.h"
 #include "geometry/bins.h"
 
+/* Queries within a cell of this many radii share one search for neighbours. */
+static const float GROUP_SIZE = 0.5F;
 enum { QUERY_GRAIN = 128, POINT_GRAIN = 8192, SAMPLED_RADII = 255 };
 
 typedef struct spin_job {
@@ -13,7 +15,7 @@ typedef struct spin_job {
   const spincue_spin_options* options;
   spincue_isa isa;
   sc_frame frame;
-  sc_bins bins;
+  sc_bins bins, groups;    /* of the surface and of the queries */
   sc_points points;        /* by cell */
   sc_spin_square* squares; /* a set per worker */
   float* images;
@@ -66,18 +68,62 @@ static bool read_query(const spin_job* job, size_t index, sc_spin_query* query) 
          (v3_dot(query->normal, query->normal) > 0 || !sc_spin_compares_normals(job->options));
 }
 
+static void write_no_image(const spin_job* job, size_t index) {
+  float* image = job->images + index * job->stride;
+  for (size_t bin = 0; bin < spincue_spin_bins(job->options->width); ++bin) image[bin] = NAN;
+}
+
+/* A ball that holds the spheres of all the queries, with room for rounding. */
+static sc_ball enclose(const sc_spin_query* queries, size_t count) {
+  sc_v3 shift = {0, 0, 0};
+  for (size_t i = 0; i < count; ++i)
+    shift = v3_along(shift, v3_sub(queries[i].centre, queries[0].centre), 1 / (float)count);
+  sc_ball ball = {v3_add(queries[0].centre, shift), 0};
+  for (size_t i = 0; i < count; ++i) {
+    const float reach = sqrtf(v3_distance2(queries[i].centre, ball.centre)) + queries[i].radius;
+    ball.radius = sc_max(ball.radius, 1.001F * reach);
+  }
+  return ball;
+}
+
+/* `members` lists at most QUERY_GRAIN queries that lie close together. */
+static void spin_group(const spin_job* job, const uint32_t* members, size_t count,
+                       sc_spin_square* squares) {
+  sc_spin_query queries[QUERY_GRAIN];
+  uint32_t indices[QUERY_GRAIN];
+  size_t usable = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if (read_query(job, members[i], &queries[usable])) {
+      indices[usable++] = members[i];
+    } else {
+      write_no_image(job, members[i]);
+    }
+  }
+  const sc_grid* grid = &job->bins.grid;
+  SC_LOCAL_POINTS(near, SC_MOST_GATHERED);
+  const bool shared = usable > 0 && SC_PICK(job->isa, sc_spin_gather)(
+                                        &job->points, grid, enclose(queries, usable), &near);
+  for (size_t i = 0; i < usable; ++i) {
+    if (!SC_PICK(job->isa, sc_spin_image)(shared ? &near : &job->points, shared ? NULL : grid,
+                                          &queries[i], job->options, squares,
+                                          job->images + indices[i] * job->stride)) {
+      write_no_image(job, indices[i]);
+    }
+  }
+}
+
 static void spin_queries(void* data, size_t begin, size_t end, int worker) {
   const spin_job* job = data;
+  const sc_bins* groups = &job->groups;
   sc_spin_square* squares = job->squares + (size_t)worker * sc_spin_squares(job->options);
-  const size_t bins = spincue_spin_bins(job->options->width);
   for (size_t i = begin; i < end; ++i) {
-    float* image = job->images + i * job->stride;
-    sc_spin_query query;
-    if (!read_query(job, i, &query) ||
-        !SC_PICK(job->isa, sc_spin_image)(&job->points, &job->bins.grid, &query, job->options,
-                                          squares, image)) {
-      for (size_t bin = 0; bin < bins; ++bin) image[bin] = NAN;
-    }
+    if (groups->cell[i] == SC_NONE) write_no_image(job, i);
+  }
+  end = sc_fewer(end, groups->grid.start[groups->grid.count]);
+  while (begin < end) {
+    const size_t stop = sc_fewer(end, groups->grid.start[groups->cell[groups->items[begin]] + 1]);
+    spin_group(job, groups->items + begin, stop - begin, squares);
+    begin = stop;
   }
 }
 
@@ -114,8 +160,12 @@ static bool spin_all(spincue_context* context, spin_job* job) {
   job->frame = choose_frame(job->surface, radius);
   const sc_source source = {
       .count = job->surface->count, .cloud = job->surface, .frame = job->frame};
-  if (!sc_bin(context, &context->keep, &context->keep, &source, (float)(radius / job->frame.unit),
-              SC_BIN_INDICES, &job->bins)) {
+  const spincue_cloud* centres = &job->queries->centres;
+  const sc_source queries = {.count = centres->count, .cloud = centres, .frame = job->frame};
+  const float size = (float)(radius / job->frame.unit);
+  sc_arena* keep = &context->keep;
+  if (!sc_bin(context, keep, keep, &source, size, SC_BIN_INDICES, &job->bins) ||
+      !sc_bin(context, keep, keep, &queries, GROUP_SIZE * size, SC_BIN_INDICES, &job->groups)) {
     return false;
   }
   job->points.count = job->bins.grid.start[job->bins.grid.count];

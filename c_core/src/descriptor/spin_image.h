@@ -5,7 +5,7 @@
 #include <spincue/spincue.h>
 
 #include "base/dispatch.h"
-#include "geometry/grid.h"
+#include "geometry/tiles.h"
 
 typedef struct sc_spin_query {
   sc_v3 centre, normal, axis; /* unit vectors; the normal may be zero if no option compares them */
@@ -25,6 +25,13 @@ static inline size_t sc_spin_squares(const spincue_spin_options* options) {
 static inline bool sc_spin_compares_normals(const spincue_spin_options* options) {
   return options->angular || options->support_angle_cos > 0;
 }
+
+enum { SC_MOST_GATHERED = 4096 };
+
+/* Copies the points in the ball, and their normals if they have any, to `to`, which has room for
+ * SC_MOST_GATHERED and a vector more. False if they do not fit. */
+SC_DECLARE_KERNEL(bool, sc_spin_gather,
+                  (const sc_points* points, const sc_grid* grid, sc_ball ball, sc_points* to));
 
 /* One image. `points` are sorted by `grid`; with a null grid, all are tried. Their normals are read
  * only if the options compare them, and are zero where unknown. `squares` is scratch memory.

@@ -1,10 +1,10 @@
-/* An image takes four steps, none with a branch for each point: list the vectors of points that
- * touch the sphere, sift out the neighbours inside the support, add each to the square of the image
- * that it falls in with one four-wide sum, and fold the squares' corners into bins. */
+/* An image takes three steps, none with a branch for each point: sift out the neighbours inside the
+ * support, add each to the square of the image that it falls in with one four-wide sum, and fold
+ * the squares' corners into bins. */
 #include "base/wide_vec.h"
 #include "descriptor/spin_image.h"
 
-enum { BATCH = 1024, MOST_LISTED = BATCH / SC_LANES, ROOM = BATCH + 2 * SC_MAX_LANES };
+enum { BATCH = 1024, ROOM = BATCH + 2 * SC_MAX_LANES };
 
 typedef float quad __attribute__((vector_size(16), may_alias));
 
@@ -14,9 +14,6 @@ typedef struct spinner {
   const spincue_spin_options* options;
   quad *weights, *angles;
   size_t in_sphere, in_support;
-
-  size_t listed;
-  uint32_t first[MOST_LISTED], near[MOST_LISTED]; /* a vector's first point, and a bit per lane */
 } spinner;
 
 /* Neighbours in the support. In a radial image, alpha2 is the squared distance. */
@@ -37,38 +34,40 @@ SC_INLINE sc_wf wf_asin(sc_wf sine) {
 }
 
 /* The flags are constants at each call, so the usual images get loops with no test of them. */
-SC_INLINE void sift(spinner* spin, bool radial, bool compares, bool angular, neighbours* to) {
+SC_INLINE void sift(spinner* spin, sc_range range, bool radial, bool compares, bool angular,
+                    neighbours* to) {
   const sc_points points = *spin->points;
   const sc_w3 centre = w3_of(spin->query->centre);
   const sc_w3 axis = w3_of(spin->query->axis);
   const sc_w3 own_normal = w3_of(spin->query->normal);
   const float least_cosine = spin->options->support_angle_cos;
-  const float half_radius2 = sc_square(spin->query->radius) / 2;
-  const size_t listed = spin->listed;
+  const float radius2 = sc_square(spin->query->radius);
   size_t count = 0;
-  size_t in_sphere = 0;
-  for (size_t k = 0; k < listed; ++k) {
-    const sc_w3 offset = w3_sub(w3_get(points.at, spin->first[k]), centre);
+  sc_wi in_sphere = {0};
+  sc_wi left = (int32_t)(range.end - range.begin) - wi_lanes();
+  for (size_t i = range.begin; i < range.end; i += SC_LANES, left -= SC_LANES) {
+    const sc_w3 offset = w3_sub(w3_get(points.at, i), centre);
     const sc_wf distance2 = w3_dot(offset, offset);
     const sc_wf beta = w3_dot(offset, axis);
     const sc_wf alpha2 = radial ? distance2 : distance2 - beta * beta;
-    sc_wi inside = distance2 > 0;
-    if (!radial) inside &= wf_max(alpha2, beta * beta) < half_radius2;
+    sc_wi inside = (distance2 < radius2) & (left > 0);
+    in_sphere -= inside;
+    inside &= distance2 > 0;
+    if (!radial) inside &= wf_max(alpha2, beta * beta) < radius2 / 2;
     sc_wf cosine = {0};
     if (compares) {
-      const sc_w3 normal = w3_get(points.normal, spin->first[k]);
+      const sc_w3 normal = w3_get(points.normal, i);
       cosine = wf_abs(w3_dot(normal, own_normal));
       inside &= cosine >= least_cosine;
       if (angular) inside &= w3_dot(normal, normal) > 0;
     }
-    const unsigned bits = spin->near[k] & wi_bits(inside);
-    in_sphere += (size_t)__builtin_popcount(spin->near[k]);
+    const unsigned bits = wi_bits(inside);
     if (angular) wi_pack(to->cosine + count, (sc_wi)cosine, bits);
     wi_pack(to->alpha2 + count, (sc_wi)alpha2, bits);
     count += wi_pack(to->beta + count, (sc_wi)beta, bits);
   }
   to->count = count;
-  spin->in_sphere += in_sphere;
+  spin->in_sphere += (size_t)wf_sum(wf_from(in_sphere));
 }
 
 /* Finds each neighbour's square, and leaves its place within that in alpha2 and beta. */
@@ -100,15 +99,15 @@ SC_INLINE quad bilinear(float alpha, float beta) {
          (beta * (quad){-1, 1, -1, 1} + (quad){1, 0, 1, 0});
 }
 
-static void add_listed(spinner* spin) {
+static void add_batch(spinner* spin, sc_range range) {
   const spincue_spin_options* options = spin->options;
   neighbours found;
   if (options->radial || options->angular) {
-    sift(spin, options->radial, sc_spin_compares_normals(options), options->angular, &found);
+    sift(spin, range, options->radial, sc_spin_compares_normals(options), options->angular, &found);
   } else if (options->support_angle_cos > 0) {
-    sift(spin, false, true, false, &found);
+    sift(spin, range, false, true, false, &found);
   } else {
-    sift(spin, false, false, false, &found);
+    sift(spin, range, false, false, false, &found);
   }
   int32_t squares[ROOM];
   locate(spin, &found, squares);
@@ -126,27 +125,11 @@ static void add_listed(spinner* spin) {
     }
   }
   spin->in_support += count;
-  spin->listed = 0;
 }
 
-SC_INLINE void list_range(spinner* spin, size_t begin, size_t end) {
-  const sc_vectors points = spin->points->at;
-  const sc_w3 centre = w3_of(spin->query->centre);
-  const float radius2 = sc_square(spin->query->radius);
-  for (; begin < end; begin += BATCH) {
-    const size_t stop = sc_fewer(end, begin + BATCH);
-    if (spin->listed + sc_blocks(stop - begin, SC_LANES) > MOST_LISTED) add_listed(spin);
-    size_t listed = spin->listed;
-    for (size_t i = begin; i < stop; i += SC_LANES) {
-      const sc_w3 offset = w3_sub(w3_get(points, i), centre);
-      const unsigned near =
-          wi_bits(w3_dot(offset, offset) < radius2) & ((1U << sc_fewer(stop - i, SC_LANES)) - 1);
-      spin->first[listed] = (uint32_t)i;
-      spin->near[listed] = near;
-      listed += near != 0;
-    }
-    spin->listed = listed;
-  }
+static void add_range(spinner* spin, size_t begin, size_t end) {
+  for (; begin < end; begin += BATCH)
+    add_batch(spin, (sc_range){(uint32_t)begin, (uint32_t)sc_fewer(end, begin + BATCH)});
 }
 
 SC_INLINE float folded(const float* corner, size_t row) {
@@ -181,26 +164,44 @@ static void write_image(const spinner* spin, float* image) {
   }
 }
 
+bool SC_KERNEL(sc_spin_gather)(const sc_points* points, const sc_grid* grid, sc_ball ball,
+                               sc_points* to) {
+  const sc_points from = *points;
+  const sc_points near = *to;
+  size_t count = 0;
+  sc_row_walk walk = sc_grid_rows(grid, ball.centre, ball.radius);
+  for (sc_range cells; sc_next_row(&walk, &cells);) {
+    const size_t end = grid->start[cells.end];
+    for (size_t i = grid->start[cells.begin]; i < end; i += SC_LANES) {
+      const sc_w3 point = w3_get(from.at, i);
+      const sc_w3 offset = w3_sub(point, w3_of(ball.centre));
+      const unsigned bits =
+          wi_bits((w3_dot(offset, offset) < sc_square(ball.radius)) & wi_before(i, end));
+      if (from.normal.x) w3_pack(near.normal, count, w3_get(from.normal, i), bits);
+      count += w3_pack(near.at, count, point, bits);
+      if (count > SC_MOST_GATHERED) return false;
+    }
+  }
+  to->count = count;
+  return true;
+}
+
 bool SC_KERNEL(sc_spin_image)(const sc_points* points, const sc_grid* grid,
                               const sc_spin_query* query, const spincue_spin_options* options,
                               sc_spin_square* squares, float* image) {
+  const size_t bins = spincue_spin_bins(options->width);
+  for (size_t bin = 0; bin < bins; bin += 16) __builtin_prefetch(image + bin, 1);
   memset(squares, 0, sc_spin_squares(options) * sizeof *squares);
-  spinner spin; /* not cleared, since its list is long */
-  spin.points = points;
-  spin.query = query;
-  spin.options = options;
-  spin.weights = (quad*)squares;
-  spin.angles = spin.weights + sc_spin_squares(options) / 2;
-  spin.in_sphere = spin.in_support = spin.listed = 0;
+  quad* weights = (quad*)squares;
+  spinner spin = {points, query, options, weights, weights + sc_spin_squares(options) / 2, 0, 0};
   if (grid) {
     sc_row_walk walk = sc_grid_rows(grid, query->centre, query->radius);
     for (sc_range cells; sc_next_row(&walk, &cells);) {
-      list_range(&spin, grid->start[cells.begin], grid->start[cells.end]);
+      add_range(&spin, grid->start[cells.begin], grid->start[cells.end]);
     }
   } else {
-    list_range(&spin, 0, points->count);
+    add_range(&spin, 0, points->count);
   }
-  add_listed(&spin);
   write_image(&spin, image);
   /* As in PCL, a lone point has an image of zeros; any other empty support has no image. */
   const bool empty = spin.in_support == 0 && spin.in_sphere > 1 && !options->angular;

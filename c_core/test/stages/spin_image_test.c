@@ -1,7 +1,8 @@
 /* Against the definition, written out in doubles. test/stages compares with PCL's own class. */
 #include "stage_test.h"
 
-enum { BINS = 153, POINTS = 3000, CENTRES = 40 };
+/* More points than a group of centres can share, so the largest radius searches alone. */
+enum { BINS = 153, POINTS = 5000, CENTRES = 40 };
 
 typedef struct patch {
   vec3 points[POINTS];
