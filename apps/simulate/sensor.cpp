@@ -79,6 +79,9 @@ class DepthBuffer {
 
   // Tests rays against the planes through the camera and each edge, which needs no clipping.
   void drawTriangle(const std::array<Vector3d, 3>& corner, std::uint32_t label) {
+    if (std::max({corner[0].z(), corner[1].z(), corner[2].z()}) <= 0) {
+      return;
+    }
     const AlignedBox2i pixels = pixelsUnder(sensor_, corner, window_);
     Eigen::Matrix3d edges;
     edges << corner[1].cross(corner[2]), corner[2].cross(corner[0]), corner[0].cross(corner[1]);
@@ -112,36 +115,66 @@ double silhouettePixels(const Sensor& sensor, const Mesh& mesh) {
   return alone.pixelsOf(1);
 }
 
-/// Noise of unit variance that varies smoothly over a few pixels.
+/// Noise of unit variance that varies smoothly over `period` pixels.
 class Ripple {
  public:
-  Ripple(const Sensor& sensor, Random& random)
-      : knots_(sensor.width / kPeriod + 2, sensor.height / kPeriod + 2) {
+  Ripple(const Sensor& sensor, int period, Random& random)
+      : period_(period), knots_(sensor.width / period_ + 2, sensor.height / period_ + 2) {
     std::generate_n(knots_.data(), knots_.size(), [&] { return random.normal(); });
   }
   [[nodiscard]] double at(int x, int y) const {
-    const Eigen::Vector2d across = Eigen::Vector2d(kPeriod - x % kPeriod, x % kPeriod).normalized();
-    const Eigen::Vector2d down = Eigen::Vector2d(kPeriod - y % kPeriod, y % kPeriod).normalized();
-    return across.dot(knots_.block<2, 2>(x / kPeriod, y / kPeriod) * down);
+    const Eigen::Vector2d across = Eigen::Vector2d(period_ - x % period_, x % period_).normalized();
+    const Eigen::Vector2d down = Eigen::Vector2d(period_ - y % period_, y % period_).normalized();
+    return across.dot(knots_.block<2, 2>(x / period_, y / period_) * down);
   }
 
  private:
-  static constexpr int kPeriod = 6;
+  int period_;
   Eigen::MatrixXd knots_;
 };
+
+/// The hit at a pixel, with the mean depth of the surface that it lies on within the window.
+/// What is thin beside the window is lost to the surface behind it.
+Hit matched(const DepthBuffer& buffer, const Vector2i& pixel, int window) {
+  constexpr double kSameSurface = 0.04;  // as a share of the depth
+  Hit hit = buffer.at(pixel);
+  if (window == 0 || hit.depth == kFar) {
+    return hit;
+  }
+  double sum = hit.depth;
+  double count = 1;
+  int spanning = 0;
+  Hit behind;
+  // Opposite pixels are taken together, so that a slope is not shifted at its rim.
+  for (int y = 0; y <= window; ++y) {
+    for (int x = y == 0 ? 1 : -window; x <= window; ++x) {
+      const Hit& one = buffer.at(pixel + Vector2i(x, y));
+      const Hit& other = buffer.at(pixel - Vector2i(x, y));
+      if (std::abs(one.depth + other.depth - 2 * hit.depth) < kSameSurface * hit.depth) {
+        sum += one.depth + other.depth;
+        count += 2;
+      } else if (std::min(one.depth, other.depth) > (1 + kSameSurface / 2) * hit.depth) {
+        ++spanning;
+        behind = one;
+      }
+    }
+  }
+  hit.depth = sum / count;
+  return 2 * spanning > window * (window + 1) ? behind : hit;
+}
 
 double roundTo(double value, double step) {
   return step > 0 ? step * std::round(value / step) : value;
 }
 
 /// The depth that the sensor reports for a hit, or NaN.
-double measure(const Sensor& sensor, const Hit& hit, double ripple, Random& random) {
+double measure(const Sensor& sensor, const Hit& hit, double smooth_error, Random& random) {
   const double incidence = std::acos(std::min(hit.facing, 1.0F)) * 180 / kPi;
   if (hit.depth == kFar || incidence > sensor.grazing_angle + random.uniform(0, 10) ||
       random.uniform() < sensor.dropout) {
     return std::numeric_limits<double>::quiet_NaN();
   }
-  const double error = sensor.noise * random.normal() + sensor.ripple * ripple;
+  const double error = sensor.noise * random.normal() + smooth_error;
   const double disparity = kMetre * kMetre / hit.depth + error;
   return roundTo(kMetre * kMetre / roundTo(disparity, sensor.disparity_step), sensor.depth_step);
 }
@@ -204,12 +237,19 @@ Scan scan(const Scene& scene, const Sensor& sensor, std::uint64_t seed) {
   }
 
   Random random(seed);
-  const Ripple ripple(sensor, random);
+  const Ripple ripple(sensor, 6, random);
+  Random optics(~seed);
+  const Ripple swell(sensor, 40, optics);
+  const std::array<Ripple, 2> wobble{Ripple(sensor, 14, optics), Ripple(sensor, 14, optics)};
   for (int y = 0; y < sensor.height; ++y) {
     for (int x = 0; x < sensor.width; ++x) {
-      const Eigen::Array2d slip = sensor.jitter * Eigen::Array2d{random.normal(), random.normal()};
-      const Hit& hit = buffer.at(Vector2i(x, y) + slip.round().cast<int>().matrix());
-      const double depth = measure(sensor, hit, ripple.at(x, y), random);
+      const Eigen::Array2d slip =
+          sensor.jitter * Eigen::Array2d{random.normal(), random.normal()} +
+          sensor.wobble * Eigen::Array2d(wobble[0].at(x, y), wobble[1].at(x, y));
+      const Hit hit =
+          matched(buffer, Vector2i(x, y) + slip.round().cast<int>().matrix(), sensor.window);
+      const double depth = measure(
+          sensor, hit, sensor.ripple * ripple.at(x, y) + sensor.swell * swell.at(x, y), random);
       result.points.emplace_back((depth * rayThrough(sensor, {x, y})).cast<float>());
       result.labels.push_back(hit.label);
     }

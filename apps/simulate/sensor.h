@@ -10,12 +10,15 @@ struct Sensor {
   int width = 640;
   int height = 480;
   double focal = 575;  ///< in pixels; the principal point is (width / 2, height / 2)
-  /// The next three hold at a depth of one metre, and grow with its square.
+  /// The next four hold at a depth of one metre, and grow with its square.
   double noise = 0;           ///< standard deviation of depth, independent between pixels
   double ripple = 0;          ///< the same, but smooth over several pixels
+  double swell = 0;           ///< the same, but smooth over tens of pixels
   double disparity_step = 0;  ///< between the depths that the sensor can tell apart
   double depth_step = 0;      ///< of the stored image, at any depth
   double jitter = 0;          ///< sideways error in pixels, which frays outlines
+  double wobble = 0;          ///< the same, but smooth, which bends them
+  int window = 0;             ///< radius in pixels of the patch that is matched, which blurs detail
   double grazing_angle = 90;  ///< returns fade out over the 10 degrees of incidence past this
   double dropout = 0;         ///< share of pixels lost at random
   double baseline = 0;        ///< to the projector, whose shadows give no return

@@ -182,6 +182,30 @@ TEST(Sensor, HasNoiseThatGrowsWithDepthSquared) {
   }
 }
 
+TEST(Sensor, SwellsOverTensOfPixels) {
+  Sensor sensor;
+  sensor.swell = 2;
+  const Points points = scan({{plate(9000, 0, 1000)}}, sensor, 1).points;
+  double squares = 0;
+  for (const auto& point : points) squares += std::pow(point.z() - 1000, 2);
+  EXPECT_NEAR(std::sqrt(squares / points.size()), 2, 0.3);
+  for (int x = 1; x < sensor.width; ++x) EXPECT_NEAR(points[x].z(), points[x - 1].z(), 0.5);
+}
+
+TEST(Sensor, LosesWhatIsThinBesideItsWindow) {
+  const auto near_points = [](double width, int window) {
+    Sensor sensor;
+    sensor.window = window;
+    const Body bar{box(width, 200, 1), Isometry3d(Eigen::Translation3d(0.3, 0, 575)), std::nullopt};
+    const Points points = scan({{plate(9000, 0, 1000), bar}}, sensor, 1).points;
+    return std::count_if(points.begin(), points.end(),
+                         [](const auto& point) { return point.z() < 900; });
+  };
+  EXPECT_NEAR(near_points(2, 0), 400, 5);
+  EXPECT_EQ(near_points(2, 4), 0);
+  EXPECT_NEAR(near_points(40, 4), 8000, 100);
+}
+
 TEST(Sensor, QuantisesDepth) {
   Sensor sensor;
   sensor.depth_step = 4;
