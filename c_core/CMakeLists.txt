@@ -55,6 +55,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     FLAGS -DSC_ISA=avx512 -ffp-contract=fast -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mbmi -mpopcnt)
 endif()
 
+# The same objects with nothing hidden, for the program that fits the core's weights.
+add_library(spincue_core_internals STATIC EXCLUDE_FROM_ALL
+            $<GENEX_EVAL:$<TARGET_PROPERTY:spincue_core,SOURCES>>)
+target_include_directories(spincue_core_internals INTERFACE include src)
+target_link_libraries(spincue_core_internals PRIVATE ${core_dependencies})
+set_target_properties(spincue_core_internals PROPERTIES LINKER_LANGUAGE C)
+
 include(cmake/install.cmake)
 
 if(BUILD_TESTING)

@@ -8,6 +8,8 @@
 #include <spincue/spin_image.h>
 #include <spincue/spincue.h>
 
+#include <numeric>
+
 #include "bench/json.h"
 #include "bench/ours.h"
 #include "bench/peers/global_verification.h"
@@ -68,16 +70,24 @@ class StageRace {
   void raceCue() {
     start("Cue, one model");
     time("PCL: voxel grid, normals, spin images", [&] { return pclSpinImages(resample()); });
+    std::vector<std::size_t> by_size(models_.size());
+    std::iota(by_size.begin(), by_size.end(), 0);
+    std::sort(by_size.begin(), by_size.end(), [&](std::size_t a, std::size_t b) {
+      return suite_.parts[a].diameter < suite_.parts[b].diameter;
+    });
     std::vector<std::uint8_t> kept(scan_.count);
-    time("C API", [&] {
+    const auto cue = [&](std::size_t model) {
       spincue_cue_result result{};
-      trained_.check(spincue_cue(context(), trained_.handles.data(), 1, &view_, nullptr, nullptr,
+      trained_.check(spincue_cue(context(), &trained_.handles[model], 1, &view_, nullptr, nullptr,
                                  kept.data(), &result));
       return io::join(result.kept_count, " points");
-    });
+    };
+    const std::size_t middling = by_size[(by_size.size() - 1) / 2];
+    time("C API", [&] { return cue(middling); });
+    time("C API, smallest model", [&] { return cue(by_size[0]); });
     CueFilter<pcl::PointXYZ> filter;
     filter.setNumberOfThreads(threads_);
-    filter.setModel(models_[0]);
+    filter.setModel(models_[middling]);
     time("`CueFilter`", [&] {
       pcl::Indices indices;
       filter.setInputCloud(cloud_);
@@ -85,7 +95,8 @@ class StageRace {
       pipeline::check(filter);
       return io::join(indices.size(), " points");
     });
-    timeCommand({"cue", "-m", model_arguments_[1], scan_file_, "-o", folder_ / "out.pcd"});
+    timeCommand(
+        {"cue", "-m", model_arguments_[2 * middling + 1], scan_file_, "-o", folder_ / "out.pcd"});
   }
 
   void raceSpinImages() {

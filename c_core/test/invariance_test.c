@@ -139,6 +139,26 @@ static void stray_points_far_away(void** state) {
   assert_parts_and_free(w, &scene, no_motion());
 }
 
+/* A depth camera's noise grows with range, until far points seem to hide each other. */
+static void a_noisy_far_background(void** state) {
+  const world* w = *state;
+  scan scene = copy_scan(&w->scene);
+  uint64_t random = 8;
+  for (size_t i = 0; i < scene.count; ++i) {
+    if (isnan(scene.points[i].z) || scene.labels[i] != 0 || i % scene.width > scene.width / 12)
+      continue;
+    scene.points[i] = times(scene.points[i], 6 * (1 + 0.03 * next_normal(&random)));
+  }
+  for (int shuffled = 0; shuffled < 2; ++shuffled) {
+    if (shuffled) shuffle_scan(&scene);
+    const spincue_cloud cloud = view_of(&scene);
+    const spincue_find_result result = find_parts(w, &cloud);
+    assert_true(result.scene.has_viewpoint);
+    assert_parts(w, &result, no_motion());
+  }
+  free_scan(&scene);
+}
+
 static void merged_stations(void** state) {
   const world* w = *state;
   enum { STATIONS = 3 };
@@ -270,6 +290,7 @@ int main(void) {
       cmocka_unit_test(every_point_repeated),
       cmocka_unit_test(a_million_copies_of_one_point),
       cmocka_unit_test(stray_points_far_away),
+      cmocka_unit_test(a_noisy_far_background),
       cmocka_unit_test(merged_stations),
       cmocka_unit_test(lidar_rings),
       cmocka_unit_test(unaligned_floats_with_unknown_normals),

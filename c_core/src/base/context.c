@@ -123,6 +123,13 @@ bool sc_fail(spincue_context* context, spincue_status status, const char* format
   return false;
 }
 
+bool sc_forgive(spincue_context* context, spincue_status status) {
+  if (context->status != status) return false;
+  context->status = SPINCUE_OK;
+  context->message[0] = '\0';
+  return true;
+}
+
 void sc_note_out_of_memory(spincue_context* context) {
   sc_fail(context, SPINCUE_OUT_OF_MEMORY, "out of memory");
 }

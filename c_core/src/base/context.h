@@ -6,11 +6,17 @@
 
 #include "base/arena.h"
 
+struct sc_clues;
+
 struct spincue_context {
   int threads;
   spincue_isa isa; /* never AUTO */
   spincue_progress progress;
   void* progress_user;
+
+  /* See sc_watch. */
+  void (*witness)(void* user, const spincue_instance* about, const struct sc_clues* clues);
+  void* witness_user;
 
   sc_arena keep;    /* a stage's results: they last until the next public call */
   sc_arena scratch; /* a stage's temporaries: it marks and releases them */
@@ -32,6 +38,9 @@ spincue_status sc_end(spincue_context* context);
 /* Records the call's first failure. Always false, so that a stage can return it. */
 bool sc_fail(spincue_context* context, spincue_status status, const char* format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Lets the call go on if it failed with this status, and returns whether it had. */
+bool sc_forgive(spincue_context* context, spincue_status status);
 
 /* Fails the call unless the named option is from 0 to 1. */
 static inline bool sc_check_share(spincue_context* context, float value, const char* name) {

@@ -32,10 +32,4 @@ static inline const double* sc_eigen_top_vector(const sc_eigen* eigen) {
   return eigen->vectors + (eigen->size - 1) * eigen->size;
 }
 
-static inline double sc_inner(const double* a, const double* b, size_t count) {
-  double sum = 0;
-  for (size_t i = 0; i < count; ++i) sum += a[i] * b[i];
-  return sum;
-}
-
 #endif

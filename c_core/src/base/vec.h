@@ -20,6 +20,12 @@ static inline float sc_square(float value) { return value * value; }
 static inline size_t sc_fewer(size_t a, size_t b) { return a < b ? a : b; }
 static inline float sc_logistic(float log_odds) { return 1 / (1 + expf(-log_odds)); }
 
+static inline double sc_inner(const double* a, const double* b, size_t count) {
+  double sum = 0;
+  for (size_t i = 0; i < count; ++i) sum += a[i] * b[i];
+  return sum;
+}
+
 typedef struct sc_v3 {
   float x, y, z;
 } sc_v3;

@@ -27,6 +27,7 @@ SC_INLINE void system_add(sc_wide_system* system, const sc_wf terms[SC_TERMS], s
 typedef struct sc_solution {
   float x[SC_UNKNOWNS];
   float before, after; /* the weighted sum of squared residuals at 0 and at x */
+  float looseness;     /* 1 over the root of the determinant */
 } sc_solution;
 
 /* Cholesky's method, with `damping` added to the diagonal. */
@@ -35,12 +36,13 @@ SC_INLINE sc_solution system_solve(const sc_wide_system* system, const float dam
   for (int row = 0, at = 0; row < SC_TERMS; ++row) {
     for (int column = row; column < SC_TERMS; ++column) a[row][column] = wf_sum(system->sums[at++]);
   }
-  sc_solution solution = {.before = a[SC_UNKNOWNS][SC_UNKNOWNS]};
+  sc_solution solution = {.before = a[SC_UNKNOWNS][SC_UNKNOWNS], .looseness = 1};
 #pragma GCC unroll 6
   for (int i = 0; i < SC_UNKNOWNS; ++i) {
     const float scale = 1 / sqrtf(sc_max(a[i][i] + damping[i], 1e-12F));
     for (int k = i + 1; k < SC_TERMS; ++k) a[i][k] *= scale;
     a[i][i] = scale;
+    solution.looseness *= scale;
     for (int j = i + 1; j < SC_TERMS; ++j) {
       for (int k = j; k < SC_TERMS; ++k) a[j][k] -= a[i][j] * a[i][k];
     }

@@ -154,6 +154,7 @@ static bool search_layer(spincue_context* context, search* job) {
   job->next_state = SC_NEW(&context->scratch, uint8_t, cells);
   for (size_t i = 0; i < job->target_count; ++i) {
     job->targets[i]->odds = SC_NEW(&context->keep, float, cells);
+    job->targets[i]->screened = job->plan.against_scene;
     job->pooled[i] = SC_NEW(&context->keep, float, cells);
   }
   sc_parallel(context, cells, 4096, clear_cells, job);

@@ -1,7 +1,7 @@
 #include "cue/target.h"
 
 bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
-                   const spincue_cloud* cloud, bool sample_planes, sc_hunt* hunt) {
+                   const spincue_cloud* cloud, sc_scene_plan plan, sc_hunt* hunt) {
   if (!sc_check_models(context, models, count) || !sc_cloud_check(context, cloud, "scene"))
     return false;
   *hunt = (sc_hunt){.context = context, .count = count};
@@ -9,10 +9,11 @@ bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models,
   double* diameters = SC_NEW(&context->keep, double, count);
   if (!sc_ok(context)) return false;
   for (size_t i = 0; i < count; ++i) diameters[i] = models[i]->frame.unit;
-  if (!sc_scene_build(context, cloud, diameters, count, sample_planes, &hunt->scene)) return false;
+  if (!sc_scene_build(context, cloud, diameters, count, plan, &hunt->scene)) return false;
   for (size_t i = 0; i < count; ++i) {
-    hunt->targets[i] = (sc_target){models[i], &hunt->scene.layers[hunt->scene.layer_of[i]],
-                                   (float)fmin(diameters[i] / hunt->scene.frame.unit, 1e8), NULL};
+    hunt->targets[i] =
+        (sc_target){models[i], &hunt->scene.layers[hunt->scene.layer_of[i]],
+                    (float)fmin(diameters[i] / hunt->scene.frame.unit, 1e8), NULL, false};
   }
   return true;
 }

@@ -10,11 +10,17 @@ typedef struct sc_target {
   const sc_layer* layer;
   float diameter; /* in the scene's local unit */
   float* odds;    /* per cell of the layer: log-odds of lying on the model; null until cued */
+  bool screened;  /* the odds are the Bayes classifier's, so its voters can be judged first */
 } sc_target;
 
 /* In square diameters. A surface at a random slant has 1.4 samples to each square spacing. */
 static inline float sc_sample_area(const sc_target* target) {
   return sc_square(target->layer->level.bins.grid.size / (2 * target->diameter)) / 1.4F;
+}
+
+/* A tiled sample's deviation from its tangent plane, in diameters. */
+static inline float sc_sample_roughness(const sc_target* target, size_t sample) {
+  return target->layer->level.roughness[target->layer->tiles.source[sample]] / target->diameter;
 }
 
 typedef struct sc_hunt {
@@ -26,7 +32,7 @@ typedef struct sc_hunt {
 
 /* Checks the models and the cloud, and prepares the scene for them. */
 bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
-                   const spincue_cloud* cloud, bool sample_planes, sc_hunt* hunt);
+                   const spincue_cloud* cloud, sc_scene_plan plan, sc_hunt* hunt);
 
 /* Handles items [begin, end) of one target. */
 typedef void (*sc_target_task)(void* job, size_t target, size_t begin, size_t end);

@@ -18,7 +18,7 @@ typedef struct sc_range_image {
 bool sc_range_image_build(spincue_context* context, sc_arena* arena, const sc_level* level,
                           sc_v3 viewpoint, sc_range_image* image);
 
-/* How many of the level's cells lie behind something else, for each one off the wide planes.
+/* How many of the level's voxels lie behind something else, for each one off the wide planes.
  * Near 0 from where the scan was really taken. */
 float sc_range_image_hidden(spincue_context* context, const sc_range_image* image,
                             const sc_level* level);

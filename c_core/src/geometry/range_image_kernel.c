@@ -79,10 +79,6 @@ void SC_KERNEL(sc_range_test)(void* data, size_t begin, size_t end, int worker) 
   size_t tested = 0;
   size_t hidden = 0;
   for (size_t cell = begin; cell < end; cell += SC_LANES) {
-    unsigned lanes = 0;
-    for (size_t lane = 0; lane < sc_fewer(SC_LANES, end - cell); ++lane) {
-      lanes |= (unsigned)(level->planar[cell + lane] == 0) << lane;
-    }
     const sc_wi voxel = wi_load(level->voxels.start + cell) & wi_before(cell, end);
     sc_wf range;
     const sc_wi pixel = range_project(image, w3_gather(level->voxels.at, voxel), &range);
@@ -91,8 +87,12 @@ void SC_KERNEL(sc_range_test)(void* data, size_t begin, size_t end, int worker) 
     /* At an edge one side is nearer and the other is not. */
     sc_wi behind = wf_gather(image->range, pixel) < limit;
     for (int k = 0; k < 4; ++k) behind &= wf_gather(image->range, pixel + steps[k]) < limit;
-    tested += (size_t)__builtin_popcount(lanes);
-    hidden += (size_t)__builtin_popcount(wi_bits(behind & wi_before(cell, end)));
+    for (size_t lane = 0; lane < sc_fewer(SC_LANES, end - cell); ++lane) {
+      /* By voxels, since far noise scatters single points over many cells. */
+      const size_t voxels = level->voxels.start[cell + lane + 1] - level->voxels.start[cell + lane];
+      tested += level->planar[cell + lane] ? 0 : voxels;
+      hidden += behind[lane] ? voxels : 0;
+    }
   }
   job->tested += tested;
   job->hidden += hidden;

@@ -27,8 +27,8 @@ typedef struct size_range {
   double smallest, largest;
 } size_range;
 
-static double middle_size(size_range range) {
-  return range.smallest * sqrt(range.largest / range.smallest);
+static double middle_size(size_range range, sc_scene_plan plan) {
+  return range.smallest * sqrt(plan.coarse ? LAYER_RATIO : range.largest / range.smallest);
 }
 
 /* Groups the diameters into layers, smallest first. */
@@ -72,7 +72,8 @@ static bool find_viewpoint(spincue_context* context, const spincue_cloud* cloud,
   double* position = scene->report.viewpoint;
   memcpy(position, cloud->viewpoint, sizeof cloud->viewpoint);
   double camera[3];
-  if (sc_locate_camera(context, cloud, survey, camera)) {
+  const bool located = sc_locate_camera(context, cloud, survey, camera);
+  if (located) {
     const double off = fabs(camera[0] - position[0]) + fabs(camera[1] - position[1]) +
                        fabs(camera[2] - position[2]);
     if (!(off < 0.01 * survey->extent)) memcpy(position, camera, sizeof camera);
@@ -84,7 +85,8 @@ static bool find_viewpoint(spincue_context* context, const spincue_cloud* cloud,
   if (!(v3_length(viewpoint) < 1e5F) || level->bins.grid.count == 0) return true;
   const sc_mark mark = sc_arena_mark(&context->keep);
   if (!sc_range_image_build(context, &context->keep, level, viewpoint, &scene->seen)) return false;
-  scene->has_viewpoint = sc_range_image_hidden(context, &scene->seen, level) < MOST_HIDDEN;
+  scene->has_viewpoint =
+      located || sc_range_image_hidden(context, &scene->seen, level) < MOST_HIDDEN;
   if (!scene->has_viewpoint) sc_arena_release(&context->keep, mark);
   return sc_ok(context);
 }
@@ -128,7 +130,7 @@ static double estimate_noise(const sc_level* level) {
 }
 
 bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const double* diameters,
-                    size_t count, bool sample_planes, sc_scene* scene) {
+                    size_t count, sc_scene_plan plan, sc_scene* scene) {
   sc_arena* keep = &context->keep;
   *scene = (sc_scene){0};
   scene->layers = SC_NEW(keep, sc_layer, count);
@@ -138,20 +140,21 @@ bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const 
   plan_layers(diameters, count, sizes, scene);
 
   const sc_survey survey = sc_cloud_survey(cloud, true);
-  const double unit = middle_size(sizes[0]) / SC_CELLS_PER_DIAMETER;
+  const double unit = middle_size(sizes[0], plan) / SC_CELLS_PER_DIAMETER;
   scene->frame = sc_frame_near(&survey, unit);
   sc_source source = {cloud->count, cloud, scene->frame, .zero_is_missing = true};
   for (size_t index = 0; index < scene->layer_count; ++index) {
     sc_layer* layer = &scene->layers[index];
     sc_level* level = &layer->level;
-    const float cell_size = (float)fmin(middle_size(sizes[index]) / middle_size(sizes[0]), 1e7);
+    const float cell_size =
+        (float)fmin(middle_size(sizes[index], plan) / middle_size(sizes[0], plan), 1e7);
     const sc_mark mark = sc_arena_mark(&context->scratch);
     if (!sc_level_resample(context, keep, &source, cell_size, level)) return false;
     if (index == 0) {
       spincue_scene_report* report = &scene->report;
       report->valid_points = level->bins.grid.start[level->bins.grid.count];
       report->extent = survey.extent;
-      report->scan_spacing = unit * sc_scan_spacing(context, &source, &level->bins.grid);
+      report->scan_spacing = unit * sc_scan_spacing(context, &source, level->bins);
       report->noise = unit * estimate_noise(level);
       report->voxel = unit / 4;
       const size_range all = {sizes[0].smallest, sizes[scene->layer_count - 1].largest};
@@ -170,7 +173,7 @@ bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const 
 
     if (!sc_progress(context, "resampling",
                      0.4 * (double)(index + 1) / (double)scene->layer_count) ||
-        !sc_layer_sample(context, keep, sample_planes, layer) ||
+        !sc_layer_sample(context, keep, plan.sample_planes, layer) ||
         !orient_layer(context, scene, index)) {
       return false;
     }
@@ -200,7 +203,7 @@ spincue_status spincue_scene_describe(spincue_context* context, const spincue_cl
   const double extent = sc_cloud_survey(cloud, true).extent;
   const double diameter = extent > 1e-30 ? extent * fmin(1, 80 / sqrt((double)cloud->count)) : 1;
   sc_scene scene;
-  if (sc_scene_build(context, cloud, &diameter, 1, false, &scene)) {
+  if (sc_scene_build(context, cloud, &diameter, 1, (sc_scene_plan){0}, &scene)) {
     *report = sc_scene_report(context, &scene);
   }
   return sc_end(context);

@@ -16,9 +16,14 @@ typedef struct sc_scene {
   spincue_scene_report report;
 } sc_scene;
 
-/* Fails if a diameter cannot be in the scan's unit. Wide planes get samples only if asked. */
+typedef struct sc_scene_plan {
+  bool sample_planes; /* else wide planes get no samples */
+  bool coarse;        /* cells as large as a layer's smallest model allows, for rough poses only */
+} sc_scene_plan;
+
+/* Fails if a diameter cannot be in the scan's unit. */
 bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const double* diameters,
-                    size_t count, bool sample_planes, sc_scene* scene);
+                    size_t count, sc_scene_plan plan, sc_scene* scene);
 
 /* The scene's report with the call's times so far. */
 spincue_scene_report sc_scene_report(const spincue_context* context, const sc_scene* scene);

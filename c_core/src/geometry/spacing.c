@@ -4,14 +4,42 @@
 static const float CELLS_PER_AREA = 1.5F;
 /* With fewer points to a cell, cells are missed and the area comes out too small. */
 static const float LEAST_FILL = 4;
-enum { MOST_TRIES = 8, LEAST_POINTS = 32 };
+enum { MOST_TRIES = 8, LEAST_POINTS = 32, SAMPLED_CELLS = 512, MOST_COMPARED = 1024 };
 
-float sc_scan_spacing(spincue_context* context, const sc_source* source, const sc_grid* grid) {
-  sc_bins bins = {.grid = *grid};
+/* A cell with more than MOST_COMPARED different places is taken to have no repeats. */
+static size_t count_different(const uint32_t* places, size_t count) {
+  uint32_t seen[4 * MOST_COMPARED];
+  size_t slots = 8;
+  while (slots < 4 * sc_fewer(count, MOST_COMPARED)) slots *= 2;
+  memset(seen, 0xFF, slots * sizeof *seen);
+  size_t different = 0;
+  for (size_t i = 0; i < count; ++i) {
+    size_t slot = (places[i] * 2654435769U >> 20) & (slots - 1);
+    while (seen[slot] != SC_NONE && seen[slot] != places[i]) slot = (slot + 1) & (slots - 1);
+    different += seen[slot] == SC_NONE;
+    seen[slot] = places[i];
+    if (different > MOST_COMPARED) return count;
+  }
+  return different;
+}
+
+/* Points to a cell. Copies of a point make a scan no finer, so they count once. */
+static float mean_fill(const sc_bins* bins) {
+  const sc_grid* grid = &bins->grid;
+  if (!bins->items) return (float)grid->start[grid->count] / sc_max((float)grid->count, 1);
+  const size_t cells = sc_fewer(SAMPLED_CELLS, grid->count);
+  size_t points = 0;
+  for (size_t i = 0; i < cells; ++i) {
+    const uint32_t* start = grid->start + grid->count * i / cells;
+    points += count_different(bins->items + start[0], start[1] - start[0]);
+  }
+  return (float)points / sc_max((float)cells, 1);
+}
+
+float sc_scan_spacing(spincue_context* context, const sc_source* source, sc_bins bins) {
   const sc_mark mark = sc_arena_mark(&context->scratch);
   for (int tries = 0; tries < MOST_TRIES; ++tries) {
-    const size_t points = bins.grid.start[bins.grid.count];
-    const float fill = (float)points / sc_max((float)bins.grid.count, 1);
+    const float fill = mean_fill(&bins);
     const float size = bins.grid.size;
     sc_arena_release(&context->scratch, mark);
     if (source->count < LEAST_POINTS) return 0;

@@ -210,7 +210,7 @@ static double point_spacing(spincue_context* context, spincue_cloud* cloud,
   double spacing = 0;
   if (sc_bin(context, &context->scratch, &context->scratch, &source, FINE_CELL, SC_BIN_PLACES,
              &bins)) {
-    spacing = guess * sc_scan_spacing(context, &source, &bins.grid);
+    spacing = guess * sc_scan_spacing(context, &source, bins);
   }
   sc_arena_release(&context->scratch, mark);
   return spacing;

@@ -20,6 +20,7 @@ typedef struct sc_alignment {
   float closeness; /* the mean weight by distance alone, of the points in the table's reach */
   float rms;
   sc_v3 mean_normal; /* the model's: of unit length on a plane, shorter on a fuller shape */
+  float firmness; /* the root of the step's determinant, per point: near 0 if the match can slide */
 } sc_alignment;
 
 SC_DECLARE_KERNEL(sc_alignment, sc_align,

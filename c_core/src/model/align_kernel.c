@@ -91,7 +91,8 @@ static float step(const sc_nearest* nearest, const sc_points* points, sc_align_p
                                       8 * turning, 8 * turning, 8 * turning};
   const sc_solution solution = system_solve(&sums.system, damping);
   *result = (sc_alignment){total, wf_sum(sums.closeness) / sc_max(wf_sum(sums.near), 1),
-                           sqrtf(solution.before * share), mean_normal};
+                           sqrtf(solution.before * share), mean_normal,
+                           share * share * share / solution.looseness};
   if (!(total > 3)) return 0;
   const float* x = solution.x;
   const sc_v3 turn = {x[0], x[1], x[2]};

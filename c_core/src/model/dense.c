@@ -169,7 +169,7 @@ bool sc_dense_from_cloud(spincue_context* context, const spincue_cloud* cloud, s
   const sc_source voxels = {level.voxels.count, .local = level.voxels.at};
   sc_grid grid = level.bins.grid;
   grid.start = level.voxels.start;
-  const float spacing = sc_scan_spacing(context, &voxels, &grid);
+  const float spacing = sc_scan_spacing(context, &voxels, (sc_bins){.grid = grid});
   const float cell = sc_max(CLOUD_CELL, CELL_SPACINGS * spacing);
   if (cell > CLOUD_CELL && !sc_level_resample(context, scratch, &source, cell, &level))
     return false;

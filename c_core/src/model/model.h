@@ -6,7 +6,7 @@
 #include "model/nearest.h"
 #include "model/pairs.h"
 #include "model/symmetry.h"
-#include "words/words.h"
+#include "model/words.h"
 
 struct spincue_model {
   sc_arena memory;

@@ -38,6 +38,9 @@ static void rate_voxels(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const filter_job* job = data;
   const sc_voxels* voxels = &job->hunt->scene.layers[0].level.voxels;
+  /* Most voxels have the odds of the one before. */
+  float last_odds = -INFINITY;
+  float last_score = 0;
   for (size_t cell = begin; cell < end; ++cell) {
     size_t voxel = voxels->start[cell];
     for (uint64_t left = voxels->occupied[cell]; left; left &= left - 1, ++voxel) {
@@ -46,7 +49,11 @@ static void rate_voxels(void* data, size_t begin, size_t end, int worker) {
         odds = sc_max(odds, odds_at(job, &job->hunt->targets[i], cell,
                                     (uint32_t)__builtin_ctzll(left), voxel));
       }
-      job->voxel_scores[voxel] = odds > -INFINITY ? sc_logistic(odds - job->unsupported) : 0;
+      if (odds > -INFINITY && odds != last_odds) {
+        last_odds = odds;
+        last_score = sc_logistic(odds - job->unsupported);
+      }
+      job->voxel_scores[voxel] = odds > -INFINITY ? last_score : 0;
     }
   }
 }
@@ -112,7 +119,8 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
   job.scores = scores;
   job.kept = kept;
   if (!sc_check_cue_options(context, &chosen) ||
-      !sc_hunt_begin(context, models, model_count, scene, job.on_planes, &hunt) ||
+      !sc_hunt_begin(context, models, model_count, scene,
+                     (sc_scene_plan){job.on_planes, !job.on_planes}, &hunt) ||
       !sc_cue_by_shape(&hunt, chosen.classifier, sc_cue_bar(chosen.threshold))) {
     return sc_end(context);
   }

@@ -1,6 +1,7 @@
 /* spincue_find: the stages in order. */
 #include "base/sort.h"
 #include "cue/shape.h"
+#include "recognize/instance.h"
 #include "recognize/search.h"
 
 spincue_find_options spincue_find_defaults(void) {
@@ -57,8 +58,10 @@ static void report(const sc_hunt* hunt, const sc_findings* findings, size_t poin
   }
   const uint32_t* order = sc_rank(context, &context->scratch, scores, findings->count);
   if (!order) return;
-  for (size_t i = 0; i < count; ++i)
-    instances[i] = sc_instance_of(hunt, &findings->hypotheses[order[i]]);
+  for (size_t i = 0; i < count; ++i) {
+    const sc_hypothesis* found = &findings->hypotheses[order[i]];
+    instances[i] = sc_instance_of(hunt, found->target, &found->scene_from_model, found->score);
+  }
   if (labels) label_scene(hunt, findings, order, count, points, labels);
   sc_lap(context, SPINCUE_STAGE_VERIFY);
   *result = (spincue_find_result){instances, count, findings->best_scores,
@@ -82,7 +85,8 @@ spincue_status spincue_find(spincue_context* context, const spincue_model* const
   sc_findings findings;
   if (sc_check_cue_options(context, &chosen.cue) &&
       sc_check_share(context, chosen.min_score, "least score") &&
-      sc_hunt_begin(context, models, model_count, scene, everywhere, &hunt) &&
+      sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){everywhere, false},
+                    &hunt) &&
       (!chosen.use_cue || sc_cue_by_shape(&hunt, chosen.cue.classifier, bar)) &&
       sc_search(&hunt, bar, chosen.min_score, &findings)) {
     report(&hunt, &findings, scene->count, labels, result);

@@ -47,8 +47,12 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
   SC_PICK(isa, sc_fit_planes)(&moments, 1, &fit);
   const sc_pose model_from_scene = sc_pose_inverse(scene_from_model);
   const sc_v3 up = v3_facing(fit.normal, v3_sub(viewpoint, moments.mean));
-  sc_ground ground = {true, sc_pose_apply(&model_from_scene, moments.mean),
-                      m3_apply(model_from_scene.rotation, up), INFINITY, 0};
+  sc_ground ground = {true,
+                      sc_pose_apply(&model_from_scene, moments.mean),
+                      m3_apply(model_from_scene.rotation, up),
+                      INFINITY,
+                      0,
+                      0};
 
   const sc_points* points = &target->model->surface.points;
   sc_v3 lowest = {0, 0, 0};
@@ -60,10 +64,13 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
   const sc_m3 axes = m3_about(up);
   const sc_v3 foot = sc_pose_apply(scene_from_model, v3_scale(lowest, 0.5F));
   unsigned sectors = 0;
+  float strays2 = 0;
   for (size_t i = 0; i < count; ++i) {
     const sc_v3 at = m3_apply(axes, v3_sub(level->voxels.moments[cells[i]].mean, foot));
+    strays2 += sc_square(v3_dot(v3_sub(level->voxels.moments[cells[i]].mean, moments.mean), up));
     sectors |= 1U << (4 * (at.x > 0) + 2 * (at.y > 0) + (fabsf(at.x) > fabsf(at.y)));
   }
   ground.surrounded = (float)__builtin_popcount(sectors) / SECTORS;
+  ground.waviness = sqrtf(strays2 / (float)count) / target->diameter;
   return ground;
 }

@@ -1,9 +1,8 @@
 #include "recognize/hypothesis.h"
 
-#include "base/eigen.h"
 #include "base/sort.h"
-#include "geometry/fit.h"
 #include "model/align.h"
+#include "model/sliding.h"
 #include "recognize/score.h"
 
 enum {
@@ -23,10 +22,6 @@ static const float NOISE_TOLERANCE = 2.5F;
 static const float FIRST_REACH = 0.07F;
 /* No score could make up for more of the surface than this being seen through. */
 static const float MOST_PIERCED = 0.15F;
-/* A part can slide in a direction in which its normals vary less than this. */
-static const float FREE_TO_SLIDE = 0.01F;
-/* In diameters: more than the play of a part that can slide. */
-static const float PUSH = 0.06F;
 
 static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float margin) {
   return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->diameter};
@@ -53,12 +48,9 @@ static float noise_of(const sc_target* target, const sc_near* near) {
   enum { TAKEN = 48 };
   float roughness[TAKEN];
   const size_t count = sc_fewer(TAKEN, near->count);
-  for (size_t k = 0; k < count; ++k) {
-    roughness[k] =
-        target->layer->level
-            .roughness[target->layer->tiles.source[near->index[near->count * k / count]]];
-  }
-  return sc_quantile(roughness, count, 0.25F) / target->diameter;
+  for (size_t k = 0; k < count; ++k)
+    roughness[k] = sc_sample_roughness(target, near->index[near->count * k / count]);
+  return sc_quantile(roughness, count, 0.25F);
 }
 
 /* Copies a spread of the samples' voxels, with the samples' normals. */
@@ -81,42 +73,6 @@ static void copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* v
       sc_set(voxels->normal, voxels->count, sc_get(layer->tiles.points.normal, sample));
       voxels->count += !(planar & left & -left);
     }
-  }
-}
-
-/* A sheet or a bar can slide, and alignment leaves it anywhere within the play at its ends.
- * Pushing it off both ways finds both limits of that play, and it is put between them. */
-static void settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_points* points,
-                           bool oriented, sc_pose* model_from_scene) {
-  sc_moments normals = {0};
-  sc_v3 middle = {0, 0, 0};
-  const size_t step = points->count / 64 + 1;
-  for (size_t i = 0; i < points->count; i += step) {
-    middle = v3_along(middle, sc_get(points->at, i), 1 / (float)sc_blocks(points->count, step));
-    normals.spread = sc_spread_add(normals.spread, sc_spread_of(sc_get(points->normal, i)),
-                                   (float)step / (float)points->count);
-  }
-  sc_fit fit;
-  SC_PICK(isa, sc_fit_planes)(&normals, 1, &fit);
-  if (points->count == 0 || fit.thickness2 > FREE_TO_SLIDE) return;
-  sc_v3 way = m3_apply(model_from_scene->rotation, fit.normal);
-  for (int ways = fit.breadth2 < FREE_TO_SLIDE ? 2 : 1; ways > 0; --ways) {
-    float limits[2];
-    sc_alignment aligned;
-    for (int side = 0; side < 2; ++side) {
-      sc_pose pushed = *model_from_scene;
-      pushed.shift = v3_along(pushed.shift, way, side ? PUSH : -PUSH);
-      aligned = SC_PICK(isa, sc_align)(
-          nearest, points, (sc_align_plan){6, 2 * PUSH, 1.5F * PUSH, oriented, true}, &pushed);
-      const sc_v3 moved =
-          v3_sub(sc_pose_apply(&pushed, middle), sc_pose_apply(model_from_scene, middle));
-      limits[side] = v3_dot(moved, way);
-    }
-    /* An end that is out of sight sets no limit. */
-    if (limits[0] > -0.9F * PUSH && limits[1] < 0.9F * PUSH) {
-      model_from_scene->shift = v3_along(model_from_scene->shift, way, (limits[0] + limits[1]) / 2);
-    }
-    way = v3_unit(v3_cross(way, aligned.mean_normal));
   }
 }
 
@@ -166,24 +122,22 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
 
   const float roughness = noise_of(target, &near);
   const float tolerance = sc_min(LEAST_TOLERANCE + NOISE_TOLERANCE * roughness, MOST_TOLERANCE);
-  /* Rough clutter must not pass for noise, so the whole scan's estimate bounds the local one. */
-  sc_evidence evidence = {
-      .has_viewpoint = scene->has_viewpoint,
-      .noise = sc_min(roughness, (float)(scene->report.noise / target->model->frame.unit))};
+  sc_evidence evidence = {.roughness = roughness};
   copy_voxels(target->layer, &near, &points);
   const float reach = 1.5F * tolerance;
   if (refine) {
     const sc_align_plan plan = {VOXEL_STEPS, sc_max(reach, 0.035F), reach, scene->oriented, false};
     SC_PICK(isa, sc_align)(nearest, &points, plan, &model_from_scene);
-    settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
+    sc_settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
   }
   sc_pose stepped = model_from_scene;
   evidence.alignment = SC_PICK(isa, sc_align)(
       nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented, false}, &stepped);
-  evidence.matched = evidence.alignment.support / sc_max((float)points.count, 1) *
-                     (float)near.count * sc_sample_area(target);
+  evidence.inliers = evidence.alignment.support / sc_max((float)points.count, 1);
+  evidence.matched = evidence.inliers * (float)near.count * sc_sample_area(target);
   hypothesis->scene_from_model = sc_pose_inverse(&model_from_scene);
   hypothesis->scene_from_model.scale = target->diameter;
+  evidence.scene_from_model = hypothesis->scene_from_model;
 
   const sc_pose* pose = &hypothesis->scene_from_model;
   const sc_v3 viewpoint = scene->has_viewpoint
@@ -192,45 +146,10 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   evidence.ground =
       sc_find_ground(isa, target, pose, scene->has_viewpoint ? viewpoint : pose->shift);
   const sc_inspection inspection = {scene, target, *pose, viewpoint, tolerance, evidence.ground};
-  SC_PICK(isa, sc_inspect)(&inspection, &evidence.coverage, &evidence.border);
-  hypothesis->score = sc_score(&evidence);
+  evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
+  hypothesis->score = sc_score(hunt, target, &evidence);
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
   list_on_model(isa, target, &model_from_scene, tolerance, &near);
   keep_claims(&target->layer->tiles, &near, hypothesis);
-}
-
-spincue_instance sc_instance_of(const sc_hunt* hunt, const sc_hypothesis* hypothesis) {
-  const sc_pose* pose = &hypothesis->scene_from_model;
-  const double* centre = hunt->targets[hypothesis->target].model->frame.origin;
-  /* Made orthonormal in double precision, since a far-off model's centre multiplies any error. */
-  double rows[3][3] = {{pose->rotation.x.x, pose->rotation.x.y, pose->rotation.x.z},
-                       {pose->rotation.y.x, pose->rotation.y.y, pose->rotation.y.z},
-                       {pose->rotation.z.x, pose->rotation.z.y, pose->rotation.z.z}};
-  double shift[3];
-  sc_frame_world(&hunt->scene.frame, pose->shift, shift);
-  spincue_instance instance = {hypothesis->target, {[15] = 1}, hypothesis->score};
-  for (size_t i = 0; i < 3; ++i) {
-    for (size_t j = 0; j < i; ++j) {
-      const double along = sc_inner(rows[i], rows[j], 3);
-      for (size_t k = 0; k < 3; ++k) rows[i][k] -= along * rows[j][k];
-    }
-    const double length = sqrt(sc_inner(rows[i], rows[i], 3));
-    for (size_t k = 0; k < 3; ++k) instance.scene_from_model[4 * i + k] = rows[i][k] /= length;
-    instance.scene_from_model[4 * i + 3] = shift[i] - sc_inner(rows[i], centre, 3);
-  }
-  return instance;
-}
-
-sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance) {
-  const sc_target* target = &hunt->targets[instance->model];
-  sc_v3 rows[3];
-  double centre[3];
-  for (size_t i = 0; i < 3; ++i) {
-    const double* row = instance->scene_from_model + 4 * i;
-    rows[i] = (sc_v3){(float)row[0], (float)row[1], (float)row[2]};
-    centre[i] = sc_inner(row, target->model->frame.origin, 3) + row[3];
-  }
-  return (sc_pose){
-      {rows[0], rows[1], rows[2]}, sc_frame_local(&hunt->scene.frame, centre), target->diameter};
 }

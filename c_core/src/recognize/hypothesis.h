@@ -20,8 +20,4 @@ typedef struct sc_hypothesis {
 /* Sets everything from the target and the pose, which is first refined if asked. */
 void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis);
 
-/* The pose between the user's frames, and back. */
-spincue_instance sc_instance_of(const sc_hunt* hunt, const sc_hypothesis* hypothesis);
-sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance);
-
 #endif

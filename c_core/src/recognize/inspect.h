@@ -24,12 +24,25 @@ typedef struct sc_border {
   float stands;  /* onto the ground */
   float bends;   /* a crease against something else */
   float runs_on; /* in the same plane: the model is a piece of some larger surface */
-  float
-      detail; /* within the border: how far the scan's depth strays from a quadric, in diameters */
 } sc_border;
 
-/* A quick look at a few points. Only `fitting`, `pierced` and `buried` are set. `tolerance` is in
- * diameters. */
+/* A blob fits many things, so a match says more if the scan's bumps and dents are the model's. This
+ * compares their second differences in depth, which a sensor's smooth errors hardly change. */
+typedef struct sc_likeness {
+  float correlation;
+  float shared; /* the covariance, in square diameters; not below 0 */
+} sc_likeness;
+
+enum { SC_LIKENESS_SCALES = 3 };
+
+typedef struct sc_inspected {
+  sc_coverage coverage;
+  sc_border border;
+  sc_likeness likeness[SC_LIKENESS_SCALES]; /* finest first */
+} sc_inspected;
+
+/* A quick look at a few points. `area` is projected, and `grazed` and `hidden` are not set.
+ * `tolerance` is in diameters. */
 SC_DECLARE_KERNEL(sc_coverage, sc_glance,
                   (const sc_range_image* seen, const sc_surface* surface,
                    const sc_pose* scene_from_model, float tolerance));
@@ -43,7 +56,6 @@ typedef struct sc_inspection {
   sc_ground ground;
 } sc_inspection;
 
-SC_DECLARE_KERNEL(void, sc_inspect,
-                  (const sc_inspection* inspection, sc_coverage* coverage, sc_border* border));
+SC_DECLARE_KERNEL(sc_inspected, sc_inspect, (const sc_inspection* inspection));
 
 #endif

@@ -1,6 +1,5 @@
 /* The scan is drawn into a small depth image around the model. The model's points are then looked
  * up in that image, and the image's points in the model. */
-#include "base/wide_least_squares.h"
 #include "geometry/wide_range_image.h"
 #include "model/wide_nearest.h"
 #include "recognize/inspect.h"
@@ -18,6 +17,12 @@ static const float DEPTH_STEP = 0.08F;
 /* The sine of the angle within which the scan runs on in the model's tangent plane. */
 static const float RUN_ON_SINE = 0.3F;
 static const float LEAST_COSINE = 0.15F;
+/* In diameters, per pixel apart: a bend counts for no more, so that one edge does not outweigh all.
+ */
+static const float MOST_BEND = 0.008F;
+/* A correlation fades out for bends that vary less than this, or are about this few. */
+static const float LEAST_VARIANCE = 3e-6F;
+static const float FEW_PIXELS = 20;
 
 /* The cosine at which the sensor, at `eye` in the model's frame, sees each point; 0 if it does not.
  */
@@ -38,7 +43,7 @@ sc_coverage SC_KERNEL(sc_glance)(const sc_range_image* seen, const sc_surface* s
   const int view = sc_nearest_view(eye);
   const size_t count = sc_fewer(GLANCE_POINTS, surface->points.count);
   const float limit = tolerance * scene_from_model->scale;
-  sc_wf total = {0}, fitting = {0}, pierced = {0}, buried = {0};
+  sc_wf total = {0}, fitting = {0}, pierced = {0}, buried = {0}, unseen = {0};
   for (size_t i = 0; i < count; i += SC_LANES) {
     const sc_wf cosine = view_cosine(surface, i, count, view, eye);
     sc_wf range;
@@ -47,15 +52,18 @@ sc_coverage SC_KERNEL(sc_glance)(const sc_range_image* seen, const sc_surface* s
     const sc_wf scanned = wf_gather(seen->range, pixel);
     const sc_wf behind = (scanned - range) * wf_max(cosine, wf_all(0.4F));
     total += cosine;
+    unseen += wf_where(scanned == INFINITY, cosine);
     fitting += wf_where(wf_abs(behind) < limit, cosine);
     pierced += wf_where((behind >= limit) & (scanned < INFINITY), cosine);
     buried += wf_where(
         (behind <= -limit) & (scanned - range > -limit - 0.2F * scene_from_model->scale), cosine);
   }
   const float share = 1 / sc_max(wf_sum(total), 1);
-  return (sc_coverage){.fitting = wf_sum(fitting) * share,
+  return (sc_coverage){.area = sc_surface_area(surface) * wf_sum(total) / (float)count,
+                       .fitting = wf_sum(fitting) * share,
                        .pierced = wf_sum(pierced) * share,
-                       .buried = wf_sum(buried) * share};
+                       .buried = wf_sum(buried) * share,
+                       .unseen = wf_sum(unseen) * share};
 }
 
 /* A pinhole camera at the viewpoint that looks at the model's centre. Lengths are in diameters. */
@@ -64,6 +72,8 @@ typedef struct window {
   float slope;  /* of a pixel */
   float* depth; /* SIZE x SIZE along the axis, with rows of padding; infinity for no return */
 } window;
+
+SC_INLINE float pixel_size(const window* view) { return view->slope * view->from_model.shift.z; }
 
 SC_INLINE sc_wi window_pixel(const window* view, sc_w3 point, sc_wi* inside) {
   const sc_wf scale = 1 / (wf_max(point.z, wf_all(1e-3F)) * view->slope);
@@ -158,9 +168,15 @@ static sc_coverage measure_coverage(const sc_surface* surface, const window* vie
   return coverage;
 }
 
-/* Per pixel: -1 where the scan lies on the model, and the model's normal there in the window. */
+/* The model under each pixel of the window. Only `on` is set where the scan does not lie on it. */
+typedef struct overlay {
+  const int32_t* on; /* -1 or 0, with rows of padding */
+  sc_vectors normals;
+  float* depth;
+} overlay;
+
 static void mark_on_model(const sc_nearest* nearest, const window* view, float tolerance,
-                          int32_t* on, sc_vectors normals) {
+                          int32_t* on, const overlay* model) {
   const sc_pose model_from_window = sc_pose_inverse(&view->from_model);
   const sc_w3 towards_eye = w3_of(model_from_window.shift);
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
@@ -174,42 +190,54 @@ static void mark_on_model(const sc_nearest* nearest, const window* view, float t
     if (!wi_bits(near)) continue;
     const sc_match match = nearest_match(nearest, point, entry, &towards_eye);
     wi_store(on + i, near & (match.distance2 < sc_square(tolerance)));
-    w3_set(normals, i, w3_turn(&view->from_model.rotation, match.normal));
+    const sc_w3 normal = w3_turn(&view->from_model.rotation, match.normal);
+    w3_set(model->normals, i, normal);
+    wf_store(model->depth + i,
+             depth + w3_dot(match.away, match.normal) / wf_max(-normal.z, wf_all(0.3F)));
   }
 }
 
-/* A blob fits many things. A match says more the less it is like one. */
-static float measure_detail(const window* view, const int32_t* on) {
-  sc_wide_system system = {0};
-  sc_wf count = {0};
-  for (size_t row = 0; row < SIZE; row += 2) {
-    const sc_wf v = wf_all((float)row * (2.0F / SIZE) - 1);
-    for (size_t column = 0; column < SIZE; column += SC_LANES) {
-      const sc_wi here = wi_load(on + row * SIZE + column);
-      if (!wi_bits(here)) continue;
-      const sc_wf u = wf_from(wi_lanes() + (int32_t)column) * (2.0F / SIZE) - 1;
-      const sc_wf depth =
-          wf_where(here, wf_load(view->depth + row * SIZE + column) - view->from_model.shift.z);
-      const sc_wf terms[SC_TERMS] = {wf_all(1), u, v, u * u, u * v, v * v, depth};
-      system_add(&system, terms, wf_where(here, wf_all(1)));
-      count += wf_where(here, wf_all(1));
+SC_INLINE sc_wf bend_at(const float* depth, ptrdiff_t step) {
+  return wf_load(depth - step) + wf_load(depth + step) - 2 * wf_load(depth);
+}
+
+/* Between pixels that are `apart`, along rows and along columns. */
+static sc_likeness measure_likeness(const window* view, const overlay* model, int apart) {
+  const float most = MOST_BEND * (float)(apart + 2);
+  sc_wf count = {0}, scans = {0}, models = {0}, scans2 = {0}, models2 = {0}, products = {0};
+  for (size_t i = (size_t)apart * SIZE; i < (size_t)(SIZE - apart) * SIZE; i += SC_LANES) {
+    const sc_wi here = wi_load(model->on + i);
+    if (!wi_bits(here)) continue;
+    const sc_wf facing = wf_load(model->normals.z + i);
+    for (ptrdiff_t step = apart; step <= apart * SIZE; step *= SIZE) {
+      const sc_wi all = here & wi_load(model->on + i - step) & wi_load(model->on + i + step);
+      const sc_wf scan =
+          wf_where(all, wf_clamp(facing * bend_at(view->depth + i, step), -most, most));
+      const sc_wf own =
+          wf_where(all, wf_clamp(facing * bend_at(model->depth + i, step), -most, most));
+      count += wf_where(all, wf_all(1));
+      scans += scan;
+      models += own;
+      scans2 += scan * scan;
+      models2 += own * own;
+      products += scan * own;
     }
   }
-  static const float DAMPING[SC_UNKNOWNS] = {1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F, 1e-3F};
-  return sqrtf(system_solve(&system, DAMPING).after / sc_max(wf_sum(count), 1));
+  const float total = sc_max(wf_sum(count), 1);
+  const float scan = wf_sum(scans) / total;
+  const float own = wf_sum(models) / total;
+  const float shared = wf_sum(products) / total - scan * own;
+  const float spreads = (wf_sum(scans2) / total - scan * scan + LEAST_VARIANCE) *
+                        (wf_sum(models2) / total - own * own + LEAST_VARIANCE);
+  return (sc_likeness){shared / sqrtf(spreads) * total / (total + FEW_PIXELS), sc_max(shared, 0)};
 }
 
-static sc_border measure_border(const sc_nearest* nearest, const window* view,
-                                const sc_ground* ground, float tolerance) {
+static sc_border measure_border(const window* view, const overlay* model, const sc_ground* ground,
+                                float tolerance) {
   const sc_w3 ground_point = w3_of(sc_pose_apply(&view->from_model, ground->point));
   const sc_w3 up = w3_of(m3_apply(view->from_model.rotation, ground->up));
   const float ground_tolerance = ground->found ? tolerance : 0;
-  int32_t padded[(SIZE + 2 * PAD) * SIZE] = {0};
-  int32_t* on = padded + PAD * SIZE;
-  float x[SIZE * SIZE], y[SIZE * SIZE], z[SIZE * SIZE];
-  const sc_vectors normals = {x, y, z};
-  const float pixel = view->slope * view->from_model.shift.z;
-  mark_on_model(nearest, view, tolerance + 0.4F * pixel, on, normals);
+  const int32_t* on = model->on;
 
   static const int STEPS[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
   sc_wi falls = {0}, ends = {0}, rises = {0}, stands = {0}, bends = {0}, runs_on = {0};
@@ -227,7 +255,7 @@ static sc_border measure_border(const sc_nearest* nearest, const window* view,
       const sc_wf next_depth = wf_load(view->depth + i + LOOK_AHEAD * step);
       const sc_w3 onwards =
           w3_sub(w3_scale(next_ray, next_depth), w3_scale(ray, wf_load(view->depth + i)));
-      const sc_wf lift = w3_dot(onwards, w3_get(normals, i));
+      const sc_wf lift = w3_dot(onwards, w3_get(model->normals, i));
       const sc_wi returned = leaves & (next_depth < INFINITY);
       const sc_wi stepped = wf_abs(onwards.z) > DEPTH_STEP;
       const sc_wi level =
@@ -244,18 +272,27 @@ static sc_border measure_border(const sc_nearest* nearest, const window* view,
   }
   const float total = wf_sum(wf_from(falls + ends + rises + stands + bends + runs_on));
   const float share = 1 / sc_max(total, 1);
-  return (sc_border){total * pixel,
-                     wf_sum(wf_from(falls)) * share,
-                     wf_sum(wf_from(ends)) * share,
-                     wf_sum(wf_from(rises)) * share,
-                     wf_sum(wf_from(stands)) * share,
-                     wf_sum(wf_from(bends)) * share,
-                     wf_sum(wf_from(runs_on)) * share,
-                     measure_detail(view, on)};
+  return (sc_border){total * pixel_size(view),        wf_sum(wf_from(falls)) * share,
+                     wf_sum(wf_from(ends)) * share,   wf_sum(wf_from(rises)) * share,
+                     wf_sum(wf_from(stands)) * share, wf_sum(wf_from(bends)) * share,
+                     wf_sum(wf_from(runs_on)) * share};
 }
 
-void SC_KERNEL(sc_inspect)(const sc_inspection* inspection, sc_coverage* coverage,
-                           sc_border* border) {
+static sc_inspected compare(const sc_inspection* inspection, const window* view) {
+  const spincue_model* model = inspection->target->model;
+  const float tolerance = inspection->tolerance;
+  int32_t padded[(SIZE + 2 * PAD) * SIZE] = {0};
+  int32_t* on = padded + PAD * SIZE;
+  float x[SIZE * SIZE], y[SIZE * SIZE], z[SIZE * SIZE], depth[SIZE * SIZE];
+  const overlay under = {on, {x, y, z}, depth};
+  mark_on_model(&model->nearest, view, tolerance + 0.4F * pixel_size(view), on, &under);
+  return (sc_inspected){measure_coverage(&model->surface, view, tolerance),
+                        measure_border(view, &under, &inspection->ground, tolerance),
+                        {measure_likeness(view, &under, 1), measure_likeness(view, &under, 3),
+                         measure_likeness(view, &under, 6)}};
+}
+
+sc_inspected SC_KERNEL(sc_inspect)(const sc_inspection* inspection) {
   const spincue_model* model = inspection->target->model;
   const sc_pose* pose = &inspection->scene_from_model;
   const sc_v3 axis = v3_scale(v3_sub(pose->shift, inspection->viewpoint), 1 / pose->scale);
@@ -279,6 +316,5 @@ void SC_KERNEL(sc_inspect)(const sc_inspection* inspection, sc_coverage* coverag
     draw_voxels(&inspection->target->layer->level,
                 (sc_ball){pose->shift, (radius + 0.15F) * pose->scale}, &view);
   }
-  *coverage = measure_coverage(&model->surface, &view, inspection->tolerance);
-  *border = measure_border(&model->nearest, &view, &inspection->ground, inspection->tolerance);
+  return compare(inspection, &view);
 }

@@ -4,10 +4,14 @@
 #include "model/align.h"
 #include "recognize/score.h"
 
-/* Voters a round per square diameter of cued surface, of which an instance shows about a third. */
+/* Samples drawn to vote in a round, per square diameter of cued surface. An instance shows about a
+ * third of one. */
 static const float LEAST_DENSITY = 4.2F;
-/* A scene with little to search gets more, up to this many voters in all at this density. */
-static const float EASY_VOTERS = 250;
+/* In square diameters. A model with less surface is sought more densely, so that it gets as many.
+ */
+static const float USUAL_AREA = 1.6F;
+/* A scene with little to search gets more, up to this many in all at this density. */
+static const float EASY_VOTERS = 200;
 static const float MOST_DENSITY = 50;
 /* Log-odds of chance added to the order of voters, which spreads them over the tile. */
 static const float JITTER = 1.5F;
@@ -15,10 +19,15 @@ static const float JITTER = 1.5F;
  * looks unlike its model. One USUAL_CLAIM above that gets the round's density. */
 static const float BAR_SLACK = 0.7F;
 static const float USUAL_CLAIM = 1.43F;
-/* In log-odds: what is worth aligning, what is worth refining, and how much better a pose must look
- * to be refined a second time. */
-static const float LEAST_VOTE_ODDS = -3;
-static const float LEAST_ROUGH_ODDS = -3;
+/* In log-odds: what is worth voting from, worth aligning and worth refining. The first two fall by
+ * EASING each time that the density grows e-fold. */
+static const float LEAST_VOTER_ODDS = -1.7F;
+static const float LEAST_VOTE_ODDS = -1.3F;
+static const float LEAST_ROUGH_ODDS = -0.3F;
+static const float EASING = 0.5F;
+/* In log-odds: how much further down a witness sees refined poses. */
+static const float WATCHED_LEEWAY = 1.5F;
+/* In log-odds: how much better a pose must look to be refined a second time. */
 static const float RETRY_GAIN = 0.7F;
 /* In diameters: the error of a raw vote, and of a rough alignment. */
 static const float VOTE_TOLERANCE = 0.07F;
@@ -63,30 +72,30 @@ bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
   return sc_hunt_parallel(hunt, sc_target_samples, 8192, set_priorities, poll);
 }
 
-/* Aligns a vote with the partners, each of which stands for `area` square diameters. */
-static sc_proposal try_peak(const sc_poll* poll, const sc_target* target, const sc_points* partners,
-                            float area, sc_peak peak) {
+static sc_coverage glance_at(const sc_hunt* hunt, const sc_target* target, const sc_pose* pose,
+                             float tolerance) {
+  if (!hunt->scene.has_viewpoint) return (sc_coverage){0};
+  return SC_PICK(hunt->context->isa, sc_glance)(&hunt->scene.seen, &target->model->surface, pose,
+                                                tolerance);
+}
+
+/* Aligns a vote with the partners, if it looks worth that. */
+static sc_proposal try_vote(const sc_poll* poll, const sc_target* target, const sc_points* partners,
+                            sc_vote_evidence vote) {
   const sc_hunt* hunt = poll->hunt;
-  sc_pose pose = peak.scene_from_model;
   const spincue_isa isa = hunt->context->isa;
-  const sc_scene* scene = &hunt->scene;
-  const spincue_model* model = target->model;
-  sc_coverage seen = {.fitting = 0.7F, .pierced = 0.02F, .buried = 0.02F};
-  if (scene->has_viewpoint) {
-    seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, VOTE_TOLERANCE);
-    if (sc_vote_odds(&seen, peak.votes * area) < poll->least_vote_odds) return (sc_proposal){0};
-  }
+  const sc_nearest* nearest = &target->model->nearest;
+  vote.glance = glance_at(hunt, target, &vote.scene_from_model, VOTE_TOLERANCE);
+  if (!(sc_vote_odds(hunt, target, &vote) > poll->least_vote_odds)) return (sc_proposal){0};
   SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
-  sc_pose model_from_scene = sc_pose_inverse(&pose);
-  SC_PICK(isa, sc_keep_near_model)(&model->nearest, &model_from_scene, partners, &near);
-  const sc_align_plan plan = {ROUGH_STEPS, 0.1F, 0.05F, scene->oriented, false};
-  const sc_alignment aligned =
-      SC_PICK(isa, sc_align)(&model->nearest, &near, plan, &model_from_scene);
-  pose = sc_pose_inverse(&model_from_scene);
-  if (scene->has_viewpoint)
-    seen = SC_PICK(isa, sc_glance)(&scene->seen, &model->surface, &pose, ROUGH_TOLERANCE);
-  return (sc_proposal){
-      pose, sc_rough_odds(&seen, &aligned, aligned.support * area) - LEAST_ROUGH_ODDS, false};
+  sc_pose model_from_scene = sc_pose_inverse(&vote.scene_from_model);
+  SC_PICK(isa, sc_keep_near_model)(nearest, &model_from_scene, partners, &near);
+  const sc_align_plan plan = {ROUGH_STEPS, 0.1F, 0.05F, hunt->scene.oriented, false};
+  const sc_alignment aligned = SC_PICK(isa, sc_align)(nearest, &near, plan, &model_from_scene);
+  vote.scene_from_model = sc_pose_inverse(&model_from_scene);
+  vote.glance = glance_at(hunt, target, &vote.scene_from_model, ROUGH_TOLERANCE);
+  const float odds = sc_rough_odds(hunt, target, &vote, &aligned, near.count);
+  return (sc_proposal){vote.scene_from_model, odds - poll->least_rough_odds, false};
 }
 
 /* Keeps the best proposals that are not one cluster, best first. */
@@ -114,13 +123,20 @@ static void vote_from(const sc_poll* poll, size_t index, size_t sample, sc_propo
   (tiles, (sc_ball){reference.at, SC_PAIR_REACH * target->diameter}, poll->ballots[index].priority,
    poll->bar, &near);
   if (near.count < LEAST_PARTNERS) return;
+  const bool unlikely =
+      target->screened && sc_voter_odds(poll->hunt, target, sample, &near) < poll->least_voter_odds;
+  /* Where a find is challenged, every sample that is drawn votes. */
+  if (unlikely && poll->ballots[index].priority[sample] < poll->bar + SC_FULL_CLAIM) return;
   const float area = sc_sample_area(target) *
                      SC_PICK(isa, sc_tiles_copy)(tiles, &near, SC_MOST_PARTNERS, &partners);
   sc_peak peaks[SC_PEAKS];
   const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->surface,
                                              reference, &partners, peaks);
   for (size_t i = 0; i < count; ++i) {
-    offer(best, try_peak(poll, target, &partners, area, peaks[i]));
+    const sc_vote_evidence vote = {peaks[i].scene_from_model, sc_sample_roughness(target, sample),
+                                   area, peaks[i].votes,
+                                   .share = peaks[i].votes / (float)partners.count};
+    offer(best, try_vote(poll, target, &partners, vote));
   }
 }
 
@@ -129,6 +145,8 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
   const sc_ballot* ballot = &poll->ballots[index];
   const sc_target* target = &poll->hunt->targets[index];
   const sc_grid* grid = &target->layer->tiles.grid;
+  const float slenderness =
+      sc_clamp(USUAL_AREA / sc_surface_area(&target->model->surface), 0.5F, 3);
   for (size_t tile = begin; tile < end; ++tile) {
     sc_proposal* best = ballot->proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
     memset(best, 0, SC_PROPOSALS_PER_ROUND * sizeof *best);
@@ -145,7 +163,8 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
       samples[count++] = i;
     }
     /* By area, so that a model gets as many votes in a fine layer as in a coarse one. */
-    const float wanted = poll->density * claim * sc_sample_area(target) + sc_random_unit(&random);
+    const float wanted =
+        poll->density * claim * sc_sample_area(target) * slenderness + sc_random_unit(&random);
     for (size_t voters = sc_fewer((size_t)wanted, count); voters > 0; --voters) {
       size_t top = 0;
       for (size_t k = 1; k < count; ++k) top = order[k] > order[top] ? k : top;
@@ -208,6 +227,16 @@ static void count_cued(void* data, size_t index, size_t begin, size_t end) {
   ballot->cued += count;
 }
 
+/* `area` is that of the cued surface, in square diameters. */
+static void set_effort(sc_poll* poll, float area) {
+  poll->density = sc_clamp(EASY_VOTERS / area, LEAST_DENSITY, MOST_DENSITY);
+  const bool watched = poll->hunt->context->witness != NULL;
+  const float ease = watched ? INFINITY : EASING * logf(poll->density / LEAST_DENSITY);
+  poll->least_voter_odds = LEAST_VOTER_ODDS + (poll->bar + BAR_SLACK) - ease;
+  poll->least_vote_odds = LEAST_VOTE_ODDS - ease;
+  poll->least_rough_odds = LEAST_ROUGH_ODDS - (watched ? WATCHED_LEEWAY : 0);
+}
+
 bool sc_poll_round(sc_poll* poll, int round) {
   const sc_hunt* hunt = poll->hunt;
   for (size_t i = 0; i < hunt->count; ++i) poll->ballots[i].cued = 0;
@@ -215,9 +244,8 @@ bool sc_poll_round(sc_poll* poll, int round) {
   float area = 1e-3F;
   for (size_t i = 0; i < hunt->count; ++i)
     area += (float)poll->ballots[i].cued / CLAIM_STEPS * sc_sample_area(&hunt->targets[i]);
-  poll->density = sc_clamp(EASY_VOTERS / area, LEAST_DENSITY, MOST_DENSITY);
-  poll->least_vote_odds = poll->density < MOST_DENSITY ? LEAST_VOTE_ODDS : -INFINITY;
+  set_effort(poll, area);
   poll->round = round;
-  return sc_hunt_parallel(poll->hunt, sc_target_tiles, 4, vote_in_tiles, poll) &&
+  return sc_hunt_parallel(poll->hunt, sc_target_tiles, 1, vote_in_tiles, poll) &&
          sc_hunt_parallel(poll->hunt, sc_target_tiles, 32, choose_in_tiles, poll);
 }

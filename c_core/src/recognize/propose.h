@@ -32,8 +32,9 @@ typedef struct sc_poll {
   sc_ballot* ballots; /* per target */
   float bar;          /* only samples with a priority above it vote */
   int round;
-  float density;         /* of voters in this round, per square diameter */
-  float least_vote_odds; /* below which a vote is not worth aligning */
+  float density; /* of voters in this round, per square diameter */
+  /* What is worth voting from, worth aligning and worth refining in this round. */
+  float least_voter_odds, least_vote_odds, least_rough_odds;
 } sc_poll;
 
 /* `bar` is the cue's threshold, in log-odds. A target with no odds votes from everywhere. */

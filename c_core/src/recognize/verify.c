@@ -1,5 +1,5 @@
 /* Verification of hypotheses that come from some other pipeline. */
-#include "base/eigen.h"
+#include "recognize/instance.h"
 #include "recognize/select.h"
 
 spincue_verify_options spincue_verify_defaults(void) { return (spincue_verify_options){0.5F, 1}; }
@@ -45,7 +45,7 @@ static bool verify(spincue_context* context, const spincue_model* const* models,
                    const spincue_cloud* scene, spincue_verify_options options,
                    spincue_instance* instances, size_t count, uint8_t* accepted) {
   sc_hunt hunt;
-  if (!sc_hunt_begin(context, models, model_count, scene, false, &hunt)) return false;
+  if (!sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){0}, &hunt)) return false;
   verify_job job = {&hunt, SC_NEW(&context->keep, sc_hypothesis, count)};
   if (!sc_progress(context, "verifying", 0.5)) return false;
   for (size_t i = 0; i < count; ++i) {
@@ -99,11 +99,7 @@ static const spincue_model* sketch_model(spincue_context* context, const spincue
     return sc_ok(context) && sc_nearest_fill(context, &model->surface, &model->nearest) ? model
                                                                                         : NULL;
   }
-  if (context->status == SPINCUE_BAD_GEOMETRY) {
-    context->status = SPINCUE_OK;
-    context->message[0] = '\0';
-    sc_arena_release(&context->scratch, mark);
-  }
+  if (sc_forgive(context, SPINCUE_BAD_GEOMETRY)) sc_arena_release(&context->scratch, mark);
   return NULL;
 }
 

@@ -111,6 +111,23 @@ static void order_strays_and_missing_returns_do_not_matter(void** state) {
   free(sheet);
 }
 
+static void repeated_points_do_not_matter(void** state) {
+  enum { COPIES = 3, OF_ONE_POINT = 1000000 };
+  vec3* sheet = make_sheet(bumps, 0.02);
+  const double min_scale = detect(*state, sheet, POINTS, NULL).min_scale;
+  vec3* points = allocate(COPIES * POINTS + OF_ONE_POINT, sizeof *points);
+  for (size_t i = 0; i < COPIES * POINTS + OF_ONE_POINT; ++i) {
+    points[i] = sheet[i < COPIES * POINTS ? i % POINTS : 0];
+  }
+  const spincue_keypoint_result result = detect(*state, points, COPIES * POINTS, NULL);
+  assert_bumps(&result, points, no_motion(), 1);
+  assert_near(result.min_scale / min_scale, 1, 0.1);
+  assert_near(detect(*state, points, COPIES * POINTS + OF_ONE_POINT, NULL).min_scale / min_scale, 1,
+              0.1);
+  free(points);
+  free(sheet);
+}
+
 static void finds_none_on_planes_borders_ridges_or_steps(void** state) {
   double (*const shapes[])(double, double) = {plane, holed_plane, ridges, step};
   for (size_t shape = 0; shape < COUNT_OF(shapes); ++shape) {
@@ -213,6 +230,7 @@ int main(void) {
       cmocka_unit_test(finds_bumps_at_proportional_scales_on_every_instruction_set),
       cmocka_unit_test(keypoints_move_and_scale_with_the_cloud),
       cmocka_unit_test(order_strays_and_missing_returns_do_not_matter),
+      cmocka_unit_test(repeated_points_do_not_matter),
       cmocka_unit_test(finds_none_on_planes_borders_ridges_or_steps),
       cmocka_unit_test(without_a_margin_noise_gives_keypoints),
       cmocka_unit_test(options_choose_among_the_keypoints),

@@ -1,7 +1,9 @@
-#include "words/alm.h"
+#include "spca/alm.h"
 
 #include <math.h>
 #include <string.h>
+
+#include "base/vec.h"
 
 enum { MOST_INNER_STEPS = 100 };
 /* The alternating form rebalances when one residual is this many times the other. */

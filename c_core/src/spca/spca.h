@@ -1,6 +1,6 @@
 /* Sparse principal components, for the stages that call it inside a public call. */
-#ifndef SC_WORDS_SPCA_H
-#define SC_WORDS_SPCA_H
+#ifndef SC_SPCA_SPCA_H
+#define SC_SPCA_SPCA_H
 
 #include <spincue/spincue.h>
 

@@ -1,5 +1,5 @@
 #include "base/wide.h"
-#include "words/words.h"
+#include "model/words.h"
 
 void SC_KERNEL(sc_root_image)(float* image) {
   for (size_t bin = 0; bin < SC_WORD_BINS; ++bin) image[bin] = sqrtf(image[bin]);

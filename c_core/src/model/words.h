@@ -1,6 +1,6 @@
 /* A model's vocabulary of spin images, and the words of it that sparse PCA finds informative. */
-#ifndef SC_WORDS_WORDS_H
-#define SC_WORDS_WORDS_H
+#ifndef SC_MODEL_WORDS_H
+#define SC_MODEL_WORDS_H
 
 #include <spincue/spincue.h>
 

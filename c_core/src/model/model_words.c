@@ -1,6 +1,6 @@
 /* What a trained model offers to a pipeline of single stages: its words and its keypoint scales. */
 #include "model/model.h"
-#include "words/words.h"
+#include "model/words.h"
 
 /* In diameters: from fine relief that a scanner still resolves to bumps that occlusion spares. */
 static const double FINEST_SCALE = 1.0 / 300;

@@ -1,11 +1,11 @@
 /* Training, after Naikal, Yang and Sastry (2011): take spin images in each training view, cluster
  * them into words, and keep the words in the sparse components of the views' word histograms. */
-#include "words/words.h"
+#include "model/words.h"
 
 #include "base/random.h"
 #include "base/sort.h"
 #include "descriptor/spin_image.h"
-#include "words/spca.h"
+#include "spca/spca.h"
 
 enum {
   WORDS = SPINCUE_WORD_COUNT,

@@ -1,11 +1,12 @@
 /* Sparse PCA after Naikal, Yang and Sastry (2011): split the variables into independent blocks,
  * solve each block's relaxation, polish the best vector, deflate and repeat. */
-#include "words/spca.h"
+#include "spca/spca.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "words/alm.h"
+#include "base/vec.h"
+#include "spca/alm.h"
 
 enum { MOST_POLISH_ROUNDS = 20 };
 /* Smaller loadings, as a share of the largest, start the polish as zeros. */

@@ -1,8 +1,8 @@
 /* The semidefinite relaxation of sparse PCA, by the augmented Lagrangian method:
  *   max <S, X> - rho |X|_1 over tr X = 1, X positive semidefinite.
  * Equation numbers are the recognition paper's; docs/stages.md derives them. */
-#ifndef SC_WORDS_ALM_H
-#define SC_WORDS_ALM_H
+#ifndef SC_SPCA_ALM_H
+#define SC_SPCA_ALM_H
 
 #include <spincue/spincue.h>
 

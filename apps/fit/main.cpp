@@ -1,0 +1,52 @@
+// spincue-fit: finds the weights of the core's networks from simulated scans alone.
+#include <CLI/CLI.hpp>
+#include <iomanip>
+#include <iostream>
+
+#include "fit/descent.h"
+
+namespace spincue::fit {
+namespace {
+
+Lessons recordTrials(std::size_t count) {
+  std::vector<Lessons> each(count);
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t seed = 0; seed < count; ++seed) each[seed] = record(randomTrial(seed), seed);
+  Lessons all;
+  for (const Lessons& lessons : each) {
+    for (std::size_t question = 0; question < all.size(); ++question)
+      all.at(question) += lessons.at(question);
+  }
+  return all;
+}
+
+void printWeights(const Lessons& lessons) {
+  constexpr std::array<const char*, SC_QUESTIONS> kNames{"VOTER", "VOTE", "ROUGH_POSE", "POSE"};
+  const Eigen::IOFormat rows(4, Eigen::DontAlignCols, ",", ",\n", "    {", "}");
+  std::cout << "/* Written by spincue-fit. */\n#include \"recognize/network.h\"\n\n"
+            << "/* clang-format off */\nconst sc_network SC_NETWORKS[SC_QUESTIONS] = {\n"
+            << std::fixed;
+  for (std::size_t question = 0; question < lessons.size(); ++question) {
+    const Lesson& lesson = lessons.at(question);
+    const Weights weights = question == SC_ASK_POSE ? fitScore(lesson) : fitScreen(lesson);
+    std::cout << "  /* From " << lesson.examples.size() << " examples. */\n  [SC_ASK_"
+              << kNames.at(question) << "] = {{\n"
+              << weights.format(rows) << "}},\n";
+  }
+  std::cout << "};\n/* clang-format on */\n";
+}
+
+}  // namespace
+}  // namespace spincue::fit
+
+int main(int argc, char** argv) {
+  CLI::App app(
+      "Prints a new c_core/src/recognize/weights.c. It takes about five seconds of one core a "
+      "layout.");
+  std::size_t layouts = 400;
+  app.add_option("--layouts", layouts, "How many to simulate; each is scanned six times")
+      ->check(CLI::Range(1, 100000))
+      ->capture_default_str();
+  CLI11_PARSE(app, argc, argv);
+  spincue::fit::printWeights(spincue::fit::recordTrials(layouts));
+}
