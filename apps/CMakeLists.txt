@@ -2,6 +2,9 @@ find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
+# Optimised even inside a project that names no build type, as catkin_make does.
+add_compile_options($<$<CONFIG:>:-O3>)
+
 # A folder includes only those before it, and timing/, which is one header.
 add_subdirectory(io)
 add_subdirectory(picture)

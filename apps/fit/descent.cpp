@@ -19,11 +19,11 @@ constexpr float kDecay = 5e-5F;
 // Noise added to each clue, in its deviations. It keeps the score from leaning on what is exact
 // only in a simulation.
 constexpr float kScreenJitter = 0.15F;
-constexpr float kScoreJitter = 0.25F;
+constexpr float kScoreJitter = 0.33F;
 
 // Against a false report: a missed instance, a mostly hidden one, and a wrong pose that some other
 // would outbid.
-constexpr double kMiss = 2.5;
+constexpr double kMiss = 2;
 constexpr double kHiddenShare = 0.3;
 constexpr double kOutbid = 0.15;
 // Wrong poses with lower log-odds teach nothing more, and are drawn a tenth as often.

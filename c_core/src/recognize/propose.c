@@ -48,6 +48,12 @@ static float claim_of(const sc_poll* poll, float priority) {
   return sc_clamp(priority - poll->bar, 0, SC_FULL_CLAIM) / USUAL_CLAIM;
 }
 
+/* A sample's area as it counts towards votes. */
+static float sought_area(const sc_target* target) {
+  return sc_sample_area(target) *
+         sc_clamp(USUAL_AREA / sc_surface_area(&target->model->surface), 0.5F, 3);
+}
+
 static void set_priorities(void* data, size_t index, size_t begin, size_t end) {
   const sc_poll* poll = data;
   const sc_target* target = &poll->hunt->targets[index];
@@ -145,8 +151,6 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
   const sc_ballot* ballot = &poll->ballots[index];
   const sc_target* target = &poll->hunt->targets[index];
   const sc_grid* grid = &target->layer->tiles.grid;
-  const float slenderness =
-      sc_clamp(USUAL_AREA / sc_surface_area(&target->model->surface), 0.5F, 3);
   for (size_t tile = begin; tile < end; ++tile) {
     sc_proposal* best = ballot->proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
     memset(best, 0, SC_PROPOSALS_PER_ROUND * sizeof *best);
@@ -163,8 +167,7 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
       samples[count++] = i;
     }
     /* By area, so that a model gets as many votes in a fine layer as in a coarse one. */
-    const float wanted =
-        poll->density * claim * sc_sample_area(target) * slenderness + sc_random_unit(&random);
+    const float wanted = poll->density * claim * sought_area(target) + sc_random_unit(&random);
     for (size_t voters = sc_fewer((size_t)wanted, count); voters > 0; --voters) {
       size_t top = 0;
       for (size_t k = 1; k < count; ++k) top = order[k] > order[top] ? k : top;
@@ -243,7 +246,7 @@ bool sc_poll_round(sc_poll* poll, int round) {
   sc_hunt_parallel(hunt, sc_target_samples, 16384, count_cued, poll);
   float area = 1e-3F;
   for (size_t i = 0; i < hunt->count; ++i)
-    area += (float)poll->ballots[i].cued / CLAIM_STEPS * sc_sample_area(&hunt->targets[i]);
+    area += (float)poll->ballots[i].cued / CLAIM_STEPS * sought_area(&hunt->targets[i]);
   set_effort(poll, area);
   poll->round = round;
   return sc_hunt_parallel(poll->hunt, sc_target_tiles, 1, vote_in_tiles, poll) &&
