@@ -72,8 +72,7 @@ static bool find_viewpoint(spincue_context* context, const spincue_cloud* cloud,
   double* position = scene->report.viewpoint;
   memcpy(position, cloud->viewpoint, sizeof cloud->viewpoint);
   double camera[3];
-  const bool located = sc_locate_camera(context, cloud, survey, camera);
-  if (located) {
+  if (sc_locate_camera(context, cloud, survey, camera)) {
     const double off = fabs(camera[0] - position[0]) + fabs(camera[1] - position[1]) +
                        fabs(camera[2] - position[2]);
     if (!(off < 0.01 * survey->extent)) memcpy(position, camera, sizeof camera);
@@ -85,8 +84,7 @@ static bool find_viewpoint(spincue_context* context, const spincue_cloud* cloud,
   if (!(v3_length(viewpoint) < 1e5F) || level->bins.grid.count == 0) return true;
   const sc_mark mark = sc_arena_mark(&context->keep);
   if (!sc_range_image_build(context, &context->keep, level, viewpoint, &scene->seen)) return false;
-  scene->has_viewpoint =
-      located || sc_range_image_hidden(context, &scene->seen, level) < MOST_HIDDEN;
+  scene->has_viewpoint = sc_range_image_hidden(context, &scene->seen, level) < MOST_HIDDEN;
   if (!scene->has_viewpoint) sc_arena_release(&context->keep, mark);
   return sc_ok(context);
 }
