@@ -1,5 +1,6 @@
 #include "model/dense.h"
 
+#include "base/sort.h"
 #include "geometry/level.h"
 #include "geometry/spacing.h"
 
@@ -9,6 +10,10 @@ static const float CLOUD_CELL = 1.0F / 56;
 static const float STRAY_DISTANCE = 2;
 /* A sparse cloud needs cells this many of its spacings wide to give normals. */
 static const float CELL_SPACINGS = 2.6F;
+/* Samples rougher than this share of a cell each span both faces of a thin wall, and their normals
+ * scatter. Cells this many times wider see one smooth sheet. */
+static const float ROUGH_SHARE = 0.1F;
+static const float SMOOTHING = 1.35F;
 enum { MOST_DENSE = 500000, LEAST_SAMPLES = 12 };
 
 /* Step `index` of the R2 sequence (Roberts 2018), which fills the unit square evenly. */
@@ -156,6 +161,15 @@ static bool spread_samples(spincue_context* context, const sc_points* samples, f
   return true;
 }
 
+static bool is_rough(const sc_level* level) {
+  enum { TAKEN = 255 };
+  float roughness[TAKEN];
+  const size_t count = sc_fewer(TAKEN, level->samples.count);
+  for (size_t i = 0; i < count; ++i)
+    roughness[i] = level->roughness[level->samples.count * i / count];
+  return sc_quantile(roughness, count, 0.5F) > ROUGH_SHARE * level->bins.grid.size;
+}
+
 bool sc_dense_from_cloud(spincue_context* context, const spincue_cloud* cloud, sc_dense* dense) {
   sc_arena* scratch = &context->scratch;
   const sc_survey survey = sc_cloud_survey(cloud, true);
@@ -170,10 +184,16 @@ bool sc_dense_from_cloud(spincue_context* context, const spincue_cloud* cloud, s
   sc_grid grid = level.bins.grid;
   grid.start = level.voxels.start;
   const float spacing = sc_scan_spacing(context, &voxels, (sc_bins){.grid = grid});
-  const float cell = sc_max(CLOUD_CELL, CELL_SPACINGS * spacing);
+  float cell = sc_max(CLOUD_CELL, CELL_SPACINGS * spacing);
   if (cell > CLOUD_CELL && !sc_level_resample(context, scratch, &source, cell, &level))
     return false;
   if (!sc_level_sample(context, scratch, true, &level)) return false;
+  if (cell > CLOUD_CELL && is_rough(&level)) {
+    cell *= SMOOTHING;
+    if (!sc_level_resample(context, scratch, &source, cell, &level) ||
+        !sc_level_sample(context, scratch, true, &level))
+      return false;
+  }
 
   dense->sided = sc_voxels_have_normals(&level.voxels);
   dense->thickness = 0.4F * cell;
