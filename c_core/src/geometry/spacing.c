@@ -4,7 +4,13 @@
 static const float CELLS_PER_AREA = 1.5F;
 /* With fewer points to a cell, cells are missed and the area comes out too small. */
 static const float LEAST_FILL = 4;
-enum { MOST_TRIES = 8, LEAST_POINTS = 32, SAMPLED_CELLS = 512, MOST_COMPARED = 1024 };
+enum {
+  MOST_TRIES = 8,
+  LEAST_POINTS = 32,
+  SAMPLED_POINTS = 8192,
+  LEAST_CELLS = 64,
+  MOST_COMPARED = 1024
+};
 
 /* A cell with more than MOST_COMPARED different places is taken to have no repeats. */
 static size_t count_different(const uint32_t* places, size_t count) {
@@ -26,8 +32,10 @@ static size_t count_different(const uint32_t* places, size_t count) {
 /* Points to a cell. Copies of a point make a scan no finer, so they count once. */
 static float mean_fill(const sc_bins* bins) {
   const sc_grid* grid = &bins->grid;
-  if (!bins->items) return (float)grid->start[grid->count] / sc_max((float)grid->count, 1);
-  const size_t cells = sc_fewer(SAMPLED_CELLS, grid->count);
+  const float fill = (float)grid->start[grid->count] / sc_max((float)grid->count, 1);
+  if (!bins->items) return fill;
+  const size_t cells =
+      sc_fewer(LEAST_CELLS + (size_t)(SAMPLED_POINTS / sc_max(fill, 1)), grid->count);
   size_t points = 0;
   for (size_t i = 0; i < cells; ++i) {
     const uint32_t* start = grid->start + grid->count * i / cells;

@@ -6,7 +6,7 @@
 
 /* Samples drawn to vote in a round, per square diameter of cued surface. An instance shows about a
  * third of one. */
-static const float LEAST_DENSITY = 4.2F;
+static const float LEAST_DENSITY = 5.5F;
 /* In square diameters. A model with less surface is sought more densely, so that it gets as many.
  */
 static const float USUAL_AREA = 1.6F;
