@@ -4,6 +4,8 @@
 static const float CELLS_PER_AREA = 1.5F;
 /* With fewer points to a cell, cells are missed and the area comes out too small. */
 static const float LEAST_FILL = 4;
+/* The exact mean is the steadier, so it stands unless it is this many times a sample's. */
+static const float MOST_SAMPLING_ERROR = 1.5F;
 enum {
   MOST_TRIES = 8,
   LEAST_POINTS = 32,
@@ -41,7 +43,8 @@ static float mean_fill(const sc_bins* bins) {
     const uint32_t* start = grid->start + grid->count * i / cells;
     points += count_different(bins->items + start[0], start[1] - start[0]);
   }
-  return (float)points / sc_max((float)cells, 1);
+  const float sampled = (float)points / sc_max((float)cells, 1);
+  return fill > MOST_SAMPLING_ERROR * sampled ? sampled : fill;
 }
 
 float sc_scan_spacing(spincue_context* context, const sc_source* source, sc_bins bins) {
