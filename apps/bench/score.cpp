@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "simulate/pose_error.h"
+
 namespace spincue::bench {
 
 Tally& Tally::operator+=(const Tally& other) {
@@ -35,30 +37,28 @@ double NearestPoint::distance(const Eigen::Vector3d& point) const {
 }
 
 Scorer::Scorer(const Suite& suite) : suite_(suite) {
+  constexpr std::size_t kProbes = 400;
   for (const Part& part : suite.parts) {
+    Points& probes = probes_.emplace_back();
+    for (std::size_t i = 0; i < part.surface.size(); i += part.surface.size() / kProbes + 1) {
+      probes.push_back(part.surface[i]);
+    }
     surfaces_.emplace_back(part.surface);
     centres_.push_back(simulate::centroid(part.surface));
   }
 }
 
 double Scorer::error(const Instance& detection, const Truth& truth) const {
-  constexpr std::size_t kSamples = 400;
   const Part& part = suite_.parts[truth.part];
   const Eigen::Isometry3d slip = truth.scene_from_model.inverse() * detection.scene_from_model;
   const Eigen::Vector3d& centre = centres_[truth.part];
   if (detection.model != truth.part || !((slip * centre - centre).norm() <= part.diameter)) {
     return std::numeric_limits<double>::infinity();
   }
-  double direct = 0;
-  double closest = 0;
-  double count = 0;
-  for (std::size_t i = 0; i < part.surface.size(); i += part.surface.size() / kSamples + 1) {
-    const Eigen::Vector3d point = part.surface[i].cast<double>();
-    direct += (slip * point - point).norm();
-    if (part.symmetric) closest += surfaces_[truth.part].distance(slip * point);
-    ++count;
-  }
-  return (part.symmetric ? std::min(direct, 3 * closest) : direct) / count / part.diameter;
+  const auto distance = [&](const Eigen::Vector3d& at) {
+    return surfaces_[truth.part].distance(at);
+  };
+  return simulate::poseError(slip, probes_[truth.part], part.symmetric, distance) / part.diameter;
 }
 
 Tally Scorer::score(const Frame& frame, Instances detections) const {
@@ -72,7 +72,7 @@ Tally Scorer::score(const Frame& frame, Instances detections) const {
     std::transform(unmatched.begin(), unmatched.end(), errors.begin(),
                    [&](const Truth& truth) { return error(detection, truth); });
     const auto least = std::min_element(errors.begin(), errors.end());
-    if (least != errors.end() && *least < kRight) {
+    if (least != errors.end() && *least < simulate::kRightPose) {
       const auto match = unmatched.begin() + (least - errors.begin());
       if (match->counts) tally.errors.push_back(*least);
       unmatched.erase(match);

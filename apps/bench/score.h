@@ -33,12 +33,9 @@ class NearestPoint {
 // Keeps a reference to the suite.
 class Scorer {
  public:
-  static constexpr double kRight = 0.1;
-
   explicit Scorer(const Suite& suite);
 
-  // The mean displacement of the model's points, over its diameter; under kRight, a pose is right.
-  // For a symmetric model, three times the mean distance to the closest point, if that is less.
+  // simulate::poseError in diameters; infinite for another model or another place.
   double error(const Instance& detection, const Truth& truth) const;
   // Matches the best scores first. A second report of an instance is false.
   Tally score(const Frame& frame, Instances detections) const;
@@ -48,6 +45,7 @@ class Scorer {
  private:
   const Suite& suite_;
   std::vector<NearestPoint> surfaces_;
+  std::vector<Points> probes_;
   std::vector<Eigen::Vector3d> centres_;
 };
 

@@ -1,77 +1,59 @@
 #include "fit/examples.h"
 
 #include <algorithm>
-#include <memory>
 #include <optional>
-#include <stdexcept>
+
+#include "io/model.h"
+#include "simulate/cloud.h"
+#include "simulate/pose_error.h"
 
 namespace spincue::fit {
 namespace {
 
 using Eigen::Isometry3d;
+using simulate::kRightPose;
 
-// Mean displacements, in diameters. Between the two a pose is neither right nor wrong.
-constexpr double kRight = 0.1;
+// In diameters. Between kRightPose and this, a pose is neither right nor wrong.
 constexpr double kWrong = 0.15;
 constexpr double kSamePlace = 0.3;
 constexpr double kLeastVisible = 0.3;
 constexpr std::size_t kWrongStep = 16;
 
-using Model = std::unique_ptr<spincue_model, decltype(&spincue_model_destroy)>;
-
-spincue_cloud viewOf(const simulate::Points& points, int width = 0) {
-  spincue_cloud cloud{};
-  cloud.points = points.data();
-  cloud.count = points.size();
-  cloud.stride = sizeof points[0];
-  cloud.width = static_cast<std::size_t>(width);
-  return cloud;
-}
-
 // A trained model, and enough of its surface to tell how far off a pose is.
 class Part {
  public:
-  Part(spincue_context* context, const Shape& shape) : symmetric_(shape.symmetric) {
-    const spincue_cloud vertices = viewOf(shape.mesh.vertices);
-    const auto* corners = reinterpret_cast<const std::uint32_t*>(shape.mesh.triangles.data());
-    spincue_model* trained = nullptr;
-    if (spincue_model_train(context, &vertices, corners, shape.mesh.triangles.size(), &trained) !=
-        SPINCUE_OK) {
-      throw std::runtime_error(spincue_context_message(context));
-    }
-    model_.reset(trained);
-    info_ = spincue_model_describe(trained);
+  Part(spincue_context* context, const Shape& shape)
+      : model_(io::trainModel(context, simulate::cloudOf(shape.mesh))),
+        info_(spincue_model_describe(model_.get())),
+        symmetric_(shape.symmetric) {
+    constexpr int kProbes = 16;  // any leading part of the surface covers all of it
     Eigen::Matrix3Xd surface(3, info_.surface_points);
-    spincue_model_surface(trained, surface.data(), nullptr, nullptr);
+    spincue_model_surface(model_.get(), surface.data(), nullptr, nullptr);
     surface_ = surface.transpose().cast<float>();
+    for (int i = 0; i < kProbes; ++i) probes_.emplace_back(surface_.row(i));
   }
 
   [[nodiscard]] const spincue_model* model() const { return model_.get(); }
 
   // Infinite if `slip` moves the part to some other place.
   [[nodiscard]] double error(const Isometry3d& slip) const {
-    constexpr int kProbes = 16;  // any leading part of the surface covers all of it
     const Eigen::Vector3d centre(info_.centre);
     if (!((slip * centre - centre).norm() < kSamePlace * info_.diameter)) return INFINITY;
-    double direct = 0;
-    double closest = 0;
-    for (int i = 0; i < kProbes; ++i) {
-      const Eigen::Vector3f probe = surface_.row(i);
-      const Eigen::Vector3f at = slip.cast<float>() * probe;
-      direct += (at - probe).norm();
-      if (!symmetric_) continue;
-      closest += std::sqrt(((surface_.col(0).array() - at.x()).square() +
-                            (surface_.col(1).array() - at.y()).square() +
-                            (surface_.col(2).array() - at.z()).square())
-                               .minCoeff());
-    }
-    return (symmetric_ ? std::min(direct, 3 * closest) : direct) / kProbes / info_.diameter;
+    const auto distance = [&](const Eigen::Vector3d& point) {
+      const Eigen::Vector3f at = point.cast<float>();
+      return std::sqrt(((surface_.col(0).array() - at.x()).square() +
+                        (surface_.col(1).array() - at.y()).square() +
+                        (surface_.col(2).array() - at.z()).square())
+                           .minCoeff());
+    };
+    return simulate::poseError(slip, probes_, symmetric_, distance) / info_.diameter;
   }
 
  private:
-  Model model_{nullptr, spincue_model_destroy};
-  spincue_model_info info_{};
+  io::Model model_;
+  spincue_model_info info_;
   Eigen::MatrixX3f surface_;
+  simulate::Points probes_;
   bool symmetric_;
 };
 
@@ -127,12 +109,12 @@ class Witness {
       const double error = parts_[truth.model].error(truth.scene_from_model.inverse() * pose);
       if (error >= least) continue;
       least = error;
-      example.answer = error < kRight ? Answer::kRight : Answer::kTurned;
-      if (error >= kRight) continue;
+      example.answer = error < kRightPose ? Answer::kRight : Answer::kTurned;
+      if (error >= kRightPose) continue;
       example.group = number_ << 16U | (i + 1) << 8U;
       example.mostly_hidden = truth.visible < kLeastVisible;
     }
-    return least < kRight || least > kWrong;
+    return least < kRightPose || least > kWrong;
   }
 
   void keep(sc_question question, const Example& example) {
@@ -161,12 +143,8 @@ Lesson& Lesson::operator+=(const Lesson& more) {
 }
 
 Lessons record(const Trial& trial, std::uint64_t number) {
-  spincue_context_options options = spincue_context_defaults();
-  options.threads = 1;  // so that the judgements come in order
-  spincue_context* context = nullptr;
-  if (spincue_context_create(&options, &context) != SPINCUE_OK) throw std::bad_alloc();
-  const std::unique_ptr<spincue_context, decltype(&spincue_context_destroy)> owner(
-      context, spincue_context_destroy);
+  const io::Context owner = io::makeContext(1);  // one thread, so that the judgements come in order
+  spincue_context* context = owner.get();
   std::vector<Part> parts;
   std::vector<const spincue_model*> models;
   for (const Shape& shape : trial.models)
@@ -176,14 +154,13 @@ Lessons record(const Trial& trial, std::uint64_t number) {
   for (std::size_t i = 0; i < trial.scans.size(); ++i) {
     Witness witness(parts, trial.scans[i], number << 8U | i, lessons);
     sc_watch(context, Witness::hear, &witness);
-    const spincue_cloud cloud = viewOf(trial.scans[i].points, trial.scans[i].width);
+    const io::Cloud scan = simulate::cloudOf(trial.scans[i].points, trial.scans[i].width);
+    const spincue_cloud cloud = scan.view();
     spincue_find_result result;
     const spincue_status status =
         spincue_find(context, models.data(), models.size(), &cloud, nullptr, nullptr, &result);
     // A camera that happens to stand inside a body sees too little to be in the models' unit.
-    if (status != SPINCUE_OK && status != SPINCUE_SCALE_MISMATCH) {
-      throw std::runtime_error(spincue_context_message(context));
-    }
+    if (status != SPINCUE_SCALE_MISMATCH) io::check(status, context);
     witness.settleVoter();
   }
   return lessons;

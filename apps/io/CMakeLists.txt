@@ -7,7 +7,9 @@ add_library(spincue_io STATIC
   cell.cpp claim.cpp cloud.cpp context.cpp depth_png.cpp file.cpp isolate.cpp model.cpp obj.cpp
   pcd.cpp ply.cpp polygons.cpp read.cpp result_line.cpp table.cpp table_layout.cpp
   text.cpp vtk.cpp write.cpp)
-target_include_directories(spincue_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+# Of the wrapper it uses only the file classes, which need no PCL.
+target_include_directories(spincue_io PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..
+                                             ${PROJECT_SOURCE_DIR}/pcl_wrapper/include)
 target_include_directories(spincue_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 target_link_libraries(spincue_io
   PUBLIC spincue::core nlohmann_json::nlohmann_json

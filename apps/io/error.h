@@ -1,6 +1,8 @@
 // Errors that are the input's fault, as one line for the user.
 #pragma once
 
+#include <spincue/detail/file.h>
+
 #include <new>
 #include <sstream>
 #include <stdexcept>
@@ -20,12 +22,7 @@ template <typename... Parts>
   throw std::runtime_error(join(parts...));
 }
 
-// An error whose message already starts with the file's path.
-class FileError : public std::runtime_error {
- public:
-  FileError(const std::string& path, const std::string& cause)
-      : std::runtime_error(path + ": " + cause) {}
-};
+using detail::FileError;
 
 // Runs `work`, and names `path` in any error that names no file yet.
 template <typename Work>

@@ -1,7 +1,8 @@
 // Files as bytes: mapped for reading, and written whole or not at all.
 #pragma once
 
-#include <cstdio>
+#include <spincue/detail/file.h>
+
 #include <functional>
 #include <memory>
 #include <string>
@@ -23,24 +24,17 @@ std::string nameOf(const std::string& path);
 // In lower case, with its dot.
 std::string extensionOf(const std::string& path);
 
-// Writes next to `path`, and takes its place only on commit().
+// Takes the place of `path` only on commit(). A device or a pipe is written straight to.
 class OutputFile {
  public:
   explicit OutputFile(const std::string& path);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  void write(std::string_view bytes);
-  void commit();
+  void write(std::string_view bytes) { file_.write(bytes.data(), bytes.size()); }
+  void commit() { file_.commit(); }
 
  private:
-  [[noreturn]] void failWithErrno() const;
-
-  std::string path_;
-  std::string target_;   // path_ with links followed
-  std::string scratch_;  // empty when writing straight to a device or a pipe
-  std::FILE* file_ = nullptr;
+  detail::OutputFile file_;
 };
 
 // For a program that writes one file at a time: an interrupt then leaves no partial file behind,

@@ -27,10 +27,15 @@ void checkClaim(std::size_t count, const char* things, std::size_t least_bytes_e
 
 // Faces with any number of corners, in the order of their `sizes`.
 struct Polygons {
-  std::vector<std::size_t> sizes;
-  std::vector<std::int64_t> corners;
+  std::vector<std::uint32_t> sizes;
+  std::vector<std::uint32_t> corners;
+
+  // A negative index becomes one that is out of any cloud's range.
+  void addCorner(std::int64_t index) {
+    corners.push_back(index < 0 ? UINT32_MAX : static_cast<std::uint32_t>(index));
+  }
 };
-// Checks the indices, and appends the faces to a prepared cloud as triangles.
+// Checks the indices, and gives a prepared cloud the faces as triangles.
 void addPolygons(const Polygons& polygons, Cloud& cloud);
 
 using Sink = std::function<void(std::string_view bytes)>;

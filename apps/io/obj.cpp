@@ -55,7 +55,7 @@ Cloud readObj(const Input& input) {
     }
     polygons.sizes.insert(polygons.sizes.end(), sizes.begin(), sizes.end());
     for (const tinyobj::index_t& corner : shape.mesh.indices) {
-      polygons.corners.push_back(corner.vertex_index);
+      polygons.addCorner(corner.vertex_index);
     }
   }
 

@@ -116,10 +116,10 @@ class Body {
   void readList(const Property& property, Polygons* polygons) {
     const std::int64_t length = takeInteger(*property.length_type);
     if (length < 0) fail("damaged: a list has a length of ", length);
-    if (polygons != nullptr) polygons->sizes.push_back(static_cast<std::size_t>(length));
+    if (polygons != nullptr) polygons->sizes.push_back(static_cast<std::uint32_t>(length));
     for (std::int64_t i = 0; i < length; ++i) {
       const std::int64_t item = takeInteger(property.type);
-      if (polygons != nullptr) polygons->corners.push_back(item);
+      if (polygons != nullptr) polygons->addCorner(item);
     }
   }
 

@@ -35,9 +35,8 @@ TEST_F(ModelFile, LoadsWhatWasSaved) {
 
 TEST_F(ModelFile, NamesTheFileAndTheCause) {
   const auto load = [&] { Model::load(path_); };
-  EXPECT_TRUE(failedWith(errorOf(load), SPINCUE_BAD_FILE, path_ + ": No such file"));
-  EXPECT_TRUE(
-      failedWith(errorOf([&] { Model::load(folder_); }), SPINCUE_BAD_FILE, "not a regular file"));
+  EXPECT_TRUE(failedWith(errorOf(load), SPINCUE_BAD_FILE, path_ + ": cannot read: No such"));
+  EXPECT_TRUE(failedWith(errorOf([&] { Model::load(folder_); }), SPINCUE_BAD_FILE, "is a folder"));
   world().models[0].save(path_);
   std::filesystem::resize_file(path_, std::filesystem::file_size(path_) / 2);
   EXPECT_TRUE(failedWith(errorOf(load), SPINCUE_BAD_FILE, path_));
@@ -79,6 +78,7 @@ TEST_F(ModelFile, SavingFollowsALinkKeepsPermissionsAndSparesAPipe) {
 
   ASSERT_EQ(mkfifo((folder_ / "pipe").c_str(), 0600), 0);
   EXPECT_EQ(errorOf([&] { world().models[0].save(folder_ / "pipe"); }).code, SPINCUE_BAD_FILE);
+  EXPECT_EQ(errorOf([&] { Model::load(folder_ / "pipe"); }).code, SPINCUE_BAD_FILE);
   EXPECT_TRUE(fs::is_fifo(folder_ / "pipe"));
 }
 
@@ -89,22 +89,21 @@ TEST(Model, ScalesToAnotherUnit) {
   EXPECT_EQ(errorOf([] { world().models[0].scaled(0); }).code, SPINCUE_INVALID_ARGUMENT);
 }
 
-TEST(Model, CoversAConcaveFaceExactlyFromAnyFirstCorner) {
-  // A U of area 7, with a corner in the middle of its base.
-  const simulate::Points corners{{0, 0, 5}, {1, 0, 5}, {3, 0, 5}, {3, 3, 5}, {2, 3, 5},
+TEST(Model, LeavesTheNotchOfAConcaveFaceOpen) {
+  // A U, whose notch runs from x = 1 to 2 above y = 1.
+  const simulate::Points corners{{0, 0, 5}, {3, 0, 5}, {3, 3, 5}, {2, 3, 5},
                                  {2, 1, 5}, {1, 1, 5}, {1, 3, 5}, {0, 3, 5}};
   pcl::PolygonMesh mesh = polygonMeshOf({corners, {}});
-  pcl::Indices& face = mesh.polygons.emplace_back().vertices = indicesUpTo(corners.size());
-  for (std::size_t turn = 0; turn < 2 * corners.size(); ++turn) {
-    if (turn == corners.size()) std::reverse(face.begin(), face.end());
-    std::rotate(face.begin(), face.begin() + 1, face.end());
-    const auto triangles = detail::trianglesOf(mesh);
-    simulate::Mesh covered{corners, {}};
-    for (std::size_t i = 0; i < triangles.size(); i += 3) {
-      covered.triangles.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
-    }
-    EXPECT_NEAR(simulate::area(covered), 7, 1e-6) << "turn " << turn;
-  }
+  mesh.polygons.emplace_back().vertices = indicesUpTo(corners.size());
+  const auto surface = Model::train(mesh).getSurface();
+  const auto count = [&](float left, float right) {
+    return std::count_if(surface.begin(), surface.end(), [&](const pcl::PointNormal& point) {
+      return point.x > left && point.x < right && point.y > 1.1F;
+    });
+  };
+  EXPECT_GT(count(0, 1), 50);
+  EXPECT_EQ(count(1.1F, 1.9F), 0);
+  EXPECT_GT(count(2, 3), 50);
 }
 
 TEST(Model, RefusesBadGeometry) {
@@ -112,7 +111,7 @@ TEST(Model, RefusesBadGeometry) {
   for (const pcl::index_t corner : {8, -1}) {
     mesh.polygons[3].vertices[1] = corner;
     EXPECT_TRUE(failedWith(errorOf([&] { Model::train(mesh); }), SPINCUE_BAD_GEOMETRY,
-                           "vertex " + std::to_string(corner)));
+                           "face 4 has an index out of range"));
   }
   EXPECT_EQ(errorOf([] { Model::train(Cloud()); }).code, SPINCUE_BAD_GEOMETRY);
   EXPECT_EQ(errorOf([] { Model::train(pcl::PolygonMesh()); }).code, SPINCUE_BAD_GEOMETRY);

@@ -33,6 +33,7 @@ typedef enum spincue_status {
 } spincue_status;
 
 #define SPINCUE_MAX_POINTS 2000000000U /* points in a cloud, triangles in a mesh */
+#define SPINCUE_MAX_CORNERS 10000U     /* of one face */
 #define SPINCUE_MAX_MODELS 1024U       /* models in one call */
 #define SPINCUE_MAX_HYPOTHESES 16384U  /* poses to verify in one call */
 #define SPINCUE_MAX_THREADS 256
@@ -87,6 +88,20 @@ typedef struct spincue_cloud {
   size_t width;        /* points per row of an organized cloud, else 0 */
   double viewpoint[3]; /* the sensor's position; not trusted if the points contradict it */
 } spincue_cloud;
+
+/* A mesh's faces, each with any number of corners. */
+typedef struct spincue_faces {
+  const uint32_t* corners; /* vertex indices, face after face */
+  const uint32_t* sizes;   /* how many corners each face has */
+  size_t count;
+} spincue_faces;
+
+SPINCUE_API size_t spincue_triangle_count(const spincue_faces* faces);
+/* Cuts faces, concave ones too, into triangles to train from. `triangles` holds three indices for
+ * each of spincue_triangle_count(faces). */
+SPINCUE_API spincue_status spincue_triangulate(spincue_context* context,
+                                               const spincue_cloud* vertices,
+                                               const spincue_faces* faces, uint32_t* triangles);
 
 /* ---- Models ---- */
 

@@ -170,29 +170,33 @@ static bool is_rough(const sc_level* level) {
   return sc_quantile(roughness, count, 0.5F) > ROUGH_SHARE * level->bins.grid.size;
 }
 
+static bool sample_cloud(spincue_context* context, const sc_source* source, float cell,
+                         sc_level* level) {
+  return sc_level_resample(context, &context->scratch, source, cell, level) &&
+         sc_level_sample(context, &context->scratch, true, level);
+}
+
+/* On the voxels, so that points that nearly coincide, as in overlapping scans, count once. */
+static float voxel_spacing(spincue_context* context, const sc_level* level) {
+  const sc_source voxels = {level->voxels.count, .local = level->voxels.at};
+  sc_grid grid = level->bins.grid;
+  grid.start = level->voxels.start;
+  return sc_scan_spacing(context, &voxels, (sc_bins){.grid = grid});
+}
+
 bool sc_dense_from_cloud(spincue_context* context, const spincue_cloud* cloud, sc_dense* dense) {
-  sc_arena* scratch = &context->scratch;
   const sc_survey survey = sc_cloud_survey(cloud, true);
   *dense = (sc_dense){.frame.unit = survey.extent, .from_cloud = true};
   if (!usable_size(context, survey.extent)) return false;
   memcpy(dense->frame.origin, survey.median, sizeof survey.median);
   const sc_source source = {cloud->count, cloud, dense->frame, .zero_is_missing = true};
   sc_level level;
-  if (!sc_level_resample(context, scratch, &source, CLOUD_CELL, &level)) return false;
-  /* Measured on the voxels, so that repeated points do not count. */
-  const sc_source voxels = {level.voxels.count, .local = level.voxels.at};
-  sc_grid grid = level.bins.grid;
-  grid.start = level.voxels.start;
-  const float spacing = sc_scan_spacing(context, &voxels, (sc_bins){.grid = grid});
-  float cell = sc_max(CLOUD_CELL, CELL_SPACINGS * spacing);
-  if (cell > CLOUD_CELL && !sc_level_resample(context, scratch, &source, cell, &level))
-    return false;
-  if (!sc_level_sample(context, scratch, true, &level)) return false;
+  if (!sample_cloud(context, &source, CLOUD_CELL, &level)) return false;
+  float cell = sc_max(CLOUD_CELL, CELL_SPACINGS * voxel_spacing(context, &level));
+  if (cell > CLOUD_CELL && !sample_cloud(context, &source, cell, &level)) return false;
   if (cell > CLOUD_CELL && is_rough(&level)) {
     cell *= SMOOTHING;
-    if (!sc_level_resample(context, scratch, &source, cell, &level) ||
-        !sc_level_sample(context, scratch, true, &level))
-      return false;
+    if (!sample_cloud(context, &source, cell, &level)) return false;
   }
 
   dense->sided = sc_voxels_have_normals(&level.voxels);

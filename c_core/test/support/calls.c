@@ -30,6 +30,15 @@ static spincue_status train_from_cloud(const world* w, spincue_context* context,
   return discard(status, model);
 }
 
+static spincue_status triangulate(const world* w, spincue_context* context,
+                                  const spincue_cloud* cloud) {
+  (void)cloud;
+  const spincue_cloud vertices = cloud_of(w->shapes[STEPS].vertices, 4);
+  const spincue_faces faces = {(const uint32_t[]){0, 1, 3, 2}, (const uint32_t[]){4}, 1};
+  uint32_t triangles[6];
+  return spincue_triangulate(context, &vertices, &faces, triangles);
+}
+
 static spincue_status scale(const world* w, spincue_context* context, const spincue_cloud* cloud) {
   (void)cloud;
   spincue_model* model = NULL;
@@ -154,19 +163,13 @@ static spincue_status sparse_pca(const world* w, spincue_context* context,
 #define CALL(name, reads_cloud) \
   { #name, name, reads_cloud }
 const call CALLS[] = {
-    CALL(train_from_mesh, false),
-    CALL(train_from_cloud, true),
-    CALL(scale, false),
-    CALL(save_and_load, false),
-    CALL(cue, true),
-    CALL(papers_cue, true),
-    CALL(find, true),
-    CALL(find_without_cue, true),
-    CALL(describe, true),
-    CALL(verify_poses, true),
-    CALL(verify_clouds, true),
-    CALL(keypoints, true),
-    CALL(spin_images_and_words, true),
+    CALL(train_from_mesh, false), CALL(train_from_cloud, true),
+    CALL(triangulate, false),     CALL(scale, false),
+    CALL(save_and_load, false),   CALL(cue, true),
+    CALL(papers_cue, true),       CALL(find, true),
+    CALL(find_without_cue, true), CALL(describe, true),
+    CALL(verify_poses, true),     CALL(verify_clouds, true),
+    CALL(keypoints, true),        CALL(spin_images_and_words, true),
     CALL(sparse_pca, false),
 };
 const size_t CALL_COUNT = COUNT_OF(CALLS);

@@ -6,7 +6,6 @@
 #include <pcl/point_types.h>
 #include <spincue/cloud_view.h>
 #include <spincue/detail/file.h>
-#include <spincue/detail/triangles.h>
 #include <spincue/runner.h>
 #include <spincue/spincue.h>
 #include <spincue/status.h>
@@ -36,10 +35,21 @@ class Model {
     return train(CloudView(cloud), {}, runner);
   }
 
-  /** Faces may have any number of corners. A mesh without faces counts as a cloud. */
+  /** Faces may be concave, with up to SPINCUE_MAX_CORNERS. With no faces, it counts as a cloud. */
   static Model train(const pcl::PolygonMesh& mesh, const Runner& runner = {}) {
+    std::vector<std::uint32_t> corners;
+    std::vector<std::uint32_t> sizes;
+    for (const pcl::Vertices& face : mesh.polygons) {
+      corners.insert(corners.end(), face.vertices.begin(), face.vertices.end());
+      sizes.push_back(static_cast<std::uint32_t>(face.vertices.size()));
+    }
     const CloudView vertices(mesh.cloud);
-    return train(vertices, detail::trianglesOf(mesh), runner);
+    const spincue_faces faces{corners.data(), sizes.data(), sizes.size()};
+    std::vector<std::uint32_t> triangles(3 * spincue_triangle_count(&faces));
+    runOrThrow({}, "", [&](spincue_context* context) {
+      return spincue_triangulate(context, vertices.get(), &faces, triangles.data());
+    });
+    return train(vertices, triangles, runner);
   }
 
   /** `triangles` holds three vertex indices for each, or nothing for a cloud. */
@@ -65,7 +75,9 @@ class Model {
     runOrThrow({}, path + ": ", [&](spincue_context* context) {
       return spincue_model_save(context, get(), bytes.data(), bytes.size());
     });
-    detail::replaceFile(path, bytes.data(), bytes.size());
+    detail::OutputFile file(path, detail::OutputFile::Streams::kRefuse);
+    file.write(bytes.data(), bytes.size());
+    file.commit();
   }
 
   /** The model in another unit: 0.001 turns millimetres into metres. */
