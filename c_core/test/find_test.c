@@ -190,6 +190,32 @@ static void describes_the_scene(void** state) {
   }
 }
 
+static double noise_of(const world* w, const scan* scene) {
+  const spincue_cloud cloud = view_of(scene);
+  return find_parts(w, &cloud).scene.noise;
+}
+
+/* Rounding to a step adds an error that is even over it, with a deviation of step / sqrt(12). */
+static void counts_steps_in_depth_as_noise(void** state) {
+  const world* w = *state;
+  enum { WIDTH = 300, COUNT = WIDTH * WIDTH };
+  scan wall = {allocate(COUNT, sizeof(vec3)), allocate(COUNT, sizeof(uint32_t)), COUNT, WIDTH, {0}};
+  for (int step = 0; step <= 6; step += 3) {
+    for (size_t i = 0; i < COUNT; ++i) {
+      const size_t row = i / WIDTH;
+      const vec3 ray = {((double)(i % WIDTH) - 150) / 500, ((double)row - 150) / 500, 1};
+      const double depth = 1000 / (1 - 0.15 * ray.x);
+      wall.points[i] = times(ray, step > 0 ? step * round(depth / step) : depth);
+    }
+    assert_near(noise_of(w, &wall), step / sqrt(12), 0.05 + 0.1 * step);
+  }
+  free_scan(&wall);
+
+  scan exact = scan_table(w->bodies, BODY_COUNT, w->scene.width, 0);
+  assert_between(noise_of(w, &exact), 0, 0.05);
+  free_scan(&exact);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(finds_each_part_once),
@@ -205,6 +231,7 @@ int main(void) {
       cmocka_unit_test(finds_nothing_in_a_scene_with_next_to_no_points),
       cmocka_unit_test(refuses_a_scene_in_another_unit),
       cmocka_unit_test(describes_the_scene),
+      cmocka_unit_test(counts_steps_in_depth_as_noise),
   };
   return cmocka_run_group_tests(tests, make_world, free_world);
 }

@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 #include "geometry/camera.h"
-#include "geometry/fit.h"
+#include "geometry/noise.h"
 #include "geometry/orient.h"
 #include "geometry/planes.h"
 #include "geometry/spacing.h"
@@ -111,22 +111,6 @@ static bool orient_layer(spincue_context* context, sc_scene* scene, size_t index
   return scene->oriented || sc_orient_outwards(context, &layer->tiles, radius);
 }
 
-/* The flatter parts of a scan show its noise without curvature. */
-static double estimate_noise(const sc_level* level) {
-  enum { CELLS = 256 };
-  sc_moments moments[CELLS] = {{0}};
-  size_t count = 0;
-  const size_t cells = level->bins.grid.count;
-  for (size_t cell = 0; cell < cells; cell += cells / CELLS + 1) {
-    if (level->voxels.moments[cell].count >= 8) moments[count++] = level->voxels.moments[cell];
-  }
-  sc_fit fits[CELLS];
-  float variances[CELLS];
-  sc_fit_planes_baseline(moments, count, fits);
-  for (size_t i = 0; i < count; ++i) variances[i] = fits[i].thickness2;
-  return sqrtf(sc_quantile(variances, count, 0.4F));
-}
-
 bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const double* diameters,
                     size_t count, sc_scene_plan plan, sc_scene* scene) {
   sc_arena* keep = &context->keep;
@@ -153,7 +137,7 @@ bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud, const 
       report->valid_points = level->bins.grid.start[level->bins.grid.count];
       report->extent = survey.extent;
       report->scan_spacing = unit * sc_scan_spacing(context, &source, level->bins);
-      report->noise = unit * estimate_noise(level);
+      report->noise = unit * sc_scan_noise(level);
       report->voxel = unit / 4;
       const size_range all = {sizes[0].smallest, sizes[scene->layer_count - 1].largest};
       if (!check_unit(context, report, all)) return false;
