@@ -19,11 +19,11 @@ constexpr float kDecay = 5e-5F;
 // Noise added to each clue, in its deviations. It keeps the score from leaning on what is exact
 // only in a simulation.
 constexpr float kScreenJitter = 0.15F;
-constexpr float kScoreJitter = 0.33F;
+constexpr float kScoreJitter = 0.28F;
 
 // Against a false report: a missed instance, a mostly hidden one, and a wrong pose that some other
 // would outbid.
-constexpr double kMiss = 2;
+constexpr double kMiss = 2.3;
 constexpr double kHiddenShare = 0.3;
 constexpr double kOutbid = 0.15;
 // Wrong poses with lower log-odds teach nothing more, and are drawn a tenth as often.
@@ -38,8 +38,11 @@ Eigen::Matrix<float, SC_UNITS, 1> unitSigns() {
 // Works on clues of zero mean and unit deviation, after a constant 1.
 class Network {
  public:
-  Network(const Lesson& lesson, float jitter)
-      : lesson_(lesson), jitter_(jitter), inputs_(lesson.examples.size(), 1 + lesson.clue_count) {
+  Network(const Lesson& lesson, float jitter, std::uint64_t seed)
+      : lesson_(lesson),
+        jitter_(jitter),
+        inputs_(lesson.examples.size(), 1 + lesson.clue_count),
+        random_(seed) {
     const Index clues = inputs_.cols() - 1;
     for (Index i = 0; i < inputs_.rows(); ++i) {
       inputs_.row(i) << 1, Eigen::RowVectorXf::Map(lesson.examples[i].clues.data(), clues);
@@ -90,7 +93,7 @@ class Network {
       const double drawn = random_.uniform(0, cumulative.back());
       const Index index =
           std::upper_bound(cumulative.begin(), cumulative.end() - 1, drawn) - cumulative.begin();
-      right[row] = lesson_.examples[index].answer == Answer::kRight ? 1 : 0;
+      right[row] = lesson_.examples[index].right ? 1 : 0;
       batch.row(row) = inputs_.row(index);
       for (Index clue = 1; clue < batch.cols(); ++clue) {
         batch(row, clue) += jitter_ * static_cast<float>(random_.uniform(-1, 1) * std::sqrt(3));
@@ -114,14 +117,13 @@ class Network {
   Rows inputs_;
   Eigen::RowVectorXf mean_, deviation_;
   Weights weights_;
-  simulate::Random random_{1};
+  simulate::Random random_;
 };
 
 std::vector<double> balancedShares(const std::vector<Example>& examples) {
   std::map<std::uint64_t, double> finds;
   double wrong = 0;
-  for (const Example& example : examples)
-    ++(example.answer == Answer::kRight ? finds[example.group] : wrong);
+  for (const Example& example : examples) ++(example.right ? finds[example.group] : wrong);
   if (finds.empty() || wrong == 0)
     throw std::runtime_error("a fit needs both right and wrong examples");
   std::vector<double> shares;
@@ -129,29 +131,29 @@ std::vector<double> balancedShares(const std::vector<Example>& examples) {
   for (const Example& example : examples) {
     const double instance =
         (example.mostly_hidden ? kHiddenShare : 1) / static_cast<double>(finds.size());
-    shares.push_back(example.answer == Answer::kRight ? instance / finds[example.group]
-                                                      : 1 / wrong);
+    shares.push_back(example.right ? instance / finds[example.group] : 1 / wrong);
   }
   return shares;
 }
 
 std::vector<double> reportedShares(const std::vector<Example>& examples, const ArrayXf& odds) {
   std::vector<double> shares(examples.size());
+  std::map<std::uint64_t, Index> best_right;
   std::map<std::uint64_t, Index> best;
-  for (Index i = 0; i < odds.size(); ++i) {
-    if (examples[i].answer != Answer::kRight) shares[i] = kOutbid;
-    if (examples[i].answer == Answer::kTurned) continue;
-    Index& held = best.try_emplace(examples[i].group, i).first->second;
+  const auto offer = [&](std::map<std::uint64_t, Index>& leaders, Index i) {
+    Index& held = leaders.try_emplace(examples[i].group, i).first->second;
     if (odds[i] > odds[held]) held = i;
-  }
-  for (const auto& [group, i] : best) {
-    shares[i] = examples[i].answer == Answer::kWrong
-                    ? 1
-                    : kMiss * (examples[i].mostly_hidden ? kHiddenShare : 1);
+  };
+  for (Index i = 0; i < odds.size(); ++i) {
+    offer(best, i);
+    if (examples[i].right) offer(best_right, i);
   }
   for (Index i = 0; i < odds.size(); ++i) {
-    if (examples[i].answer != Answer::kRight && odds[i] < kPlainlyWrong) shares[i] /= 10;
+    if (examples[i].right) continue;
+    shares[i] = (best[examples[i].group] == i ? 1 : kOutbid) / (odds[i] < kPlainlyWrong ? 10 : 1);
   }
+  for (const auto& [group, i] : best_right)
+    shares[i] = kMiss * (examples[i].mostly_hidden ? kHiddenShare : 1);
   return shares;
 }
 
@@ -159,14 +161,14 @@ std::vector<double> reportedShares(const std::vector<Example>& examples, const A
 
 Weights fitScreen(const Lesson& lesson) {
   const std::vector<double> shares = balancedShares(lesson.examples);
-  Network network(lesson, kScreenJitter);
+  Network network(lesson, kScreenJitter, 1);
   network.descend(shares);
   return network.inTheCluesUnits();
 }
 
-Weights fitScore(const Lesson& lesson) {
+Weights fitScore(const Lesson& lesson, std::uint64_t seed) {
   const std::vector<double> shares = balancedShares(lesson.examples);
-  Network network(lesson, kScoreJitter);
+  Network network(lesson, kScoreJitter, seed);
   network.descend(shares);
   // Which poses are the best depends on the weights.
   for (int round = 0; round < 2; ++round)

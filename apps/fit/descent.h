@@ -12,7 +12,7 @@ using Weights = Eigen::Matrix<float, Eigen::Dynamic, SC_UNITS, Eigen::RowMajor>;
 // instance weighs the same, however often it was found.
 Weights fitScreen(const Lesson& lesson);
 
-// Weighs what a user would be shown: each instance's best pose, and each model's best wrong one.
-Weights fitScore(const Lesson& lesson);
+// Weighs what a user would be shown: the best pose of each model on each body.
+Weights fitScore(const Lesson& lesson, std::uint64_t seed);
 
 }  // namespace spincue::fit

@@ -16,6 +16,7 @@ using simulate::kRightPose;
 // In diameters. Between kRightPose and this, a pose is neither right nor wrong.
 constexpr double kWrong = 0.15;
 constexpr double kSamePlace = 0.3;
+constexpr double kTouching = 0.04;
 constexpr double kLeastVisible = 0.3;
 constexpr std::size_t kWrongStep = 16;
 
@@ -40,16 +41,26 @@ class Part {
     const Eigen::Vector3d centre(info_.centre);
     if (!((slip * centre - centre).norm() < kSamePlace * info_.diameter)) return INFINITY;
     const auto distance = [&](const Eigen::Vector3d& point) {
-      const Eigen::Vector3f at = point.cast<float>();
-      return std::sqrt(((surface_.col(0).array() - at.x()).square() +
-                        (surface_.col(1).array() - at.y()).square() +
-                        (surface_.col(2).array() - at.z()).square())
-                           .minCoeff());
+      return distanceTo(point.cast<float>(), surface_.rows());
     };
     return simulate::poseError(slip, probes_, symmetric_, distance) / info_.diameter;
   }
 
+  [[nodiscard]] bool touches(const Eigen::Vector3f& point) const {
+    constexpr Eigen::Index kSpread = 512;
+    return (point - Eigen::Vector3d(info_.centre).cast<float>()).norm() < 0.6 * info_.diameter &&
+           distanceTo(point, std::min(kSpread, surface_.rows())) < kTouching * info_.diameter;
+  }
+
  private:
+  // To the nearest of the surface's first `count` points.
+  [[nodiscard]] double distanceTo(const Eigen::Vector3f& point, Eigen::Index count) const {
+    const auto along = [&](int axis) {
+      return (surface_.col(axis).head(count).array() - point[axis]).square();
+    };
+    return std::sqrt((along(0) + along(1) + along(2)).minCoeff());
+  }
+
   io::Model model_;
   spincue_model_info info_;
   Eigen::MatrixX3f surface_;
@@ -85,11 +96,11 @@ class Witness {
       voter_ = example;
     } else if (clues.question == SC_ASK_VOTE) {
       vote_ = example;
-    } else if (answer(about, example)) {
+    } else if (answer(about, clues.question == SC_ASK_POSE, example)) {
       keep(clues.question, example);
       if (clues.question == SC_ASK_POSE) return;
       keep(SC_ASK_VOTE, withAnswer(vote_, example));
-      if (voter_ && example.answer == Answer::kRight) voter_ = withAnswer(*voter_, example);
+      if (voter_ && example.right) voter_ = withAnswer(*voter_, example);
     }
   }
 
@@ -99,27 +110,40 @@ class Witness {
   }
 
   // False if the pose is neither right nor wrong.
-  bool answer(const spincue_instance& about, Example& example) const {
+  bool answer(const spincue_instance& about, bool refined, Example& example) const {
     const Isometry3d pose(Eigen::Matrix4d(about.scene_from_model).transpose());
+    const Part& part = parts_[about.model];
     double least = INFINITY;
-    example.group = number_ << 16U | about.model;
+    std::size_t label = 0;
     for (std::size_t i = 0; i < scan_.truth.size(); ++i) {
       const simulate::Placement& truth = scan_.truth[i];
       if (truth.model != about.model) continue;
-      const double error = parts_[truth.model].error(truth.scene_from_model.inverse() * pose);
+      const double error = part.error(truth.scene_from_model.inverse() * pose);
       if (error >= least) continue;
       least = error;
-      example.answer = error < kRightPose ? Answer::kRight : Answer::kTurned;
-      if (error >= kRightPose) continue;
-      example.group = number_ << 16U | (i + 1) << 8U;
-      example.mostly_hidden = truth.visible < kLeastVisible;
+      label = i + 1;
     }
-    return least < kRightPose || least > kWrong;
+    example.right = least < kRightPose;
+    example.mostly_hidden = example.right && scan_.truth[label - 1].visible < kLeastVisible;
+    if (!example.right) label = refined ? labelUnder(part, pose) : 0;
+    example.group = number_ << 16U | label << 8U | about.model;
+    return example.right || least > kWrong;
+  }
+
+  // The commonest among the scan's points that lie on the part.
+  [[nodiscard]] std::size_t labelUnder(const Part& part, const Isometry3d& pose) const {
+    constexpr std::size_t kStep = 23;
+    const Eigen::Isometry3f part_from_scene = pose.inverse().cast<float>();
+    std::vector<int> counts(scan_.truth.size() + 1);
+    for (std::size_t i = 0; i < scan_.labels.size(); i += kStep) {
+      if (scan_.labels[i] > 0 && part.touches(part_from_scene * scan_.points[i]))
+        ++counts[scan_.labels[i]];
+    }
+    return std::max_element(counts.begin(), counts.end()) - counts.begin();
   }
 
   void keep(sc_question question, const Example& example) {
-    if (question == SC_ASK_POSE || example.answer == Answer::kRight ||
-        ++wrong_.at(question) % kWrongStep == 0) {
+    if (question == SC_ASK_POSE || example.right || ++wrong_.at(question) % kWrongStep == 0) {
       lessons_.at(question).examples.push_back(example);
     }
   }

@@ -12,16 +12,10 @@ extern "C" {
 
 namespace spincue::fit {
 
-enum class Answer {
-  kWrong,
-  kTurned,  // a wrong pose on an instance of the right model
-  kRight
-};
-
 struct Example {
   std::array<float, SC_MOST_CLUES> clues{};
-  Answer answer = Answer::kWrong;
-  // Shared by the right examples of one instance, and by the others of one model in one scan.
+  bool right = false;
+  // Shared by one model's poses on one body of one scan, of which only the best would be reported.
   std::uint64_t group = 0;
   bool mostly_hidden = false;
 };

@@ -21,16 +21,17 @@ Lessons recordTrials(std::size_t count) {
 }
 
 void printWeights(const Lessons& lessons) {
-  constexpr std::array<const char*, SC_QUESTIONS> kNames{"VOTER", "VOTE", "ROUGH_POSE", "POSE"};
+  constexpr std::array<const char*, SC_QUESTIONS> kNames{"voter", "vote", "rough pose", "pose"};
   const Eigen::IOFormat rows(4, Eigen::DontAlignCols, ",", ",\n", "    {", "}");
   std::cout << "/* Written by spincue-fit. */\n#include \"recognize/network.h\"\n\n"
-            << "/* clang-format off */\nconst sc_network SC_NETWORKS[SC_QUESTIONS] = {\n"
+            << "/* clang-format off */\nconst sc_network SC_NETWORKS[SC_NETWORK_COUNT] = {\n"
             << std::fixed;
-  for (std::size_t question = 0; question < lessons.size(); ++question) {
+  for (std::size_t network = 0; network < SC_NETWORK_COUNT; ++network) {
+    const std::size_t question = std::min<std::size_t>(network, SC_ASK_POSE);
     const Lesson& lesson = lessons.at(question);
-    const Weights weights = question == SC_ASK_POSE ? fitScore(lesson) : fitScreen(lesson);
-    std::cout << "  /* From " << lesson.examples.size() << " examples. */\n  [SC_ASK_"
-              << kNames.at(question) << "] = {{\n"
+    const Weights weights = question == SC_ASK_POSE ? fitScore(lesson, network) : fitScreen(lesson);
+    std::cout << "  /* For a " << kNames.at(question) << ", from " << lesson.examples.size()
+              << " examples. */\n  {{\n"
               << weights.format(rows) << "}},\n";
   }
   std::cout << "};\n/* clang-format on */\n";
@@ -43,7 +44,7 @@ int main(int argc, char** argv) {
   CLI::App app(
       "Prints a new c_core/src/recognize/weights.c. It takes about five seconds of one core a "
       "layout.");
-  std::size_t layouts = 400;
+  std::size_t layouts = 480;
   app.add_option("--layouts", layouts, "How many to simulate; each is scanned six times")
       ->check(CLI::Range(1, 100000))
       ->capture_default_str();

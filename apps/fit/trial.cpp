@@ -14,7 +14,7 @@ using simulate::Sensor;
 
 constexpr std::size_t kViews = 6;
 
-enum class Place { kTable, kBin, kTurntable, kRoom };
+enum class Place { kTable, kBin, kTurntable, kRoom, kBench };
 
 struct Setting {
   Place place;
@@ -23,18 +23,20 @@ struct Setting {
   std::size_t present, absent, clutter;
   simulate::Layout layout;
   double least_elevation, most_elevation;
-  double standing_share;  // of the bodies
-  double consumer_share;  // of the scans that come from a consumer camera
+  double standing_share;       // of the bodies
+  double consumer_share;       // of the scans that come from a consumer camera
+  double moved_share = 0.125;  // of the scans, which then have no viewpoint
 };
 
-// Of ten seeds, five give a table top, two a bin, one a laser's turntable and two a room.
+// Of twelve seeds, five give a table top, two a bin, one a laser's turntable, two a room and two
+// a workbench.
 Setting settingFor(std::uint64_t seed, Random& random) {
   using F = Family;
   const std::vector<F> small = {F::kFigurine, F::kMachined, F::kToy,     F::kToy,
                                 F::kVessel,   F::kVessel,   F::kHousing, F::kHousing,
                                 F::kPlain,    F::kFigurine, F::kShell};
   const double room = random.uniform(0.25, 0.7);
-  const std::uint64_t kind = seed % 10;
+  const std::uint64_t kind = seed % 12;
   if (kind < 5)
     return {Place::kTable, small, 160, 7, 2, 9, {1, 0, 4, 1000, 0, room}, 10, 65, 0.55, 0.9};
   if (kind < 7) {
@@ -62,6 +64,11 @@ Setting settingFor(std::uint64_t seed, Random& random) {
             30,
             0.9,
             0};
+  if (kind >= 10) {
+    const std::vector<F> parts = {F::kMachined, F::kMachined, F::kMachined, F::kFigurine,
+                                  F::kHousing,  F::kPlain,    F::kShell};
+    return {Place::kBench, parts, 160, 5, 3, 10, {1, 0, 3, 1300, 0, room}, 30, 85, 0.2, 0, 0.5};
+  }
   return {Place::kRoom,
           {F::kHousing, F::kMachined, F::kHousing, F::kToy},
           850,
@@ -153,13 +160,15 @@ Scene layOut(const Setting& setting, const std::vector<simulate::Mesh>& meshes, 
   if (setting.place == Place::kTurntable) scene.bodies.resize(meshes.size());
   const double error = setting.consumer_share * realism * random.uniform(0.003, 0.016) +
                        std::max(0.0, random.uniform(-0.004, 0.007));
-  const double softness = heaped ? 0 : std::max(0.0, random.uniform(-0.15, 0.17));
+  const double softness =
+      heaped || setting.place == Place::kBench ? 0 : std::max(0.0, random.uniform(-0.15, 0.17));
   for (simulate::Body& body : scene.bodies) {
     if (!body.model) continue;
     if (random.uniform() < setting.standing_share) standUp(body, random);
     deform(body.mesh, setting.size, error * random.uniform(0.5, 1.5), random);
     body.world_from_body.translation().z() -= softness * setting.size * random.uniform(0.5, 1);
-    if (*body.model >= setting.present) body.model.reset();
+    // Clutter keeps a number, past those of the models, so that the scans label its points.
+    if (*body.model >= setting.present) *body.model += setting.absent;
   }
   if (setting.place == Place::kTable) addBackground(scene, setting.layout.distance, random);
   return scene;
@@ -212,7 +221,8 @@ Trial randomTrial(std::uint64_t seed) {
   const auto any_shape = [&](bool seat = false) {
     const Family family = setting.families[random.below(setting.families.size())];
     Shape shape = randomShape(seat ? Family::kFurniture : family, random);
-    const double spread = setting.place == Place::kTable ? 0.5 : 0.2;
+    const double spread =
+        setting.place == Place::kTable || setting.place == Place::kBench ? 0.5 : 0.2;
     shape.mesh = scaled(shape.mesh, setting.size * std::exp(random.uniform(-spread, spread)));
     return shape;
   };
@@ -247,7 +257,7 @@ Trial randomTrial(std::uint64_t seed) {
     const Sensor sensor = any_sensor();
     const Isometry3d camera = scene.world_from_camera = randomCamera(setting, random);
     Scan& taken = trial.scans.emplace_back(scan(scene, sensor, random.next()));
-    if (random.below(8) > 0) continue;
+    if (random.uniform() >= setting.moved_share) continue;
     simulate::Mesh more;
     if (random.below(2) == 0) {
       scene.world_from_camera = randomCamera(setting, random);

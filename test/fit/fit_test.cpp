@@ -19,7 +19,7 @@ Lesson twoGaussians(std::size_t rising) {
     const double side = i % 3 == 0 ? 1 : -1;
     example.clues[0] = static_cast<float>(100 + 10 * (random.normal() + side));
     example.clues[1] = static_cast<float>(100 + 10 * (random.normal() - side));
-    example.answer = side > 0 ? Answer::kRight : Answer::kWrong;
+    example.right = side > 0;
     example.group = i;
   }
   return lesson;
@@ -47,14 +47,27 @@ TEST(Descent, LetsNoRisingClueLowerTheOdds) {
   EXPECT_NEAR(coreOdds(weights, 108, 100), 1.6, 0.3);
 }
 
+TEST(Descent, CountsWrongPosesInFullOnlyWhereTheyWouldBeReported) {
+  const auto odds_of_wrong_ones = [](bool beside_right_ones) {
+    Lesson lesson{1, 2, {}};
+    for (std::uint64_t body = 0; body < 100; ++body) {
+      lesson.examples.push_back({{1, 0}, true, body});
+      lesson.examples.push_back({{0, 0}, true, body + 100});
+      lesson.examples.push_back({{0, 0}, false, beside_right_ones ? body : body + 200});
+    }
+    return coreOdds(fitScore(lesson, 1), 0, 0);
+  };
+  EXPECT_GT(odds_of_wrong_ones(true), odds_of_wrong_ones(false) + 1);
+}
+
 TEST(Descent, RefusesExamplesOfOneKind) {
-  EXPECT_THROW(fitScore(Lesson{1, 1, std::vector<Example>(5)}), std::runtime_error);
+  EXPECT_THROW(fitScore(Lesson{1, 1, std::vector<Example>(5)}, 1), std::runtime_error);
 }
 
 std::size_t instancesFound(const Lesson& lesson) {
   std::set<std::uint64_t> groups;
   for (const Example& example : lesson.examples) {
-    if (example.answer == Answer::kRight) groups.insert(example.group);
+    if (example.right) groups.insert(example.group);
   }
   return groups.size();
 }
@@ -75,7 +88,7 @@ TEST(Trials, DependOnTheSeedAlone) {
   constexpr std::uint64_t kTurntable = 7;  // the quickest kind
   const auto vertices = randomTrial(kTurntable).models.at(0).mesh.vertices;
   EXPECT_EQ(vertices, randomTrial(kTurntable).models.at(0).mesh.vertices);
-  EXPECT_NE(vertices, randomTrial(kTurntable + 10).models.at(0).mesh.vertices);
+  EXPECT_NE(vertices, randomTrial(kTurntable + 12).models.at(0).mesh.vertices);
 }
 
 }  // namespace

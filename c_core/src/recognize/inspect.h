@@ -26,6 +26,19 @@ typedef struct sc_border {
   float runs_on; /* in the same plane: the model is a piece of some larger surface */
 } sc_border;
 
+/* Scan that is reached from the matched pixels but is off the model, in shares of their area. */
+typedef struct sc_overflow {
+  float fringe; /* within two pixels, where a sensor's mixed returns are too */
+  float beyond;
+} sc_overflow;
+
+/* How much of the same body the model leaves unexplained. The ground does not count. */
+typedef struct sc_spill {
+  float matched;      /* as the sensor sees it, in square diameters */
+  sc_overflow joined; /* with no step in depth on the way */
+  sc_overflow convex; /* nor an inward crease, such as touching objects make */
+} sc_spill;
+
 /* A blob fits many things, so a match says more if the scan's bumps and dents are the model's. This
  * compares their second differences in depth, which a sensor's smooth errors hardly change. */
 typedef struct sc_likeness {
@@ -38,6 +51,7 @@ enum { SC_LIKENESS_SCALES = 3 };
 typedef struct sc_inspected {
   sc_coverage coverage;
   sc_border border;
+  sc_spill spill;
   sc_likeness likeness[SC_LIKENESS_SCALES]; /* finest first */
 } sc_inspected;
 

@@ -2,20 +2,11 @@
  * up in that image, and the image's points in the model. */
 #include "geometry/wide_range_image.h"
 #include "model/wide_nearest.h"
-#include "recognize/inspect.h"
+#include "recognize/wide_window.h"
 
-enum {
-  SIZE = 64,
-  PAD = 4, /* empty rows above and below */
-  GLANCE_POINTS = 160,
-  PROBES = 1536,
-  LOOK_AHEAD = 3 /* pixels past the border, clear of mixed returns */
-};
-/* In diameters: less than this behind the scan is buried; a larger step in depth is an edge. */
+enum { GLANCE_POINTS = 160, PROBES = 1536 };
+/* In diameters: less than this behind the scan is buried. */
 static const float BURIED_DEPTH = 0.12F;
-static const float DEPTH_STEP = 0.08F;
-/* The sine of the angle within which the scan runs on in the model's tangent plane. */
-static const float RUN_ON_SINE = 0.3F;
 static const float LEAST_COSINE = 0.15F;
 /* In diameters, per pixel apart: a bend counts for no more, so that one edge does not outweigh all.
  */
@@ -66,29 +57,12 @@ sc_coverage SC_KERNEL(sc_glance)(const sc_range_image* seen, const sc_surface* s
                        .unseen = wf_sum(unseen) * share};
 }
 
-/* A pinhole camera at the viewpoint that looks at the model's centre. Lengths are in diameters. */
-typedef struct window {
-  sc_pose from_scene, from_model;
-  float slope;  /* of a pixel */
-  float* depth; /* SIZE x SIZE along the axis, with rows of padding; infinity for no return */
-} window;
-
-SC_INLINE float pixel_size(const window* view) { return view->slope * view->from_model.shift.z; }
-
 SC_INLINE sc_wi window_pixel(const window* view, sc_w3 point, sc_wi* inside) {
   const sc_wf scale = 1 / (wf_max(point.z, wf_all(1e-3F)) * view->slope);
   const sc_wf u = point.x * scale + SIZE / 2.0F;
   const sc_wf v = point.y * scale + SIZE / 2.0F;
   *inside = (u > 0) & (u < SIZE) & (v > 0) & (v < SIZE);
   return wi_from(wf_clamp(v, 0, SIZE - 1)) * SIZE + wi_from(wf_clamp(u, 0, SIZE - 1));
-}
-
-/* The rays of the pixels from `index` on, with a z of 1. */
-SC_INLINE sc_w3 window_rays(const window* view, size_t index) {
-  const float middle = (SIZE - 1) / 2.0F;
-  const size_t row = index / SIZE;
-  return (sc_w3){(wf_from(wi_lanes() + (int32_t)(index % SIZE)) - middle) * view->slope,
-                 wf_all(((float)row - middle) * view->slope), wf_all(1)};
 }
 
 static void draw_range_image(const sc_range_image* seen, const window* view) {
@@ -168,13 +142,6 @@ static sc_coverage measure_coverage(const sc_surface* surface, const window* vie
   return coverage;
 }
 
-/* The model under each pixel of the window. Only `on` is set where the scan does not lie on it. */
-typedef struct overlay {
-  const int32_t* on; /* -1 or 0, with rows of padding */
-  sc_vectors normals;
-  float* depth;
-} overlay;
-
 static void mark_on_model(const sc_nearest* nearest, const window* view, float tolerance,
                           int32_t* on, const overlay* model) {
   const sc_pose model_from_window = sc_pose_inverse(&view->from_model);
@@ -195,10 +162,6 @@ static void mark_on_model(const sc_nearest* nearest, const window* view, float t
     wf_store(model->depth + i,
              depth + w3_dot(match.away, match.normal) / wf_max(-normal.z, wf_all(0.3F)));
   }
-}
-
-SC_INLINE sc_wf bend_at(const float* depth, ptrdiff_t step) {
-  return wf_load(depth - step) + wf_load(depth + step) - 2 * wf_load(depth);
 }
 
 /* Between pixels that are `apart`, along rows and along columns. */
@@ -232,52 +195,6 @@ static sc_likeness measure_likeness(const window* view, const overlay* model, in
   return (sc_likeness){shared / sqrtf(spreads) * total / (total + FEW_PIXELS), sc_max(shared, 0)};
 }
 
-static sc_border measure_border(const window* view, const overlay* model, const sc_ground* ground,
-                                float tolerance) {
-  const sc_w3 ground_point = w3_of(sc_pose_apply(&view->from_model, ground->point));
-  const sc_w3 up = w3_of(m3_apply(view->from_model.rotation, ground->up));
-  const float ground_tolerance = ground->found ? tolerance : 0;
-  const int32_t* on = model->on;
-
-  static const int STEPS[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-  sc_wi falls = {0}, ends = {0}, rises = {0}, stands = {0}, bends = {0}, runs_on = {0};
-  for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
-    const sc_wi here = wi_load(on + i);
-    if (!wi_bits(here)) continue;
-    for (int k = 0; k < 4; ++k) {
-      const ptrdiff_t step = STEPS[k][0] + STEPS[k][1] * SIZE;
-      const sc_wi leaves = here & ~wi_load(on + i + step) & ~wi_load(on + i + 2 * step) &
-                           ~wi_load(on + i + LOOK_AHEAD * step);
-      if (!wi_bits(leaves)) continue;
-      const sc_w3 ray = window_rays(view, i);
-      const sc_w3 next_ray = w3_add(ray, w3_scale(w3_all((float)STEPS[k][0], (float)STEPS[k][1], 0),
-                                                  wf_all(LOOK_AHEAD * view->slope)));
-      const sc_wf next_depth = wf_load(view->depth + i + LOOK_AHEAD * step);
-      const sc_w3 onwards =
-          w3_sub(w3_scale(next_ray, next_depth), w3_scale(ray, wf_load(view->depth + i)));
-      const sc_wf lift = w3_dot(onwards, w3_get(model->normals, i));
-      const sc_wi returned = leaves & (next_depth < INFINITY);
-      const sc_wi stepped = wf_abs(onwards.z) > DEPTH_STEP;
-      const sc_wi level =
-          ~stepped & (lift * lift < sc_square(RUN_ON_SINE) * w3_dot(onwards, onwards));
-      ends -= leaves & ~returned;
-      falls -= returned & stepped & (onwards.z > 0);
-      rises -= returned & stepped & (onwards.z < 0);
-      runs_on -= returned & level;
-      const sc_wi grounded = wf_abs(w3_dot(w3_sub(w3_scale(next_ray, next_depth), ground_point),
-                                           up)) < ground_tolerance;
-      stands -= returned & ~stepped & ~level & grounded;
-      bends -= returned & ~stepped & ~level & ~grounded;
-    }
-  }
-  const float total = wf_sum(wf_from(falls + ends + rises + stands + bends + runs_on));
-  const float share = 1 / sc_max(total, 1);
-  return (sc_border){total * pixel_size(view),        wf_sum(wf_from(falls)) * share,
-                     wf_sum(wf_from(ends)) * share,   wf_sum(wf_from(rises)) * share,
-                     wf_sum(wf_from(stands)) * share, wf_sum(wf_from(bends)) * share,
-                     wf_sum(wf_from(runs_on)) * share};
-}
-
 static sc_inspected compare(const sc_inspection* inspection, const window* view) {
   const spincue_model* model = inspection->target->model;
   const float tolerance = inspection->tolerance;
@@ -287,7 +204,8 @@ static sc_inspected compare(const sc_inspection* inspection, const window* view)
   const overlay under = {on, {x, y, z}, depth};
   mark_on_model(&model->nearest, view, tolerance + 0.4F * pixel_size(view), on, &under);
   return (sc_inspected){measure_coverage(&model->surface, view, tolerance),
-                        measure_border(view, &under, &inspection->ground, tolerance),
+                        SC_KERNEL(sc_measure_border)(view, &under, &inspection->ground, tolerance),
+                        SC_KERNEL(sc_measure_spill)(view, &under, &inspection->ground, tolerance),
                         {measure_likeness(view, &under, 1), measure_likeness(view, &under, 3),
                          measure_likeness(view, &under, 6)}};
 }

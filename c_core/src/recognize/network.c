@@ -22,6 +22,13 @@ float sc_network_odds(const sc_network* network, const sc_clues* clues) {
   return isfinite(odds) && !isnan(units[0]) ? odds : -INFINITY;
 }
 
+float sc_judge(const sc_clues* clues) {
+  const int count = clues->question == SC_ASK_POSE ? SC_POSE_NETWORKS : 1;
+  float sum = 0;
+  for (int i = 0; i < count; ++i) sum += sc_network_odds(&SC_NETWORKS[clues->question + i], clues);
+  return sum / (float)count;
+}
+
 void sc_watch(spincue_context* context, sc_witness witness, void* user) {
   context->witness = witness;
   context->witness_user = user;

@@ -1,4 +1,4 @@
-/* The four judgements of the search, each a small network from clues to log-odds. apps/fit finds
+/* The four judgements of the search, each by small networks from clues to log-odds. apps/fit finds
  * the weights, and includes this header from C++. */
 #ifndef SC_RECOGNIZE_NETWORK_H
 #define SC_RECOGNIZE_NETWORK_H
@@ -13,7 +13,7 @@ typedef enum sc_question {
   SC_QUESTIONS
 } sc_question;
 
-enum { SC_MOST_CLUES = 32, SC_UNITS = 32 };
+enum { SC_MOST_CLUES = 41, SC_UNITS = 32 };
 
 typedef struct sc_clues {
   sc_question question;
@@ -28,9 +28,14 @@ typedef struct sc_network {
   float weights[1 + SC_MOST_CLUES][SC_UNITS];
 } sc_network;
 
-extern const sc_network SC_NETWORKS[SC_QUESTIONS];
+/* A network for each question, in order, but several for the last. One fit's luck decides many of
+ * its close calls, and the mean of a few has less of that. */
+enum { SC_POSE_NETWORKS = 3, SC_NETWORK_COUNT = SC_ASK_POSE + SC_POSE_NETWORKS };
+extern const sc_network SC_NETWORKS[SC_NETWORK_COUNT];
 
 float sc_network_odds(const sc_network* network, const sc_clues* clues);
+/* The mean log-odds of the question's networks. */
+float sc_judge(const sc_clues* clues);
 
 /* Is shown every judgement of a context's searches, with the pose that it is about. Those searches
  * follow up every voter and vote, so that the witness also sees what the weights would turn down.

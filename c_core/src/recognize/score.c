@@ -23,7 +23,7 @@ static float judge(const sc_hunt* hunt, const sc_target* target, const sc_pose* 
     const spincue_instance about = sc_instance_of(hunt, (size_t)(target - hunt->targets), pose, 0);
     hunt->context->witness(hunt->context->witness_user, &about, &clues);
   }
-  return sc_network_odds(&SC_NETWORKS[clues.question], &clues);
+  return sc_judge(&clues);
 }
 
 static float scan_noise(const sc_hunt* hunt, const sc_target* target) {
@@ -107,6 +107,7 @@ float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_
 float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence) {
   const sc_coverage* seen = &evidence->seen.coverage;
   const sc_border* border = &evidence->seen.border;
+  const sc_spill* spill = &evidence->seen.spill;
   const sc_likeness* likeness = evidence->seen.likeness;
   const sc_alignment* fit = &evidence->alignment;
   const float clearance = evidence->ground.clearance;
@@ -122,6 +123,7 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
       logf(fit->firmness + 1e-9F),
       logf(evidence->matched + 0.01F),
       seen->fitting,
+      logf(seen->fitting + 0.02F),
       -sqrtf(seen->pierced + 0.003F),
       -sqrtf(seen->grazed + 0.01F),
       -sqrtf(seen->buried + 0.01F),
@@ -134,8 +136,15 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
       border->stands,
       -sqrtf(border->bends + border->runs_on + 0.02F),
       -border->runs_on,
+      -sqrtf(spill->joined.fringe + 0.003F),
+      -logf(spill->joined.beyond + 0.02F),
+      -sqrtf(spill->convex.fringe + 0.003F),
+      -logf(spill->convex.beyond + 0.02F),
+      logf(spill->matched + 0.005F),
       likeness[0].correlation,
       likeness[1].correlation,
+      likeness[2].correlation,
+      logf(likeness[0].shared + 2e-6F),
       logf(likeness[1].shared + 4e-6F),
       logf(likeness[2].shared + 6e-6F),
       ground * sc_clamp(1.5F - fabsf(clearance) / 0.04F, 0, 1), /* rests on it */
@@ -143,6 +152,8 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
   const float setting[] = {
       hunt->scene.has_viewpoint,
       target->model->surface.closed,
+      logf(model_area(target)),
+      logf(seen->area + 0.02F),
       logf(evidence->roughness + 0.001F),
       logf(scan_noise(hunt, target) + 0.001F),
       evidence->ground.found,
