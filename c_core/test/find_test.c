@@ -199,7 +199,7 @@ static double noise_of(const world* w, const scan* scene) {
 static void counts_steps_in_depth_as_noise(void** state) {
   const world* w = *state;
   enum { WIDTH = 300, COUNT = WIDTH * WIDTH };
-  scan wall = {allocate(COUNT, sizeof(vec3)), allocate(COUNT, sizeof(uint32_t)), COUNT, WIDTH, {0}};
+  scan wall = {.points = allocate(COUNT, sizeof(vec3)), .count = COUNT, .width = WIDTH};
   for (int step = 0; step <= 6; step += 3) {
     for (size_t i = 0; i < COUNT; ++i) {
       const size_t row = i / WIDTH;
