@@ -19,7 +19,7 @@ constexpr float kDecay = 5e-5F;
 // Noise added to each clue, in its deviations. It keeps the score from leaning on what is exact
 // only in a simulation.
 constexpr float kScreenJitter = 0.15F;
-constexpr float kScoreJitter = 0.28F;
+constexpr float kScoreJitter = 0.3F;
 
 // Against a false report: a missed instance, a mostly hidden one, and a wrong pose that some other
 // would outbid.
