@@ -89,7 +89,7 @@ typedef struct spincue_cloud {
   double viewpoint[3]; /* the sensor's position; not trusted if the points contradict it */
 } spincue_cloud;
 
-/* A mesh's faces, each with any number of corners. */
+/* A mesh's faces, each with up to SPINCUE_MAX_CORNERS corners. */
 typedef struct spincue_faces {
   const uint32_t* corners; /* vertex indices, face after face */
   const uint32_t* sizes;   /* how many corners each face has */

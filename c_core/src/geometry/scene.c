@@ -1,6 +1,5 @@
 #include "geometry/scene.h"
 
-#include "base/sort.h"
 #include "geometry/camera.h"
 #include "geometry/noise.h"
 #include "geometry/orient.h"
