@@ -7,7 +7,7 @@
 
 #include "fit/trial.h"
 extern "C" {
-#include "recognize/network.h"
+#include "score/network.h"
 }
 
 namespace spincue::fit {

@@ -23,7 +23,7 @@ Lessons recordTrials(std::size_t count) {
 void printWeights(const Lessons& lessons) {
   constexpr std::array<const char*, SC_QUESTIONS> kNames{"voter", "vote", "rough pose", "pose"};
   const Eigen::IOFormat rows(4, Eigen::DontAlignCols, ",", ",\n", "    {", "}");
-  std::cout << "/* Written by spincue-fit. */\n#include \"recognize/network.h\"\n\n"
+  std::cout << "/* Written by spincue-fit. */\n#include \"score/network.h\"\n\n"
             << "/* clang-format off */\nconst sc_network SC_NETWORKS[SC_NETWORK_COUNT] = {\n"
             << std::fixed;
   for (std::size_t network = 0; network < SC_NETWORK_COUNT; ++network) {
@@ -42,7 +42,7 @@ void printWeights(const Lessons& lessons) {
 
 int main(int argc, char** argv) {
   CLI::App app(
-      "Prints a new c_core/src/recognize/weights.c. It takes about five seconds of one core a "
+      "Prints a new c_core/src/score/weights.c. It takes about five seconds of one core a "
       "layout.");
   std::size_t layouts = 480;
   app.add_option("--layouts", layouts, "How many to simulate; each is scanned six times")

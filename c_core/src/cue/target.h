@@ -2,8 +2,8 @@
 #ifndef SC_CUE_TARGET_H
 #define SC_CUE_TARGET_H
 
-#include "geometry/scene.h"
 #include "model/model.h"
+#include "scene/scene.h"
 
 typedef struct sc_target {
   const spincue_model* model;

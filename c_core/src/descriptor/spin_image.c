@@ -3,7 +3,7 @@
 #include <float.h>
 
 #include "base/sort.h"
-#include "geometry/bins.h"
+#include "spatial/bins.h"
 
 /* Queries within a cell of this many radii share one search for neighbours. */
 static const float GROUP_SIZE = 0.5F;

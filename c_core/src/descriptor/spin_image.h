@@ -5,7 +5,7 @@
 #include <spincue/spincue.h>
 
 #include "base/dispatch.h"
-#include "geometry/tiles.h"
+#include "spatial/tiles.h"
 
 typedef struct sc_spin_query {
   sc_v3 centre, normal, axis; /* unit vectors; the normal may be zero if no option compares them */

@@ -3,8 +3,8 @@
 #include <spincue/spincue.h>
 
 #include "base/sort.h"
-#include "geometry/spacing.h"
 #include "keypoint/extrema.h"
+#include "scene/spacing.h"
 
 /* The default smallest scale in point spacings: its kernel then holds over a hundred points. */
 static const double FINEST_SCALE = 2;

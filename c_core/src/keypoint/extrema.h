@@ -3,7 +3,7 @@
 #ifndef SC_KEYPOINT_EXTREMA_H
 #define SC_KEYPOINT_EXTREMA_H
 
-#include "geometry/level.h"
+#include "spatial/level.h"
 
 /* A level's kernel reaches as far as a cell is wide, and has the spread of a Gaussian of this
  * sigma. */

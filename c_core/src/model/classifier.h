@@ -4,7 +4,7 @@
 #ifndef SC_MODEL_CLASSIFIER_H
 #define SC_MODEL_CLASSIFIER_H
 
-#include "geometry/layer.h"
+#include "spatial/layer.h"
 
 enum {
   SC_CUE_ALPHAS = 4,

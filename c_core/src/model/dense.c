@@ -1,8 +1,8 @@
 #include "model/dense.h"
 
 #include "base/sort.h"
-#include "geometry/level.h"
-#include "geometry/spacing.h"
+#include "scene/spacing.h"
+#include "spatial/level.h"
 
 /* In diagonals of the model's box. */
 static const float MESH_SPACING = 1.0F / 270;

@@ -2,7 +2,7 @@
 #ifndef SC_MODEL_DENSE_H
 #define SC_MODEL_DENSE_H
 
-#include "geometry/cloud.h"
+#include "spatial/cloud.h"
 
 typedef struct sc_dense {
   sc_frame frame; /* its unit is about the diameter */

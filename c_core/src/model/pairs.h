@@ -7,8 +7,8 @@
 #define SC_MODEL_PAIRS_H
 
 #include "base/dispatch.h"
-#include "geometry/grid.h"
 #include "model/surface.h"
+#include "spatial/grid.h"
 
 enum {
   SC_PAIR_DISTANCES = 12,

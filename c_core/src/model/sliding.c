@@ -1,7 +1,7 @@
 #include "model/sliding.h"
 
-#include "geometry/fit.h"
 #include "model/align.h"
+#include "spatial/fit.h"
 
 /* A part can slide in a direction in which its normals vary less than this. */
 static const float FREE_TO_SLIDE = 0.01F;

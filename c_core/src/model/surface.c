@@ -2,9 +2,9 @@
  * inner parts, missing normals and both faces of a sheet. */
 #include "model/surface.h"
 
-#include "geometry/bins.h"
 #include "model/spread.h"
 #include "model/visibility.h"
+#include "spatial/bins.h"
 
 /* In diameters. */
 static const float SPACING = 1.0F / 64;

@@ -2,7 +2,7 @@
 #ifndef SC_MODEL_SURFACE_H
 #define SC_MODEL_SURFACE_H
 
-#include "geometry/cloud.h"
+#include "spatial/cloud.h"
 
 enum { SC_VIEWS = 64, SC_LEAST_SURFACE_POINTS = 16, SC_MOST_SURFACE_POINTS = 32768 };
 

@@ -1,7 +1,7 @@
 #include "model/view.h"
 
 #include "base/random.h"
-#include "geometry/orient.h"
+#include "scene/orient.h"
 
 /* In diameters: the views' noise runs from none to this standard deviation. */
 static const float MOST_NOISE = 0.015F;

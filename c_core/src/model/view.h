@@ -2,8 +2,8 @@
 #ifndef SC_MODEL_VIEW_H
 #define SC_MODEL_VIEW_H
 
-#include "geometry/layer.h"
 #include "model/surface.h"
+#include "spatial/layer.h"
 
 /* Passed for a view: the whole surface, with no noise. */
 enum { SC_WHOLE_MODEL = -1 };

@@ -1,0 +1,155 @@
+#include "refine/hypothesis.h"
+
+#include "base/sort.h"
+#include "model/align.h"
+#include "model/sliding.h"
+#include "score/score.h"
+
+enum {
+  MOST_SAMPLES = 160,
+  MOST_VOXELS = 768,
+  LEAST_SAMPLES = 8,
+  SAMPLE_STEPS = 8,
+  VOXEL_STEPS = 4
+};
+/* In diameters: what a model may differ from the real part by, and the most noise allowed for. */
+static const float LEAST_TOLERANCE = 0.008F;
+static const float MOST_TOLERANCE = 0.04F;
+/* In deviations of the scan's noise. */
+static const float NOISE_TOLERANCE = 2.5F;
+
+/* In diameters: how far a rough pose may be off. */
+static const float FIRST_REACH = 0.07F;
+/* No score could make up for more of the surface than this being seen through. */
+static const float MOST_PIERCED = 0.15F;
+
+static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float margin) {
+  return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->diameter};
+}
+
+static void list_on_model(spincue_isa isa, const sc_target* target, const sc_pose* model_from_scene,
+                          float reach, sc_near* near) {
+  const sc_tiles* tiles = &target->layer->tiles;
+  const sc_pose pose = sc_pose_inverse(model_from_scene);
+  const sc_ball ball = bounds_of(target, &pose, reach);
+  near->count = 0;
+  sc_row_walk walk = sc_grid_rows(&tiles->grid, ball.centre, ball.radius);
+  for (sc_range row; sc_next_row(&walk, &row);) {
+    const size_t begin = tiles->grid.start[row.begin];
+    const size_t end = sc_fewer(tiles->grid.start[row.end], begin + SC_MOST_NEAR - near->count);
+    near->count += SC_PICK(isa, sc_points_on_model)(&target->model->nearest, model_from_scene,
+                                                    tiles->points.at, begin, end, reach,
+                                                    near->index + near->count);
+  }
+}
+
+/* The flatter samples show the noise without curvature. In diameters. */
+static float noise_of(const sc_target* target, const sc_near* near) {
+  enum { TAKEN = 48 };
+  float roughness[TAKEN];
+  const size_t count = sc_fewer(TAKEN, near->count);
+  for (size_t k = 0; k < count; ++k)
+    roughness[k] = sc_sample_roughness(target, near->index[near->count * k / count]);
+  return sc_quantile(roughness, count, 0.25F);
+}
+
+/* Copies a spread of the samples' voxels, with the samples' normals. */
+static void copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* voxels) {
+  const sc_level* level = &layer->level;
+  const size_t count = sc_fewer(near->count, MOST_VOXELS / 4);
+  voxels->count = 0;
+  for (size_t done = 0; done < count && voxels->count + 8 <= MOST_VOXELS; ++done) {
+    const uint32_t sample = near->index[near->count * done / count];
+    const uint32_t cell = layer->cell_of[sample];
+    unsigned octants = level->sampled[cell];
+    for (uint32_t skip = layer->tiles.source[sample] - level->sample_start[cell]; skip > 0; --skip)
+      octants &= octants - 1;
+    const uint32_t first = 8 * (uint32_t)__builtin_ctz(octants);
+    size_t voxel = level->voxels.start[cell] + sc_bits_below(level->voxels.occupied[cell], first);
+    const unsigned planar = (unsigned)(level->planar[cell] >> first);
+    for (unsigned left = level->voxels.occupied[cell] >> first & 255; left;
+         left &= left - 1, ++voxel) {
+      sc_set(voxels->at, voxels->count, sc_get(level->voxels.at, voxel));
+      sc_set(voxels->normal, voxels->count, sc_get(layer->tiles.points.normal, sample));
+      voxels->count += !(planar & left & -left);
+    }
+  }
+}
+
+/* For a scan with no viewpoint: far off, on the side of the model that was scanned. */
+static sc_v3 facing_viewpoint(const sc_pose* pose, sc_v3 mean_normal) {
+  return v3_along(pose->shift, m3_apply(pose->rotation, v3_unit(mean_normal)), 20 * pose->scale);
+}
+
+static void keep_claims(const sc_tiles* tiles, const sc_near* near, sc_hypothesis* hypothesis) {
+  const sc_vectors claims = {hypothesis->claims[0], hypothesis->claims[1], hypothesis->claims[2]};
+  memset(hypothesis->claims, 0, sizeof hypothesis->claims);
+  hypothesis->claim_count = sc_fewer(near->count, SC_CLAIMS);
+  for (size_t k = 0; k < hypothesis->claim_count; ++k) {
+    sc_set(claims, k,
+           sc_get(tiles->points.at, near->index[near->count * k / hypothesis->claim_count]));
+  }
+}
+
+/* The coarse half of refinement. False if the pose is then plainly wrong. */
+static bool align_samples(const sc_hunt* hunt, const sc_target* target, sc_pose* model_from_scene) {
+  const spincue_isa isa = hunt->context->isa;
+  const sc_scene* scene = &hunt->scene;
+  sc_near near;
+  SC_LOCAL_POINTS(samples, MOST_SAMPLES);
+  list_on_model(isa, target, model_from_scene, 1.3F * FIRST_REACH, &near);
+  SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, MOST_SAMPLES, &samples);
+  const sc_align_plan plan = {SAMPLE_STEPS, FIRST_REACH, MOST_TOLERANCE, scene->oriented, false};
+  SC_PICK(isa, sc_align)(&target->model->nearest, &samples, plan, model_from_scene);
+  const sc_pose pose = sc_pose_inverse(model_from_scene);
+  return !scene->has_viewpoint ||
+         SC_PICK(isa, sc_glance)(&scene->seen, &target->model->surface, &pose, MOST_TOLERANCE)
+                 .pierced <= MOST_PIERCED;
+}
+
+void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
+  const spincue_isa isa = hunt->context->isa;
+  const sc_scene* scene = &hunt->scene;
+  const sc_target* target = &hunt->targets[hypothesis->target];
+  const sc_nearest* nearest = &target->model->nearest;
+  sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
+  hypothesis->score = hypothesis->explained = 0;
+  sc_near near;
+  SC_LOCAL_POINTS(points, MOST_VOXELS);
+  if (refine && !align_samples(hunt, target, &model_from_scene)) return;
+  list_on_model(isa, target, &model_from_scene, MOST_TOLERANCE, &near);
+  if (near.count < LEAST_SAMPLES) return;
+
+  const float roughness = noise_of(target, &near);
+  const float tolerance = sc_min(LEAST_TOLERANCE + NOISE_TOLERANCE * roughness, MOST_TOLERANCE);
+  sc_evidence evidence = {.roughness = roughness};
+  copy_voxels(target->layer, &near, &points);
+  const float reach = 1.5F * tolerance;
+  if (refine) {
+    const sc_align_plan plan = {VOXEL_STEPS, sc_max(reach, 0.035F), reach, scene->oriented, false};
+    SC_PICK(isa, sc_align)(nearest, &points, plan, &model_from_scene);
+    sc_settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
+  }
+  sc_pose stepped = model_from_scene;
+  evidence.alignment = SC_PICK(isa, sc_align)(
+      nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented, false}, &stepped);
+  evidence.inliers = evidence.alignment.support / sc_max((float)points.count, 1);
+  evidence.matched = evidence.inliers * (float)near.count * sc_sample_area(target);
+  hypothesis->scene_from_model = sc_pose_inverse(&model_from_scene);
+  hypothesis->scene_from_model.scale = target->diameter;
+  evidence.scene_from_model = hypothesis->scene_from_model;
+
+  const sc_pose* pose = &hypothesis->scene_from_model;
+  const sc_v3 viewpoint = scene->has_viewpoint
+                              ? scene->seen.viewpoint
+                              : facing_viewpoint(pose, evidence.alignment.mean_normal);
+  evidence.ground =
+      sc_find_ground(isa, target, pose, scene->has_viewpoint ? viewpoint : pose->shift);
+  const sc_inspection inspection = {scene, target, *pose, viewpoint, tolerance, evidence.ground};
+  evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
+  hypothesis->score = sc_score(hunt, target, &evidence);
+  hypothesis->tolerance = tolerance;
+  hypothesis->explained = evidence.matched * sc_square(target->diameter);
+  list_on_model(isa, target, &model_from_scene, tolerance, &near);
+  keep_claims(&target->layer->tiles, &near, hypothesis);
+}

@@ -1,0 +1,23 @@
+/* A posed model, refined and scored on its own. */
+#ifndef SC_REFINE_HYPOTHESIS_H
+#define SC_REFINE_HYPOTHESIS_H
+
+#include "cue/target.h"
+
+enum { SC_CLAIMS = 96 };
+
+typedef struct sc_hypothesis {
+  size_t target;
+  int round; /* of the search that it came from */
+  sc_pose scene_from_model;
+  float score;        /* 0 to 1 */
+  float tolerance;    /* in diameters: scan points this close lie on it */
+  float explained;    /* the area of the scan that lies on it, in the scene's local unit */
+  size_t claim_count; /* a spread of the points of that area */
+  float claims[3][SC_CLAIMS + SC_MAX_LANES];
+} sc_hypothesis;
+
+/* Sets everything from the target and the pose, which is first refined if asked. */
+void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis);
+
+#endif

@@ -1,0 +1,10 @@
+/* Tables, floors and walls: connected flat regions too wide to be part of a model. */
+#ifndef SC_SCENE_PLANES_H
+#define SC_SCENE_PLANES_H
+
+#include "spatial/level.h"
+
+/* Sets level->planar for the planes that are more than `width` across. */
+bool sc_mark_planes(spincue_context* context, sc_level* level, float width);
+
+#endif

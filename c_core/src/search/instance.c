@@ -1,0 +1,36 @@
+#include "search/instance.h"
+
+spincue_instance sc_instance_of(const sc_hunt* hunt, size_t target, const sc_pose* pose,
+                                float score) {
+  const double* centre = hunt->targets[target].model->frame.origin;
+  /* Made orthonormal in double precision, since a far-off model's centre multiplies any error. */
+  double rows[3][3] = {{pose->rotation.x.x, pose->rotation.x.y, pose->rotation.x.z},
+                       {pose->rotation.y.x, pose->rotation.y.y, pose->rotation.y.z},
+                       {pose->rotation.z.x, pose->rotation.z.y, pose->rotation.z.z}};
+  double shift[3];
+  sc_frame_world(&hunt->scene.frame, pose->shift, shift);
+  spincue_instance instance = {target, {[15] = 1}, score};
+  for (size_t i = 0; i < 3; ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      const double along = sc_inner(rows[i], rows[j], 3);
+      for (size_t k = 0; k < 3; ++k) rows[i][k] -= along * rows[j][k];
+    }
+    const double length = sqrt(sc_inner(rows[i], rows[i], 3));
+    for (size_t k = 0; k < 3; ++k) instance.scene_from_model[4 * i + k] = rows[i][k] /= length;
+    instance.scene_from_model[4 * i + 3] = shift[i] - sc_inner(rows[i], centre, 3);
+  }
+  return instance;
+}
+
+sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance) {
+  const sc_target* target = &hunt->targets[instance->model];
+  sc_v3 rows[3];
+  double centre[3];
+  for (size_t i = 0; i < 3; ++i) {
+    const double* row = instance->scene_from_model + 4 * i;
+    rows[i] = (sc_v3){(float)row[0], (float)row[1], (float)row[2]};
+    centre[i] = sc_inner(row, target->model->frame.origin, 3) + row[3];
+  }
+  return (sc_pose){
+      {rows[0], rows[1], rows[2]}, sc_frame_local(&hunt->scene.frame, centre), target->diameter};
+}

@@ -1,0 +1,147 @@
+#include "search/search.h"
+
+#include "model/align.h"
+#include "verify/select.h"
+#include "vote/propose.h"
+
+/* An instance this sure takes its points out of the search. A doubtful one may yet be outdone. */
+static const float SURE_SCORE = 0.9F;
+/* One this sure is not even challenged. */
+static const float CERTAIN_SCORE = 0.999F;
+
+void sc_claim_points(const sc_hunt* hunt, const sc_target* target, const sc_pose* scene_from_model,
+                     float reach, const sc_grid* grid, const uint32_t* start, sc_vectors points,
+                     sc_claim claim, void* job) {
+  enum { BATCH = 1024 };
+  const sc_nearest* nearest = &target->model->nearest;
+  const sc_pose model_from_scene = sc_pose_inverse(scene_from_model);
+  sc_row_walk walk =
+      sc_grid_rows(grid, scene_from_model->shift, (nearest->radius + reach) * target->diameter);
+  for (sc_range row; sc_next_row(&walk, &row);) {
+    for (size_t at = start[row.begin]; at < start[row.end]; at += BATCH) {
+      uint32_t on[BATCH + SC_MAX_LANES];
+      const size_t end = sc_fewer(at + BATCH, start[row.end]);
+      claim(job, on,
+            SC_PICK(hunt->context->isa, sc_points_on_model)(nearest, &model_from_scene, points, at,
+                                                            end, reach, on));
+    }
+  }
+}
+
+typedef struct round_job {
+  const sc_poll* poll;
+  sc_hypothesis* fresh;
+  const sc_findings* findings;
+} round_job;
+
+static void assess_fresh(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const round_job* job = data;
+  for (size_t i = begin; i < end; ++i) sc_assess(job->poll->hunt, true, &job->fresh[i]);
+}
+
+/* Counts the round's chosen proposals and, given room, turns them into hypotheses. */
+static size_t list_chosen(const sc_poll* poll, sc_hypothesis* fresh) {
+  size_t count = 0;
+  for (size_t target = 0; target < poll->hunt->count; ++target) {
+    const size_t tiles = sc_target_tiles(&poll->hunt->targets[target]);
+    for (size_t i = 0; i < tiles * SC_PROPOSALS_PER_ROUND; ++i) {
+      const sc_proposal* proposal =
+          &poll->ballots[target]
+               .proposals[i / SC_PROPOSALS_PER_ROUND][(size_t)poll->round * SC_PROPOSALS_PER_ROUND +
+                                                      i % SC_PROPOSALS_PER_ROUND];
+      if (!proposal->chosen) continue;
+      if (fresh) {
+        fresh[count].target = target;
+        fresh[count].round = poll->round;
+        fresh[count].scene_from_model = proposal->scene_from_model;
+      }
+      ++count;
+    }
+  }
+  return count;
+}
+
+static bool add_findings(spincue_context* context, const sc_hypothesis* fresh, size_t count,
+                         float min_score, sc_findings* findings) {
+  size_t total = findings->count;
+  for (size_t i = 0; i < count; ++i) total += fresh[i].score >= min_score;
+  sc_hypothesis* all = SC_NEW(&context->keep, sc_hypothesis, total);
+  findings->accepted = SC_NEW(&context->keep, uint8_t, total);
+  if (!sc_ok(context)) return false;
+  if (findings->count > 0) memcpy(all, findings->hypotheses, findings->count * sizeof *all);
+  findings->hypotheses = all;
+  for (size_t i = 0; i < count; ++i) {
+    float* best = &findings->best_scores[fresh[i].target];
+    *best = sc_max(*best, fresh[i].score);
+    if (fresh[i].score >= min_score) all[findings->count++] = fresh[i];
+  }
+  return true;
+}
+
+typedef struct verdict {
+  float* priority;
+  float value;
+} verdict;
+
+static void set_priority(void* data, const uint32_t* samples, size_t count) {
+  const verdict* given = data;
+  for (size_t i = 0; i < count; ++i) {
+    float* priority = &given->priority[samples[i]];
+    if (*priority > -INFINITY) *priority = given->value;
+  }
+}
+
+/* A new find may be the right part in the wrong pose, so its model votes there once more, and
+ * hard. After that, and for all other models at once, the points of a sure find are left out. */
+static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const round_job* job = data;
+  const sc_hunt* hunt = job->poll->hunt;
+  for (size_t target = begin; target < end; ++target) {
+    const sc_tiles* tiles = &hunt->targets[target].layer->tiles;
+    for (size_t i = 0; i < job->findings->count; ++i) {
+      const sc_hypothesis* found = &job->findings->hypotheses[i];
+      if (!job->findings->accepted[i] || found->round + 1 < job->poll->round) continue;
+      const bool challenged = found->target == target && found->round == job->poll->round &&
+                              found->score < CERTAIN_SCORE;
+      if (!challenged && found->score < SURE_SCORE) continue;
+      verdict given = {job->poll->ballots[target].priority,
+                       challenged ? job->poll->bar + SC_FULL_CLAIM : -INFINITY};
+      sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model,
+                      found->tolerance + 0.01F, &tiles->grid, tiles->grid.start, tiles->points.at,
+                      set_priority, &given);
+    }
+  }
+}
+
+bool sc_search(const sc_hunt* hunt, float bar, float min_score, sc_findings* findings) {
+  spincue_context* context = hunt->context;
+  *findings = (sc_findings){.best_scores = SC_ZEROS(&context->keep, float, hunt->count)};
+  sc_poll poll;
+  if (!sc_poll_begin(hunt, bar, &poll)) return false;
+  for (int round = 0; round < SC_ROUNDS; ++round) {
+    if (!sc_progress(context, "searching", 0.5 + 0.5 * round / SC_ROUNDS) ||
+        !sc_poll_round(&poll, round))
+      return false;
+    sc_lap(context, SPINCUE_STAGE_VOTE);
+
+    const sc_mark mark = sc_arena_mark(&context->scratch);
+    const size_t count = list_chosen(&poll, NULL);
+    round_job job = {&poll, SC_NEW(&context->scratch, sc_hypothesis, count), findings};
+    if (!sc_ok(context)) return false;
+    list_chosen(&poll, job.fresh);
+    if (!sc_parallel(context, count, 1, assess_fresh, &job) ||
+        !add_findings(context, job.fresh, count, min_score, findings))
+      return false;
+    sc_arena_release(&context->scratch, mark);
+    sc_lap(context, SPINCUE_STAGE_REFINE);
+
+    if (!sc_select(hunt, findings->hypotheses, findings->count, min_score,
+                   spincue_verify_defaults().seed, findings->accepted))
+      return false;
+    if (round + 1 < SC_ROUNDS) sc_parallel(context, hunt->count, 1, steer_next_round, &job);
+    sc_lap(context, SPINCUE_STAGE_VERIFY);
+  }
+  return sc_ok(context);
+}

@@ -1,0 +1,135 @@
+/* What the scan does where it leaves the model. A true instance ends at a step or a crease, and a
+ * model that fits a piece of something else does not. */
+#include "verify/wide_window.h"
+
+/* In diameters: a larger step in depth is an edge. */
+static const float DEPTH_STEP = 0.08F;
+/* The sine of the angle within which the scan runs on in the model's tangent plane. */
+static const float RUN_ON_SINE = 0.3F;
+/* Beyond the tolerance, a joined surface is no steeper than this. */
+static const float MOST_SLOPE = 2.5F;
+/* A crease bends inwards by this many diameters, and by this share of the tolerance more. */
+static const float CREASE_BEND = 0.01F;
+static const float CREASE_TOLERANCE = 0.6F;
+enum { FRINGE_PIXELS = 2, BEYOND_PIXELS = 10 };
+
+/* The ground in the window's frame. */
+typedef struct slab {
+  sc_w3 point, up;
+  float half_thickness;
+} slab;
+
+SC_INLINE slab slab_of(const window* view, const sc_ground* ground, float tolerance) {
+  return (slab){w3_of(sc_pose_apply(&view->from_model, ground->point)),
+                w3_of(m3_apply(view->from_model.rotation, ground->up)),
+                ground->found ? tolerance : 0};
+}
+
+SC_INLINE sc_wi in_slab(const slab* floor, sc_w3 point) {
+  return wf_abs(w3_dot(w3_sub(point, floor->point), floor->up)) < floor->half_thickness;
+}
+
+sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
+                                       const sc_ground* ground, float tolerance) {
+  const slab floor = slab_of(view, ground, tolerance);
+  const int32_t* on = model->on;
+
+  static const int STEPS[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+  sc_wi falls = {0}, ends = {0}, rises = {0}, stands = {0}, bends = {0}, runs_on = {0};
+  for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
+    const sc_wi here = wi_load(on + i);
+    if (!wi_bits(here)) continue;
+    for (int k = 0; k < 4; ++k) {
+      const ptrdiff_t step = STEPS[k][0] + STEPS[k][1] * SIZE;
+      const sc_wi leaves = here & ~wi_load(on + i + step) & ~wi_load(on + i + 2 * step) &
+                           ~wi_load(on + i + LOOK_AHEAD * step);
+      if (!wi_bits(leaves)) continue;
+      const sc_w3 ray = window_rays(view, i);
+      const sc_w3 next_ray = w3_add(ray, w3_scale(w3_all((float)STEPS[k][0], (float)STEPS[k][1], 0),
+                                                  wf_all(LOOK_AHEAD * view->slope)));
+      const sc_wf next_depth = wf_load(view->depth + i + LOOK_AHEAD * step);
+      const sc_w3 onwards =
+          w3_sub(w3_scale(next_ray, next_depth), w3_scale(ray, wf_load(view->depth + i)));
+      const sc_wf lift = w3_dot(onwards, w3_get(model->normals, i));
+      const sc_wi returned = leaves & (next_depth < INFINITY);
+      const sc_wi stepped = wf_abs(onwards.z) > DEPTH_STEP;
+      const sc_wi level =
+          ~stepped & (lift * lift < sc_square(RUN_ON_SINE) * w3_dot(onwards, onwards));
+      ends -= leaves & ~returned;
+      falls -= returned & stepped & (onwards.z > 0);
+      rises -= returned & stepped & (onwards.z < 0);
+      runs_on -= returned & level;
+      const sc_wi grounded = in_slab(&floor, w3_scale(next_ray, next_depth));
+      stands -= returned & ~stepped & ~level & grounded;
+      bends -= returned & ~stepped & ~level & ~grounded;
+    }
+  }
+  const float total = wf_sum(wf_from(falls + ends + rises + stands + bends + runs_on));
+  const float share = 1 / sc_max(total, 1);
+  return (sc_border){total * pixel_size(view),        wf_sum(wf_from(falls)) * share,
+                     wf_sum(wf_from(ends)) * share,   wf_sum(wf_from(rises)) * share,
+                     wf_sum(wf_from(stands)) * share, wf_sum(wf_from(bends)) * share,
+                     wf_sum(wf_from(runs_on)) * share};
+}
+
+/* A bit for each pixel of the window, and an empty row. */
+typedef struct pixel_set {
+  uint64_t rows[SIZE + 1];
+} pixel_set;
+_Static_assert(SIZE == 64, "a row is one word");
+
+SC_INLINE void add_pixels(pixel_set* set, size_t index, sc_wi mask) {
+  set->rows[index / SIZE] |= (uint64_t)wi_bits(mask) << index % SIZE;
+}
+
+static float count_pixels(const pixel_set* set) {
+  int count = 0;
+  for (int y = 0; y < SIZE; ++y) count += __builtin_popcountll(set->rows[y]);
+  return (float)count;
+}
+
+/* Grows a set through open pixels, and returns how many that adds. */
+static float grow(pixel_set* set, const pixel_set* open, int steps) {
+  const float before = count_pixels(set);
+  for (int step = 0; step < steps; ++step) {
+    uint64_t above = 0;
+    for (int y = 0; y < SIZE; ++y) {
+      const uint64_t own = set->rows[y];
+      set->rows[y] |= (own << 1 | own >> 1 | above | set->rows[y + 1]) & open->rows[y];
+      above = own;
+    }
+  }
+  return count_pixels(set) - before;
+}
+
+static sc_overflow overflow_through(const pixel_set* open, const pixel_set* on) {
+  const float share = 1 / (count_pixels(on) + 1);
+  pixel_set reached = *on;
+  for (int y = 0; y < SIZE; ++y) reached.rows[y] &= open->rows[y];
+  const float fringe = grow(&reached, open, FRINGE_PIXELS);
+  return (sc_overflow){fringe * share, grow(&reached, open, BEYOND_PIXELS) * share};
+}
+
+sc_spill SC_KERNEL(sc_measure_spill)(const window* view, const overlay* model,
+                                     const sc_ground* ground, float tolerance) {
+  const slab floor = slab_of(view, ground, tolerance);
+  const float most_step = MOST_SLOPE * pixel_size(view) + tolerance;
+  const float crease = -CREASE_BEND - CREASE_TOLERANCE * tolerance;
+  pixel_set on = {{0}}, joined = {{0}}, convex = {{0}};
+  for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
+    const float* at = view->depth + i;
+    const sc_wf depth = wf_load(at);
+    sc_wi whole = ~in_slab(&floor, w3_scale(window_rays(view, i), depth));
+    sc_wi uncreased = whole;
+    for (ptrdiff_t step = 1; step <= SIZE; step *= SIZE) {
+      whole &= (wf_abs(wf_load(at + step) - depth) < most_step) &
+               (wf_abs(wf_load(at - step) - depth) < most_step);
+      uncreased &= bend_at(at, 2 * step) > crease;
+    }
+    add_pixels(&on, i, wi_load(model->on + i));
+    add_pixels(&joined, i, whole);
+    add_pixels(&convex, i, whole & uncreased);
+  }
+  return (sc_spill){count_pixels(&on) * sc_square(pixel_size(view)), overflow_through(&joined, &on),
+                    overflow_through(&convex, &on)};
+}

@@ -1,0 +1,159 @@
+/* The cost of a subset is minus the area that it explains, plus a price for area claimed twice.
+ * Outliers and clutter enter through each hypothesis's score, which discounts its area. */
+#include "verify/select.h"
+
+#include "base/random.h"
+#include "base/sort.h"
+#include "model/align.h"
+
+/* Touching parts share this much of their points along the seam, at no cost. */
+static const float FREE_OVERLAP = 0.12F;
+/* Beyond that, a hypothesis is worth nothing once a further 1 / PRICE of it is shared. */
+static const float PRICE = 5;
+/* The temperature starts at this share of a hypothesis's worth, and falls by COOLING a sweep. */
+static const float FIRST_TEMPERATURE = 0.3F;
+static const float COOLING = 0.7F;
+enum { SWEEPS = 16 };
+
+typedef struct conflict {
+  uint32_t with;
+  float cost;
+} conflict;
+
+typedef struct problem {
+  const sc_hunt* hunt;
+  const sc_hypothesis* hypotheses;
+  size_t count;    /* of those that score enough */
+  uint32_t* order; /* their indices, worthiest first; everything below is by rank */
+  float* worth;
+  uint32_t* start; /* + 1: each one's conflicts */
+  conflict* conflicts;
+} problem;
+
+static const sc_hypothesis* ranked(const problem* p, size_t rank) {
+  return &p->hypotheses[p->order[rank]];
+}
+
+static bool may_touch(const problem* p, size_t a, size_t b) {
+  const sc_hypothesis* both[2] = {ranked(p, a), ranked(p, b)};
+  float reach = 0;
+  for (int k = 0; k < 2; ++k) {
+    const sc_target* target = &p->hunt->targets[both[k]->target];
+    reach += target->model->nearest.radius * target->diameter;
+  }
+  return a != b && v3_distance2(both[0]->scene_from_model.shift, both[1]->scene_from_model.shift) <
+                       reach * reach;
+}
+
+/* The price of the share of a's points that lie on b. */
+static float price_of_sharing(const problem* p, size_t a, size_t b) {
+  const sc_hypothesis* own = ranked(p, a);
+  const sc_hypothesis* other = ranked(p, b);
+  const sc_pose model_from_scene = sc_pose_inverse(&other->scene_from_model);
+  const sc_vectors claims = {(float*)own->claims[0], (float*)own->claims[1],
+                             (float*)own->claims[2]};
+  uint32_t on[SC_CLAIMS + SC_MAX_LANES];
+  const size_t shared = SC_PICK(p->hunt->context->isa, sc_points_on_model)(
+      &p->hunt->targets[other->target].model->nearest, &model_from_scene, claims, 0,
+      own->claim_count, other->tolerance, on);
+  const float share = (float)shared / sc_max((float)own->claim_count, 1);
+  return PRICE * sc_max(share - FREE_OVERLAP, 0) * p->worth[a];
+}
+
+static void count_conflicts(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const problem* p = data;
+  for (size_t a = begin; a < end; ++a) {
+    p->start[a] = 0;
+    for (size_t b = 0; b < p->count; ++b) p->start[a] += may_touch(p, a, b);
+  }
+}
+
+static void price_conflicts(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const problem* p = data;
+  for (size_t a = begin; a < end; ++a) {
+    conflict* next = p->conflicts + p->start[a];
+    for (size_t b = 0; b < p->count; ++b) {
+      if (!may_touch(p, a, b)) continue;
+      *next++ =
+          (conflict){(uint32_t)b, sc_max(price_of_sharing(p, a, b), price_of_sharing(p, b, a))};
+    }
+  }
+}
+
+/* Flips one hypothesis, and returns the change in cost. */
+static float flip(const problem* p, uint8_t* state, size_t rank) {
+  float cost = -p->worth[rank];
+  for (size_t k = p->start[rank]; k < p->start[rank + 1]; ++k) {
+    cost += state[p->conflicts[k].with] ? p->conflicts[k].cost : 0;
+  }
+  state[rank] ^= 1;
+  return state[rank] ? cost : -cost;
+}
+
+/* Flips a hypothesis and lets its neighbours answer, since two rivals can only change places
+ * together. The move is kept if the cost rises by less than `allowance`. */
+static void try_move(const problem* p, uint8_t* state, size_t rank, float allowance,
+                     uint32_t* flipped) {
+  size_t count = 0;
+  float change = flip(p, state, rank);
+  flipped[count++] = (uint32_t)rank;
+  for (int adding = 0; adding < 2; ++adding) {
+    for (size_t k = p->start[rank]; k < p->start[rank + 1]; ++k) {
+      const uint32_t other = p->conflicts[k].with;
+      if (p->conflicts[k].cost == 0 || state[other] == adding || (adding && state[rank])) continue;
+      const float answer = flip(p, state, other);
+      if (answer >= 0) {
+        state[other] ^= 1;
+        continue;
+      }
+      change += answer;
+      flipped[count++] = other;
+    }
+  }
+  if (change < allowance) return;
+  for (size_t k = 0; k < count; ++k) state[flipped[k]] ^= 1;
+}
+
+/* Simulated annealing, between sweeps that only go downhill. */
+static void anneal(const problem* p, uint64_t seed, uint8_t* state, uint32_t* flipped) {
+  float temperature = FIRST_TEMPERATURE;
+  for (int sweep = -1; sweep < SWEEPS + 3; ++sweep) {
+    const bool warm = sweep >= 0 && sweep < SWEEPS;
+    for (size_t rank = 0; rank < p->count; ++rank) {
+      const float heat = warm ? -temperature * logf(1 - sc_random_unit(&seed)) : -1e-5F;
+      try_move(p, state, rank, heat * p->worth[rank], flipped);
+    }
+    temperature *= COOLING;
+  }
+}
+
+bool sc_select(const sc_hunt* hunt, const sc_hypothesis* hypotheses, size_t count, float min_score,
+               uint64_t seed, uint8_t* accepted) {
+  spincue_context* context = hunt->context;
+  sc_arena* scratch = &context->scratch;
+  const sc_mark mark = sc_arena_mark(scratch);
+  problem p = {.hunt = hunt, .hypotheses = hypotheses};
+  float* worth = SC_NEW(scratch, float, count);
+  p.worth = SC_NEW(scratch, float, count);
+  p.start = SC_NEW(scratch, uint32_t, count + 1);
+  uint8_t* state = SC_ZEROS(scratch, uint8_t, count);
+  uint32_t* flipped = SC_NEW(scratch, uint32_t, 2 * count);
+  if (!sc_ok(context)) return false;
+  for (size_t i = 0; i < count; ++i) {
+    const float score = hypotheses[i].score;
+    worth[i] = score >= min_score && score > 0 ? hypotheses[i].explained * score * score : 0;
+    p.count += worth[i] > 0;
+    accepted[i] = 0;
+  }
+  p.order = sc_rank(context, scratch, worth, count);
+  if (!p.order || !sc_parallel(context, p.count, 64, count_conflicts, &p)) return false;
+  for (size_t rank = 0; rank < p.count; ++rank) p.worth[rank] = worth[p.order[rank]];
+  p.conflicts = SC_NEW(scratch, conflict, sc_prefix_sum(p.start, p.count));
+  if (!sc_parallel(context, p.count, 2, price_conflicts, &p)) return false;
+  anneal(&p, seed, state, flipped);
+  for (size_t rank = 0; rank < p.count; ++rank) accepted[p.order[rank]] = state[rank];
+  sc_arena_release(scratch, mark);
+  return true;
+}

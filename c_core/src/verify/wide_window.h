@@ -1,0 +1,49 @@
+/* The small depth image in which the kernels compare a posed model with the scan. */
+#ifndef SC_VERIFY_WIDE_WINDOW_H
+#define SC_VERIFY_WIDE_WINDOW_H
+
+#include "base/wide_vec.h"
+#include "verify/inspect.h"
+
+enum {
+  SIZE = 64,
+  PAD = 4,       /* empty rows above and below */
+  LOOK_AHEAD = 3 /* pixels past the border, clear of mixed returns */
+};
+
+/* A pinhole camera at the viewpoint that looks at the model's centre. Lengths are in diameters. */
+typedef struct window {
+  sc_pose from_scene, from_model;
+  float slope;  /* of a pixel */
+  float* depth; /* SIZE x SIZE along the axis, with rows of padding; infinity for no return */
+} window;
+
+SC_INLINE float pixel_size(const window* view) { return view->slope * view->from_model.shift.z; }
+
+/* The rays of the pixels from `index` on, with a z of 1. */
+SC_INLINE sc_w3 window_rays(const window* view, size_t index) {
+  const float middle = (SIZE - 1) / 2.0F;
+  const size_t row = index / SIZE;
+  return (sc_w3){(wf_from(wi_lanes() + (int32_t)(index % SIZE)) - middle) * view->slope,
+                 wf_all(((float)row - middle) * view->slope), wf_all(1)};
+}
+
+SC_INLINE sc_wf bend_at(const float* depth, ptrdiff_t step) {
+  return wf_load(depth - step) + wf_load(depth + step) - 2 * wf_load(depth);
+}
+
+/* The model under each pixel of the window. Only `on` is set where the scan does not lie on it. */
+typedef struct overlay {
+  const int32_t* on; /* -1 or 0, with rows of padding */
+  sc_vectors normals;
+  float* depth;
+} overlay;
+
+SC_DECLARE_KERNEL(sc_border, sc_measure_border,
+                  (const window* view, const overlay* model, const sc_ground* ground,
+                   float tolerance));
+SC_DECLARE_KERNEL(sc_spill, sc_measure_spill,
+                  (const window* view, const overlay* model, const sc_ground* ground,
+                   float tolerance));
+
+#endif

@@ -1,0 +1,254 @@
+#include "vote/propose.h"
+
+#include "base/random.h"
+#include "model/align.h"
+#include "score/score.h"
+
+/* Samples drawn to vote in a round, per square diameter of cued surface. An instance shows about a
+ * third of one. */
+static const float LEAST_DENSITY = 5.5F;
+/* In square diameters. A model with less surface is sought more densely, so that it gets as many.
+ */
+static const float USUAL_AREA = 1.6F;
+/* A scene with little to search gets more, up to this many in all at this density. */
+static const float EASY_VOTERS = 200;
+static const float MOST_DENSITY = 50;
+/* Log-odds of chance added to the order of voters, which spreads them over the tile. */
+static const float JITTER = 1.5F;
+/* In log-odds. Samples this far under the cue's bar still vote a little, since a half-hidden part
+ * looks unlike its model. One USUAL_CLAIM above that gets the round's density. */
+static const float BAR_SLACK = 0.7F;
+static const float USUAL_CLAIM = 1.43F;
+/* In log-odds: what is worth voting from, worth aligning and worth refining. The first two fall by
+ * EASING each time that the density grows e-fold. */
+static const float LEAST_VOTER_ODDS = -1.7F;
+static const float LEAST_VOTE_ODDS = -1.3F;
+static const float LEAST_ROUGH_ODDS = -0.3F;
+static const float EASING = 0.5F;
+/* In log-odds: how much further down a witness sees refined poses. */
+static const float WATCHED_LEEWAY = 1.5F;
+/* In log-odds: how much better a pose must look to be refined a second time. */
+static const float RETRY_GAIN = 0.7F;
+/* In diameters: the error of a raw vote, and of a rough alignment. */
+static const float VOTE_TOLERANCE = 0.07F;
+static const float ROUGH_TOLERANCE = 0.04F;
+/* In diameters: poses this close are one cluster; centres this close compete for one object. */
+static const float CLUSTER_DISTANCE = 0.1F;
+static const float RIVAL_DISTANCE = 0.35F;
+enum {
+  MOST_TILE_SAMPLES = 512,
+  LEAST_PARTNERS = 12,
+  CLAIM_STEPS = 16,
+  MOST_RIVALS = 2,
+  ROUGH_STEPS = 3
+};
+
+/* A sample's claim to votes rises with its odds. */
+static float claim_of(const sc_poll* poll, float priority) {
+  return sc_clamp(priority - poll->bar, 0, SC_FULL_CLAIM) / USUAL_CLAIM;
+}
+
+/* A sample's area as it counts towards votes. */
+static float sought_area(const sc_target* target) {
+  return sc_sample_area(target) *
+         sc_clamp(USUAL_AREA / sc_surface_area(&target->model->surface), 0.5F, 3);
+}
+
+static void set_priorities(void* data, size_t index, size_t begin, size_t end) {
+  const sc_poll* poll = data;
+  const sc_target* target = &poll->hunt->targets[index];
+  for (size_t i = begin; i < end; ++i) {
+    poll->ballots[index].priority[i] =
+        target->odds ? target->odds[target->layer->cell_of[i]] : poll->bar + USUAL_CLAIM;
+    poll->ballots[index].spent[i] = 0;
+  }
+}
+
+bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
+  sc_arena* keep = &hunt->context->keep;
+  *poll = (sc_poll){hunt, SC_NEW(keep, sc_ballot, hunt->count),
+                    .bar = sc_clamp(bar, -3, 10) - BAR_SLACK};
+  for (size_t i = 0; i < hunt->count && poll->ballots; ++i) {
+    const sc_target* target = &hunt->targets[i];
+    sc_ballot* ballot = &poll->ballots[i];
+    ballot->priority = SC_NEW(keep, float, sc_target_samples(target));
+    ballot->spent = SC_NEW(keep, uint8_t, sc_target_samples(target));
+    ballot->proposals = sc_arena_take(keep, sc_target_tiles(target), sizeof *ballot->proposals);
+  }
+  return sc_hunt_parallel(hunt, sc_target_samples, 8192, set_priorities, poll);
+}
+
+static sc_coverage glance_at(const sc_hunt* hunt, const sc_target* target, const sc_pose* pose,
+                             float tolerance) {
+  if (!hunt->scene.has_viewpoint) return (sc_coverage){0};
+  return SC_PICK(hunt->context->isa, sc_glance)(&hunt->scene.seen, &target->model->surface, pose,
+                                                tolerance);
+}
+
+/* Aligns a vote with the partners, if it looks worth that. */
+static sc_proposal try_vote(const sc_poll* poll, const sc_target* target, const sc_points* partners,
+                            sc_vote_evidence vote) {
+  const sc_hunt* hunt = poll->hunt;
+  const spincue_isa isa = hunt->context->isa;
+  const sc_nearest* nearest = &target->model->nearest;
+  vote.glance = glance_at(hunt, target, &vote.scene_from_model, VOTE_TOLERANCE);
+  if (!(sc_vote_odds(hunt, target, &vote) > poll->least_vote_odds)) return (sc_proposal){0};
+  SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
+  sc_pose model_from_scene = sc_pose_inverse(&vote.scene_from_model);
+  SC_PICK(isa, sc_keep_near_model)(nearest, &model_from_scene, partners, &near);
+  const sc_align_plan plan = {ROUGH_STEPS, 0.1F, 0.05F, hunt->scene.oriented, false};
+  const sc_alignment aligned = SC_PICK(isa, sc_align)(nearest, &near, plan, &model_from_scene);
+  vote.scene_from_model = sc_pose_inverse(&model_from_scene);
+  vote.glance = glance_at(hunt, target, &vote.scene_from_model, ROUGH_TOLERANCE);
+  const float odds = sc_rough_odds(hunt, target, &vote, &aligned, near.count);
+  return (sc_proposal){vote.scene_from_model, odds - poll->least_rough_odds, false};
+}
+
+/* Keeps the best proposals that are not one cluster, best first. */
+static void offer(sc_proposal best[SC_PROPOSALS_PER_ROUND], sc_proposal offered) {
+  if (!(offered.promise > 0)) return;
+  int at = 0;
+  while (at < SC_PROPOSALS_PER_ROUND - 1 && best[at].promise > 0 &&
+         !sc_poses_close(&offered.scene_from_model, &best[at].scene_from_model, CLUSTER_DISTANCE)) {
+    ++at;
+  }
+  if (offered.promise <= best[at].promise) return;
+  for (; at > 0 && best[at - 1].promise < offered.promise; --at) best[at] = best[at - 1];
+  best[at] = offered;
+}
+
+static void vote_from(const sc_poll* poll, size_t index, size_t sample, sc_proposal* best) {
+  const spincue_isa isa = poll->hunt->context->isa;
+  const sc_target* target = &poll->hunt->targets[index];
+  const sc_tiles* tiles = &target->layer->tiles;
+  const sc_reference reference = {sc_get(tiles->points.at, sample),
+                                  sc_get(tiles->points.normal, sample), target->diameter};
+  sc_near near;
+  SC_LOCAL_POINTS(partners, SC_MOST_PARTNERS);
+  SC_PICK(isa, sc_tiles_near)
+  (tiles, (sc_ball){reference.at, SC_PAIR_REACH * target->diameter}, poll->ballots[index].priority,
+   poll->bar, &near);
+  if (near.count < LEAST_PARTNERS) return;
+  const bool unlikely =
+      target->screened && sc_voter_odds(poll->hunt, target, sample, &near) < poll->least_voter_odds;
+  /* Where a find is challenged, every sample that is drawn votes. */
+  if (unlikely && poll->ballots[index].priority[sample] < poll->bar + SC_FULL_CLAIM) return;
+  const float area = sc_sample_area(target) *
+                     SC_PICK(isa, sc_tiles_copy)(tiles, &near, SC_MOST_PARTNERS, &partners);
+  sc_peak peaks[SC_PEAKS];
+  const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->surface,
+                                             reference, &partners, peaks);
+  for (size_t i = 0; i < count; ++i) {
+    const sc_vote_evidence vote = {peaks[i].scene_from_model, sc_sample_roughness(target, sample),
+                                   area, peaks[i].votes,
+                                   .share = peaks[i].votes / (float)partners.count};
+    offer(best, try_vote(poll, target, &partners, vote));
+  }
+}
+
+static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
+  const sc_poll* poll = data;
+  const sc_ballot* ballot = &poll->ballots[index];
+  const sc_target* target = &poll->hunt->targets[index];
+  const sc_grid* grid = &target->layer->tiles.grid;
+  for (size_t tile = begin; tile < end; ++tile) {
+    sc_proposal* best = ballot->proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
+    memset(best, 0, SC_PROPOSALS_PER_ROUND * sizeof *best);
+    uint64_t random = tile * SC_ROUNDS + (uint64_t)poll->round;
+    uint32_t samples[MOST_TILE_SAMPLES];
+    float order[MOST_TILE_SAMPLES];
+    size_t count = 0;
+    float claim = 0;
+    for (uint32_t i = grid->start[tile]; i < grid->start[tile + 1] && count < MOST_TILE_SAMPLES;
+         ++i) {
+      if (ballot->spent[i] || !(ballot->priority[i] > poll->bar)) continue;
+      order[count] = ballot->priority[i] + JITTER * sc_random_unit(&random);
+      claim += claim_of(poll, ballot->priority[i]);
+      samples[count++] = i;
+    }
+    /* By area, so that a model gets as many votes in a fine layer as in a coarse one. */
+    const float wanted = poll->density * claim * sought_area(target) + sc_random_unit(&random);
+    for (size_t voters = sc_fewer((size_t)wanted, count); voters > 0; --voters) {
+      size_t top = 0;
+      for (size_t k = 1; k < count; ++k) top = order[k] > order[top] ? k : top;
+      order[top] = -INFINITY;
+      ballot->spent[samples[top]] = 1;
+      vote_from(poll, index, samples[top], best);
+    }
+  }
+}
+
+static bool stands_out(const sc_poll* poll, size_t index, const sc_proposal* proposal) {
+  const sc_target* target = &poll->hunt->targets[index];
+  const sc_pose* pose = &proposal->scene_from_model;
+  const size_t first = (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
+  const sc_pose* rivals[MOST_RIVALS + 1];
+  int rival_count = 0;
+  const float reach = (target->model->nearest.radius + RIVAL_DISTANCE / 2) * target->diameter;
+  sc_row_walk walk = sc_grid_rows(&target->layer->tiles.grid, pose->shift, reach);
+  for (sc_range row; sc_next_row(&walk, &row);) {
+    for (size_t tile = row.begin; tile < row.end; ++tile) {
+      for (size_t slot = 0; slot < first + SC_PROPOSALS_PER_ROUND; ++slot) {
+        const sc_proposal* other = &poll->ballots[index].proposals[tile][slot];
+        const bool earlier = slot < first;
+        const bool better = other->promise > proposal->promise ||
+                            (other->promise == proposal->promise && other < proposal);
+        if (earlier ? !other->chosen || other->promise < proposal->promise - RETRY_GAIN : !better)
+          continue;
+        if (sc_poses_close(pose, &other->scene_from_model, CLUSTER_DISTANCE)) return false;
+        if (!better || v3_distance2(pose->shift, other->scene_from_model.shift) >
+                           sc_square(RIVAL_DISTANCE * target->diameter))
+          continue;
+        bool known = false;
+        for (int k = 0; k < rival_count; ++k)
+          known |= sc_poses_close(rivals[k], &other->scene_from_model, CLUSTER_DISTANCE);
+        if (!known) rivals[rival_count++] = &other->scene_from_model;
+        if (rival_count > MOST_RIVALS) return false;
+      }
+    }
+  }
+  return true;
+}
+
+static void choose_in_tiles(void* data, size_t index, size_t begin, size_t end) {
+  const sc_poll* poll = data;
+  for (size_t tile = begin; tile < end; ++tile) {
+    sc_proposal* own =
+        poll->ballots[index].proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
+    for (int k = 0; k < SC_PROPOSALS_PER_ROUND; ++k) {
+      own[k].chosen = own[k].promise > 0 && stands_out(poll, index, &own[k]);
+    }
+  }
+}
+
+static void count_cued(void* data, size_t index, size_t begin, size_t end) {
+  const sc_poll* poll = data;
+  sc_ballot* ballot = &poll->ballots[index];
+  size_t count = 0;
+  for (size_t i = begin; i < end; ++i)
+    count += (size_t)(CLAIM_STEPS * claim_of(poll, ballot->priority[i]));
+  ballot->cued += count;
+}
+
+/* `area` is that of the cued surface, in square diameters. */
+static void set_effort(sc_poll* poll, float area) {
+  poll->density = sc_clamp(EASY_VOTERS / area, LEAST_DENSITY, MOST_DENSITY);
+  const bool watched = poll->hunt->context->witness != NULL;
+  const float ease = watched ? INFINITY : EASING * logf(poll->density / LEAST_DENSITY);
+  poll->least_voter_odds = LEAST_VOTER_ODDS + (poll->bar + BAR_SLACK) - ease;
+  poll->least_vote_odds = LEAST_VOTE_ODDS - ease;
+  poll->least_rough_odds = LEAST_ROUGH_ODDS - (watched ? WATCHED_LEEWAY : 0);
+}
+
+bool sc_poll_round(sc_poll* poll, int round) {
+  const sc_hunt* hunt = poll->hunt;
+  for (size_t i = 0; i < hunt->count; ++i) poll->ballots[i].cued = 0;
+  sc_hunt_parallel(hunt, sc_target_samples, 16384, count_cued, poll);
+  float area = 1e-3F;
+  for (size_t i = 0; i < hunt->count; ++i)
+    area += (float)poll->ballots[i].cued / CLAIM_STEPS * sought_area(&hunt->targets[i]);
+  set_effort(poll, area);
+  poll->round = round;
+  return sc_hunt_parallel(poll->hunt, sc_target_tiles, 1, vote_in_tiles, poll) &&
+         sc_hunt_parallel(poll->hunt, sc_target_tiles, 32, choose_in_tiles, poll);
+}

@@ -1,0 +1,47 @@
+/* Rough poses: a few votes in every tile of the scene, each aligned and rated at a glance. */
+#ifndef SC_VOTE_PROPOSE_H
+#define SC_VOTE_PROPOSE_H
+
+#include "cue/target.h"
+
+enum {
+  SC_ROUNDS = 4,
+  SC_PROPOSALS_PER_ROUND = 2,
+  SC_TILE_PROPOSALS = SC_ROUNDS * SC_PROPOSALS_PER_ROUND
+};
+
+/* A priority this far above the bar gets all the votes that one can. */
+#define SC_FULL_CLAIM 5.7F
+
+typedef struct sc_proposal {
+  sc_pose scene_from_model;
+  float promise; /* log-odds of being right, above the least that is followed up; 0: none */
+  bool chosen;   /* for refinement */
+} sc_proposal;
+
+/* One target's search. */
+typedef struct sc_ballot {
+  float* priority; /* per tiled sample: the cue's log-odds; -infinity once it is explained */
+  uint8_t* spent;  /* per tiled sample: it has been a reference point */
+  sc_proposal (*proposals)[SC_TILE_PROPOSALS]; /* per tile, by round */
+  atomic_size_t cued;                          /* the samples' claims to votes, summed */
+} sc_ballot;
+
+typedef struct sc_poll {
+  const sc_hunt* hunt;
+  sc_ballot* ballots; /* per target */
+  float bar;          /* only samples with a priority above it vote */
+  int round;
+  float density; /* of voters in this round, per square diameter */
+  /* What is worth voting from, worth aligning and worth refining in this round. */
+  float least_voter_odds, least_vote_odds, least_rough_odds;
+} sc_poll;
+
+/* `bar` is the cue's threshold, in log-odds. A target with no odds votes from everywhere. */
+bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll);
+
+/* Fills in the round's proposals. They are then clustered, and the best of each cluster is chosen
+ * unless it is outdone by several others in the same place. */
+bool sc_poll_round(sc_poll* poll, int round);
+
+#endif
