@@ -6,17 +6,11 @@
 
 #include "base/arena.h"
 
-struct sc_clues;
-
 struct spincue_context {
   int threads;
   spincue_isa isa; /* never AUTO */
   spincue_progress progress;
   void* progress_user;
-
-  /* See sc_watch. */
-  void (*witness)(void* user, const spincue_instance* about, const struct sc_clues* clues);
-  void* witness_user;
 
   sc_arena keep;    /* a stage's results: they last until the next public call */
   sc_arena scratch; /* a stage's temporaries: it marks and releases them */

@@ -2,17 +2,16 @@
 
 #include <string.h>
 
-#include "base/context.h"
 #include "base/vec.h"
 
-float sc_network_odds(const sc_network* network, const sc_clues* clues) {
+static float odds_of_fit(const sc_network* network, size_t fit, const float* features) {
   typedef float quad __attribute__((vector_size(16)));
   quad sums[SC_UNITS / 4];
-  memcpy(sums, network->weights[0], sizeof sums);
-  for (size_t clue = 0; clue < clues->count; ++clue) {
+  memcpy(sums, network->rows[0] + fit * SC_UNITS, sizeof sums);
+  for (size_t i = 0; i < network->features; ++i) {
     quad row[SC_UNITS / 4];
-    memcpy(row, network->weights[1 + clue], sizeof row);
-    for (int k = 0; k < SC_UNITS / 4; ++k) sums[k] += row[k] * clues->values[clue];
+    memcpy(row, network->rows[1 + i] + fit * SC_UNITS, sizeof row);
+    for (int k = 0; k < SC_UNITS / 4; ++k) sums[k] += row[k] * features[i];
   }
   float units[SC_UNITS];
   memcpy(units, sums, sizeof units);
@@ -22,14 +21,8 @@ float sc_network_odds(const sc_network* network, const sc_clues* clues) {
   return isfinite(odds) && !isnan(units[0]) ? odds : -INFINITY;
 }
 
-float sc_judge(const sc_clues* clues) {
-  const int count = clues->question == SC_ASK_POSE ? SC_POSE_NETWORKS : 1;
-  float sum = 0;
-  for (int i = 0; i < count; ++i) sum += sc_network_odds(&SC_NETWORKS[clues->question + i], clues);
-  return sum / (float)count;
-}
-
-void sc_watch(spincue_context* context, sc_witness witness, void* user) {
-  context->witness = witness;
-  context->witness_user = user;
+float sc_network_odds(const sc_network* network, const float* features) {
+  float odds = 0;
+  for (size_t fit = 0; fit < network->fits; ++fit) odds += odds_of_fit(network, fit, features);
+  return odds;
 }

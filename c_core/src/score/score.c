@@ -1,29 +1,20 @@
-/* The clues of each network. After any change to them, run spincue-fit. */
+/* Works out the features that features.h lists. After any change to them, run spincue-fit. */
 #include "score/score.h"
 
-#include "score/network.h"
+#include "score/judge.h"
 #include "search/instance.h"
 
 enum { REGION_SAMPLES = 24 };
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+struct sc_subject {
+  const sc_hunt* hunt;
+  const sc_target* target;
+  const sc_pose* pose;
+};
 
-/* `setting` holds the clues that may count either way. */
-#define JUDGE(hunt, target, pose, question, rising, setting) \
-  judge(hunt, target, pose,                                  \
-        (sc_clues){question, COUNT(rising), COUNT(rising) + COUNT(setting), rising}, setting)
-
-static float judge(const sc_hunt* hunt, const sc_target* target, const sc_pose* pose,
-                   sc_clues clues, const float* setting) {
-  float values[SC_MOST_CLUES];
-  for (size_t i = 0; i < clues.count; ++i)
-    values[i] = i < clues.rising ? clues.values[i] : setting[i - clues.rising];
-  clues.values = values;
-  if (hunt->context->witness) {
-    const spincue_instance about = sc_instance_of(hunt, (size_t)(target - hunt->targets), pose, 0);
-    hunt->context->witness(hunt->context->witness_user, &about, &clues);
-  }
-  return sc_judge(&clues);
+spincue_instance sc_subject_instance(const sc_subject* subject) {
+  const sc_hunt* hunt = subject->hunt;
+  return sc_instance_of(hunt, (size_t)(subject->target - hunt->targets), subject->pose, 0);
 }
 
 static float scan_noise(const sc_hunt* hunt, const sc_target* target) {
@@ -35,7 +26,7 @@ static float model_area(const sc_target* target) {
 }
 
 /* 0 where all that is matched is one plane. */
-static float relief(const sc_alignment* alignment) {
+static float normal_spread(const sc_alignment* alignment) {
   return 1 - v3_dot(alignment->mean_normal, alignment->mean_normal);
 }
 
@@ -58,50 +49,67 @@ float sc_voter_odds(const sc_hunt* hunt, const sc_target* target, size_t sample,
   normal = v3_scale(normal, 1.0F / REGION_SAMPLES);
   middle = v3_scale(middle, 1.0F / REGION_SAMPLES / target->diameter);
   const sc_scene* scene = &hunt->scene;
-  const float rising[] = {target->odds[target->layer->cell_of[sample]], odds / REGION_SAMPLES};
-  const float setting[] = {
-      logf(sc_sample_roughness(target, sample) + 0.002F),
-      logf(roughness / REGION_SAMPLES + 0.002F),
-      logf((float)near->count * sc_sample_area(target)),
-      v3_length(normal),
-      v3_dot(normal, own),
-      v3_length(middle),
-      v3_dot(middle, own),
-      scene->has_viewpoint,
-      scene->has_viewpoint ? v3_dot(v3_unit(v3_sub(scene->seen.viewpoint, at)), own) : 0,
-      logf(scan_noise(hunt, target) + 0.001F),
-      logf(model_area(target))};
+  const sc_voter_features features = {{
+      .cue_odds = target->odds[target->layer->cell_of[sample]],
+      .region_cue_odds = odds / REGION_SAMPLES,
+      .roughness = logf(sc_sample_roughness(target, sample) + 0.002F),
+      .region_roughness = logf(roughness / REGION_SAMPLES + 0.002F),
+      .region_area = logf((float)near->count * sc_sample_area(target)),
+      .region_flatness = v3_length(normal),
+      .normal_agreement = v3_dot(normal, own),
+      .centroid_distance = v3_length(middle),
+      .centroid_height = v3_dot(middle, own),
+      .has_viewpoint = scene->has_viewpoint,
+      .facing = scene->has_viewpoint ? v3_dot(v3_unit(v3_sub(scene->seen.viewpoint, at)), own) : 0,
+      .scan_noise = logf(scan_noise(hunt, target) + 0.001F),
+      .model_area = logf(model_area(target)),
+  }};
   const sc_pose there = {m3_about(own), at, target->diameter};
-  return JUDGE(hunt, target, &there, SC_ASK_VOTER, rising, setting);
+  return sc_judge(SC_ASK_VOTER, features.values, &(sc_subject){hunt, target, &there});
 }
 
 float sc_vote_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_evidence* vote) {
   const sc_coverage* seen = &vote->glance;
-  const float rising[] = {seen->fitting,        -sqrtf(seen->pierced),
-                          -sqrtf(seen->buried), logf(vote->votes * vote->area),
-                          logf(vote->share),    logf(vote->votes)};
-  const float setting[] = {seen->unseen, logf(seen->area + 0.01F), logf(vote->roughness + 0.002F),
-                           hunt->scene.has_viewpoint, logf(model_area(target))};
-  return JUDGE(hunt, target, &vote->scene_from_model, SC_ASK_VOTE, rising, setting);
+  const sc_vote_features features = {{
+      .fitting = seen->fitting,
+      .pierced = sqrtf(seen->pierced),
+      .buried = sqrtf(seen->buried),
+      .voted_area = logf(vote->votes * vote->area),
+      .voted_share = logf(vote->share),
+      .votes = logf(vote->votes),
+      .unseen = seen->unseen,
+      .facing_area = logf(seen->area + 0.01F),
+      .roughness = logf(vote->roughness + 0.002F),
+      .has_viewpoint = hunt->scene.has_viewpoint,
+      .model_area = logf(model_area(target)),
+  }};
+  return sc_judge(SC_ASK_VOTE, features.values,
+                  &(sc_subject){hunt, target, &vote->scene_from_model});
 }
 
 float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_evidence* vote,
                     const sc_alignment* alignment, size_t points) {
   const sc_coverage* seen = &vote->glance;
-  const float rising[] = {seen->fitting,
-                          -sqrtf(seen->pierced),
-                          -sqrtf(seen->buried),
-                          logf(alignment->support * vote->area + 0.005F),
-                          alignment->closeness,
-                          -logf(alignment->rms + 0.002F),
-                          relief(alignment),
-                          logf(alignment->firmness + 1e-9F),
-                          alignment->support / (float)(points + 1),
-                          logf(vote->votes * vote->area),
-                          logf(vote->share)};
-  const float setting[] = {seen->unseen, logf(seen->area + 0.01F), logf(vote->roughness + 0.002F),
-                           hunt->scene.has_viewpoint, logf(model_area(target))};
-  return JUDGE(hunt, target, &vote->scene_from_model, SC_ASK_ROUGH_POSE, rising, setting);
+  const sc_rough_features features = {{
+      .fitting = seen->fitting,
+      .pierced = sqrtf(seen->pierced),
+      .buried = sqrtf(seen->buried),
+      .aligned_area = logf(alignment->support * vote->area + 0.005F),
+      .closeness = alignment->closeness,
+      .residual = logf(alignment->rms + 0.002F),
+      .normal_spread = normal_spread(alignment),
+      .firmness = logf(alignment->firmness + 1e-9F),
+      .inliers = alignment->support / (float)(points + 1),
+      .voted_area = logf(vote->votes * vote->area),
+      .voted_share = logf(vote->share),
+      .unseen = seen->unseen,
+      .facing_area = logf(seen->area + 0.01F),
+      .roughness = logf(vote->roughness + 0.002F),
+      .has_viewpoint = hunt->scene.has_viewpoint,
+      .model_area = logf(model_area(target)),
+  }};
+  return sc_judge(SC_ASK_ROUGH, features.values,
+                  &(sc_subject){hunt, target, &vote->scene_from_model});
 }
 
 float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence) {
@@ -115,51 +123,53 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
   const float ground = sc_clamp((evidence->ground.surrounded - 0.4F) / 0.35F, 0, 1);
   /* Rough clutter must not pass for noise, so the whole scan's estimate bounds the local one. */
   const float noise = sc_min(evidence->roughness, scan_noise(hunt, target));
-  const float rising[] = {
-      fit->closeness,
-      evidence->inliers,
-      -logf((fit->rms + 0.001F) / (noise + 0.002F)),
-      relief(fit),
-      logf(fit->firmness + 1e-9F),
-      logf(evidence->matched + 0.01F),
-      seen->fitting,
-      logf(seen->fitting + 0.02F),
-      -sqrtf(seen->pierced + 0.003F),
-      -sqrtf(seen->grazed + 0.01F),
-      -sqrtf(seen->buried + 0.01F),
-      -seen->unseen,
-      logf(border->length + 0.1F),
-      sqrtf((border->falls + 0.6F * border->ends) * border->length),
-      sqrtf(border->falls + 0.02F),
-      border->ends,
-      sqrtf(border->rises + 0.02F),
-      border->stands,
-      -sqrtf(border->bends + border->runs_on + 0.02F),
-      -border->runs_on,
-      -sqrtf(spill->joined.fringe + 0.003F),
-      -logf(spill->joined.beyond + 0.02F),
-      -sqrtf(spill->convex.fringe + 0.003F),
-      -logf(spill->convex.beyond + 0.02F),
-      logf(spill->matched + 0.005F),
-      likeness[0].correlation,
-      likeness[1].correlation,
-      likeness[2].correlation,
-      logf(likeness[0].shared + 2e-6F),
-      logf(likeness[1].shared + 4e-6F),
-      logf(likeness[2].shared + 6e-6F),
-      ground * sc_clamp(1.5F - fabsf(clearance) / 0.04F, 0, 1), /* rests on it */
-      -ground * sc_clamp((-clearance - 0.04F) / 0.06F, 0, 1)};  /* is sunk into it */
-  const float setting[] = {
-      hunt->scene.has_viewpoint,
-      target->model->surface.closed,
-      logf(model_area(target)),
-      logf(seen->area + 0.02F),
-      logf(evidence->roughness + 0.001F),
-      logf(scan_noise(hunt, target) + 0.001F),
-      evidence->ground.found,
-      evidence->ground.found ? logf((evidence->ground.waviness + 0.001F) / (noise + 0.001F)) : 0};
-  _Static_assert(COUNT(rising) + COUNT(setting) <= SC_MOST_CLUES, "too many clues");
-  const float odds = JUDGE(hunt, target, &evidence->scene_from_model, SC_ASK_POSE, rising, setting);
+  const sc_pose_features features = {{
+      .closeness = fit->closeness,
+      .inliers = evidence->inliers,
+      .residual_over_noise = logf((fit->rms + 0.001F) / (noise + 0.002F)),
+      .normal_spread = normal_spread(fit),
+      .firmness = logf(fit->firmness + 1e-9F),
+      .matched_area = logf(evidence->matched + 0.01F),
+      .fitting = seen->fitting,
+      .log_fitting = logf(seen->fitting + 0.02F),
+      .pierced = sqrtf(seen->pierced + 0.003F),
+      .grazed = sqrtf(seen->grazed + 0.01F),
+      .buried = sqrtf(seen->buried + 0.01F),
+      .unseen = seen->unseen,
+      .border_length = logf(border->length + 0.1F),
+      .outline_length = sqrtf((border->falls + 0.6F * border->ends) * border->length),
+      .border_falls = sqrtf(border->falls + 0.02F),
+      .border_ends = border->ends,
+      .border_rises = sqrtf(border->rises + 0.02F),
+      .border_stands = border->stands,
+      .border_joined = sqrtf(border->bends + border->runs_on + 0.02F),
+      .border_runs_on = border->runs_on,
+      .joined_fringe = sqrtf(spill->joined.fringe + 0.003F),
+      .joined_beyond = logf(spill->joined.beyond + 0.02F),
+      .convex_fringe = sqrtf(spill->convex.fringe + 0.003F),
+      .convex_beyond = logf(spill->convex.beyond + 0.02F),
+      .matched_view = logf(spill->matched + 0.005F),
+      .fine_correlation = likeness[0].correlation,
+      .middle_correlation = likeness[1].correlation,
+      .coarse_correlation = likeness[2].correlation,
+      .fine_covariance = logf(likeness[0].shared + 2e-6F),
+      .middle_covariance = logf(likeness[1].shared + 4e-6F),
+      .coarse_covariance = logf(likeness[2].shared + 6e-6F),
+      .rests_on_ground = ground * sc_clamp(1.5F - fabsf(clearance) / 0.04F, 0, 1),
+      .sunk_in_ground = ground * sc_clamp((-clearance - 0.04F) / 0.06F, 0, 1),
+      .has_viewpoint = hunt->scene.has_viewpoint,
+      .model_closed = target->model->surface.closed,
+      .model_area = logf(model_area(target)),
+      .facing_area = logf(seen->area + 0.02F),
+      .roughness = logf(evidence->roughness + 0.001F),
+      .scan_noise = logf(scan_noise(hunt, target) + 0.001F),
+      .has_ground = evidence->ground.found,
+      .ground_waviness = evidence->ground.found
+                             ? logf((evidence->ground.waviness + 0.001F) / (noise + 0.001F))
+                             : 0,
+  }};
+  const float odds = sc_judge(SC_ASK_POSE, features.values,
+                              &(sc_subject){hunt, target, &evidence->scene_from_model});
   /* Kept above 0, which means that a pose was not judged at all. */
   return sc_logistic(sc_max(odds, -30));
 }

@@ -25,8 +25,6 @@ static const float LEAST_VOTER_ODDS = -1.7F;
 static const float LEAST_VOTE_ODDS = -1.3F;
 static const float LEAST_ROUGH_ODDS = -0.3F;
 static const float EASING = 0.5F;
-/* In log-odds: how much further down a witness sees refined poses. */
-static const float WATCHED_LEEWAY = 1.5F;
 /* In log-odds: how much better a pose must look to be refined a second time. */
 static const float RETRY_GAIN = 0.7F;
 /* In diameters: the error of a raw vote, and of a rough alignment. */
@@ -233,11 +231,10 @@ static void count_cued(void* data, size_t index, size_t begin, size_t end) {
 /* `area` is that of the cued surface, in square diameters. */
 static void set_effort(sc_poll* poll, float area) {
   poll->density = sc_clamp(EASY_VOTERS / area, LEAST_DENSITY, MOST_DENSITY);
-  const bool watched = poll->hunt->context->witness != NULL;
-  const float ease = watched ? INFINITY : EASING * logf(poll->density / LEAST_DENSITY);
+  const float ease = EASING * logf(poll->density / LEAST_DENSITY);
   poll->least_voter_odds = LEAST_VOTER_ODDS + (poll->bar + BAR_SLACK) - ease;
   poll->least_vote_odds = LEAST_VOTE_ODDS - ease;
-  poll->least_rough_odds = LEAST_ROUGH_ODDS - (watched ? WATCHED_LEEWAY : 0);
+  poll->least_rough_odds = LEAST_ROUGH_ODDS;
 }
 
 bool sc_poll_round(sc_poll* poll, int round) {
