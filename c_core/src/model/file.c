@@ -104,7 +104,7 @@ static bool frame_is_sound(const sc_frame* frame) {
 static bool surface_is_sound(const sc_surface* surface) {
   bool sound = surface->spacing > 1e-3F && surface->spacing < 1;
   for (size_t i = 0; i < surface->points.count; ++i) {
-    sound &= v3_length(sc_get(surface->points.at, i)) < 1.25F &&
+    sound &= v3_length(sc_get(surface->points.at, i)) < 1.25F * SC_MOST_DIAMETER &&
              is_unit(sc_get(surface->points.normal, i));
   }
   return sound;
@@ -151,8 +151,10 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
       head.point_count > SC_MOST_SURFACE_POINTS) {
     return damaged(context, model, "header");
   }
-  model->surface = (sc_surface){
-      .points.count = head.point_count, .spacing = head.spacing, .closed = head.closed};
+  model->surface = (sc_surface){.points.count = head.point_count,
+                                .spacing = head.spacing,
+                                .diameter = 1,
+                                .closed = head.closed};
   transfer_surface(&file, &model->surface);
   if (file.failed || !surface_is_sound(&model->surface)) return damaged(context, model, "surface");
   if (head.cache_bytes != size - file.at) return damaged(context, model, "length");

@@ -46,7 +46,7 @@ bool sc_check_models(spincue_context* context, const spincue_model* const* model
 
 spincue_model_info spincue_model_describe(const spincue_model* model) {
   if (!model) return (spincue_model_info){0};
-  spincue_model_info info = {.diameter = model->frame.unit,
+  spincue_model_info info = {.diameter = model->frame.unit * model->surface.diameter,
                              .spacing = model->frame.unit * model->surface.spacing,
                              .surface_points = model->surface.points.count,
                              .pair_entries = model->pairs.entry_count,

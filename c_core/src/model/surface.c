@@ -18,6 +18,9 @@ static const float LEAST_SIDE_SHARE = 0.3F;
 static const float OPEN_SHARE = 0.35F;
 /* A viewpoint is believed if it sees this share of a partial scan. */
 static const float LEAST_IN_VIEW = 0.6F;
+/* In square sizes: a compact part has at least this much surface, and one view of it this much. */
+static const float COMPACT_AREA = 1;
+static const float COMPACT_VIEW_AREA = 0.3F;
 enum { LEAST_VIEWS = 2, MOST_FACES = 8, SPREAD_POINTS = 3072 };
 
 typedef struct outside {
@@ -124,6 +127,14 @@ static float outer_diameter(const outside* job) {
   return sqrtf(widest2);
 }
 
+static float size_of(const outside* job, float diameter, bool closed) {
+  size_t count = 0;
+  for (size_t i = 0; i < job->dense->points.count; ++i) count += job->sides[i] != 0;
+  const float area = (float)count * sc_square(job->dense->spacing);
+  return sc_clamp(sqrtf(area / (closed ? COMPACT_AREA : COMPACT_VIEW_AREA)),
+                  diameter / SC_MOST_DIAMETER, diameter);
+}
+
 typedef struct face {
   sc_v3 first_normal, sum, normal_sum;
   uint32_t count;
@@ -217,7 +228,7 @@ bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue
   sc_dense dense;
   outside job = {.dense = &dense};
   sc_surface merged = {sc_new_points(scratch, SC_MOST_SURFACE_POINTS),
-                       SC_NEW(scratch, uint64_t, SC_MOST_SURFACE_POINTS), SPACING, false};
+                       SC_NEW(scratch, uint64_t, SC_MOST_SURFACE_POINTS), .spacing = SPACING};
   float* gaps = SC_NEW(scratch, float, SC_MOST_SURFACE_POINTS);
   const bool sampled =
       triangle_count ? sc_dense_from_mesh(context, vertices, triangles, triangle_count, &dense)
@@ -225,29 +236,31 @@ bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue
   if (!sampled || !find_outside(context, vertices, &job, &merged.closed)) return false;
 
   const float diameter = outer_diameter(&job);
-  size_t count = diameter > 1e-3F ? merge_points(context, &job, SPACING * diameter, &merged) : 0;
+  const float size = size_of(&job, diameter, merged.closed);
+  size_t count = diameter > 1e-3F ? merge_points(context, &job, SPACING * size, &merged) : 0;
   while (count > SC_MOST_SURFACE_POINTS) {
     merged.spacing *= 1.05F * sqrtf((float)count / SC_MOST_SURFACE_POINTS);
-    count = merge_points(context, &job, merged.spacing * diameter, &merged);
+    count = merge_points(context, &job, merged.spacing * size, &merged);
   }
   if (count < SC_LEAST_SURFACE_POINTS) {
     return sc_fail(context, SPINCUE_BAD_GEOMETRY, "the model has no surface that can be seen");
   }
 
   *surface = merged;
+  surface->diameter = diameter / size;
   surface->points = sc_new_points(arena, count);
   surface->views = SC_NEW(arena, uint64_t, count);
   if (!sc_arena_ok(context, arena)) return false;
   const sc_v3 centroid = outer_centroid(&job);
   for (size_t i = 0; i < count; ++i) {
     const sc_v3 point = v3_sub(sc_get(merged.points.at, i), centroid);
-    sc_set(surface->points.at, i, v3_scale(point, 1 / diameter));
+    sc_set(surface->points.at, i, v3_scale(point, 1 / size));
     sc_set(surface->points.normal, i, sc_get(merged.points.normal, i));
     surface->views[i] = merged.views[i];
   }
   SC_PICK(context->isa, sc_spread_surface)(surface, SPREAD_POINTS, gaps);
   sc_frame_world(&dense.frame, centroid, frame->origin);
-  frame->unit = dense.frame.unit * diameter;
+  frame->unit = dense.frame.unit * size;
   sc_arena_release(scratch, mark);
   return true;
 }

@@ -6,11 +6,17 @@
 
 enum { SC_VIEWS = 64, SC_LEAST_SURFACE_POINTS = 16, SC_MOST_SURFACE_POINTS = 32768 };
 
-/* Lengths are in diameters, about the surface's centroid. */
+/* The longest that a model is, in its own size. */
+#define SC_MOST_DIAMETER 5.0F
+
+/* Lengths are about the surface's centroid, and in the model's size. That is its diameter, unless
+ * it is slender: then it is the diameter of a compact part with as much surface, so that the
+ * search's lengths follow its thickness. */
 typedef struct sc_surface {
   sc_points points; /* outward normals; any leading part is spread evenly over the whole */
   uint64_t* views;  /* per point, a bit for each training view that sees it */
   float spacing;
+  float diameter; /* 1 or more */
   bool closed;
 } sc_surface;
 
@@ -32,7 +38,7 @@ static inline size_t sc_surface_prefix(const sc_surface* surface, float spacing,
 }
 
 /* Extracts the surface of a mesh, or of a cloud if there are no triangles. Its arrays come from
- * `arena`. `frame` gets the centroid and the diameter. */
+ * `arena`. `frame` gets the centroid and the size. */
 bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue_cloud* vertices,
                         const uint32_t* triangles, size_t triangle_count, sc_surface* surface,
                         sc_frame* frame);
