@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>spincue</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A Point Cloud Library module that finds known objects in cluttered 3D scans.</description>
   <!-- The format demands an address. The project has none, so this one is reserved to reach nobody. -->
   <maintainer email="noreply@spincue.invalid">The spincue contributors</maintainer>

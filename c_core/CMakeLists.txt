@@ -4,7 +4,7 @@ project(spincue_core VERSION ${SPINCUE_VERSION} LANGUAGES C)
 
 include(cmake/build_options.cmake)
 
-find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 find_package(LAPACK REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -16,14 +16,13 @@ list(FILTER sources EXCLUDE REGEX "_kernel\\.c$")
 add_library(spincue_core SHARED)
 add_library(spincue::core ALIAS spincue_core)
 target_include_directories(spincue_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-set(core_dependencies OpenMP::OpenMP_C LAPACK::LAPACK ZLIB::ZLIB m)
+set(core_dependencies Threads::Threads LAPACK::LAPACK ZLIB::ZLIB m)
 target_link_libraries(spincue_core PRIVATE ${core_dependencies})
 target_link_options(spincue_core PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
-# Before 1.0, each minor release may change the binary interface.
 set_target_properties(spincue_core PROPERTIES
   OUTPUT_NAME spincue EXPORT_NAME core INSTALL_RPATH_USE_LINK_PATH ON
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(SPINCUE_FUZZ)
   # Tracing each comparison slows numeric loops severalfold, and tells the fuzzer little.
@@ -36,10 +35,10 @@ function(spincue_core_objects name)
   set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
                                            POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${name} PRIVATE include src)
-  target_compile_definitions(${name} PRIVATE SPINCUE_VERSION="${PROJECT_VERSION}")
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE SPINCUE_VERSION="${PROJECT_VERSION}")
   # Optimised even inside a project that names no build type, as catkin_make does.
   target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O3> -Wshadow -fno-math-errno ${ARG_FLAGS})
-  target_link_libraries(${name} PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB)
+  target_link_libraries(${name} PRIVATE Threads::Threads ZLIB::ZLIB)
   target_sources(spincue_core PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 

@@ -19,6 +19,7 @@ endif()
 
 option(SPINCUE_WERROR "Treat compiler warnings as errors" OFF)
 option(SPINCUE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(SPINCUE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SPINCUE_FUZZ "Build the libFuzzer targets (needs clang; implies SPINCUE_SANITIZE)" OFF)
 
 add_compile_options(-Wall -Wextra)
@@ -31,6 +32,10 @@ if(SPINCUE_SANITIZE OR SPINCUE_FUZZ)
   add_link_options(${sanitizers})
   # Otherwise Eigen changes its allocator and frees memory of PCL's libraries wrongly.
   add_compile_definitions(EIGEN_MALLOC_ALREADY_ALIGNED=1)
+endif()
+if(SPINCUE_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread -g1)
+  add_link_options(-fsanitize=thread)
 endif()
 if(SPINCUE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -6,7 +6,7 @@ install(TARGETS spincue_core EXPORT spincueCoreTargets
 install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT spincueCoreTargets NAMESPACE spincue:: DESTINATION ${package_dir})
 
-write_basic_package_version_file(spincueConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(spincueConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/spincueConfig.cmake ${PROJECT_BINARY_DIR}/spincueConfigVersion.cmake
         DESTINATION ${package_dir})
 

@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 include_directories(SYSTEM ${CMOCKA_INCLUDE_DIR})
@@ -18,12 +17,18 @@ add_library(core_test_support OBJECT
 target_include_directories(core_test_support PUBLIC . ../include)
 target_link_libraries(core_test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads ZLIB::ZLIB m)
 
-foreach(name argument cue file find invariance polygon progress sharing symmetry train verify)
+foreach(name argument cue file find invariance lasting polygon progress sharing symmetry train verify)
   spincue_core_test(${name})
   target_link_libraries(core_${name}_test PRIVATE core_test_support)
 endforeach()
 target_compile_definitions(core_file_test PRIVATE
                            VERSION_1_FILE="${CMAKE_CURRENT_SOURCE_DIR}/lump-version-1.cue")
+
+add_executable(core_thread_test thread_test.c)
+target_compile_definitions(core_thread_test PRIVATE _GNU_SOURCE)
+target_link_libraries(core_thread_test PRIVATE core_test_support spincue_core_internals)
+add_test(NAME core.thread COMMAND core_thread_test)
+set_tests_properties(core.thread PROPERTIES TIMEOUT 900)
 
 # The core's own objects, on a heap that can be made to fail.
 add_library(core_on_failing_heap SHARED support/failing_heap.c

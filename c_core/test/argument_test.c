@@ -171,7 +171,7 @@ static void thresholds_and_scores(void** state) {
     find.min_score = values[i];
     assert_int_equal(spincue_find(c, w->models, 1, &cloud, &find, NULL, &result), expected);
 
-    const spincue_verify_options verify = {values[i], UINT64_MAX};
+    const spincue_verify_options verify = {.min_score = values[i], .seed = UINT64_MAX};
     spincue_instance truth = {.model = LUMP};
     memcpy(truth.scene_from_model, &w->bodies[0].scene_from_model, sizeof(pose));
     uint8_t accepted;

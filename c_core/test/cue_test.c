@@ -73,7 +73,8 @@ static void works_on_shuffled_points_in_a_far_frame(void** state) {
 static void a_higher_threshold_keeps_fewer(void** state) {
   const world* w = *state;
   for (int paper = 0; paper < 2; ++paper) {
-    spincue_cue_options options = {paper ? SPINCUE_CLASSIFIER_PAPER : SPINCUE_CLASSIFIER_BAYES, 0};
+    spincue_cue_options options = {.classifier =
+                                       paper ? SPINCUE_CLASSIFIER_PAPER : SPINCUE_CLASSIFIER_BAYES};
     double previous = 1;
     for (int step = 0; step <= 4; ++step) {
       options.threshold = (float)step / 4;

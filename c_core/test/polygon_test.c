@@ -10,7 +10,7 @@ static double covered_area(spincue_context* context, const vec3* points, uint32_
   uint32_t* corners = allocate(size, sizeof *corners);
   for (uint32_t i = 0; i < size; ++i) corners[i] = (first + (backwards ? size - i : i)) % size;
   const spincue_cloud vertices = cloud_of(points, size);
-  const spincue_faces faces = {corners, &size, 1};
+  const spincue_faces faces = {.corners = corners, .sizes = &size, .count = 1};
   const size_t count = spincue_triangle_count(&faces);
   assert_int_equal(count, size - 2);
   uint32_t* triangles = allocate(3 * count, sizeof *triangles);
@@ -77,7 +77,7 @@ static void the_largest_face_and_one_past_it(void** state) {
 
   uint32_t* corners = allocate(++size, sizeof *corners);
   const spincue_cloud vertices = cloud_of(points, 1);
-  const spincue_faces faces = {corners, &size, 1};
+  const spincue_faces faces = {.corners = corners, .sizes = &size, .count = 1};
   assert_int_equal(spincue_triangulate(*state, &vertices, &faces, NULL), SPINCUE_TOO_LARGE);
   free(points);
   free(corners);
@@ -88,7 +88,8 @@ static void odd_faces_keep_their_neighbours_whole(void** state) {
   const spincue_cloud vertices = cloud_of(points, COUNT_OF(points));
   /* An empty face, an edge, a bow tie, one with a corner that is not finite, and a square. */
   const uint32_t corners[] = {0, 1, 0, 2, 1, 3, 0, 1, 4, 3, 0, 1, 2, 3};
-  const spincue_faces faces = {corners, (const uint32_t[]){0, 2, 4, 4, 4}, 5};
+  const spincue_faces faces = {
+      .corners = corners, .sizes = (const uint32_t[]){0, 2, 4, 4, 4}, .count = 5};
   assert_int_equal(spincue_triangle_count(&faces), 6);
   uint32_t triangles[18];
   assert_ok(*state, spincue_triangulate(*state, &vertices, &faces, triangles));
@@ -102,17 +103,20 @@ static void refuses_bad_arguments(void** state) {
   const uint32_t corners[] = {0, 1, 2, 3};
   const uint32_t size = 3;
   uint32_t triangles[3];
-  const spincue_faces good = {corners, &size, 1};
+  const spincue_faces good = {.corners = corners, .sizes = &size, .count = 1};
   const spincue_status statuses[] = {
       spincue_triangulate(NULL, &vertices, &good, triangles),
       spincue_triangulate(*state, NULL, &good, triangles),
       spincue_triangulate(*state, &vertices, NULL, triangles),
-      spincue_triangulate(*state, &vertices, &(spincue_faces){NULL, &size, 1}, triangles),
-      spincue_triangulate(*state, &vertices, &(spincue_faces){corners, NULL, 1}, triangles),
+      spincue_triangulate(*state, &vertices,
+                          &(spincue_faces){.corners = NULL, .sizes = &size, .count = 1}, triangles),
+      spincue_triangulate(*state, &vertices,
+                          &(spincue_faces){.corners = corners, .sizes = NULL, .count = 1},
+                          triangles),
       spincue_triangulate(*state, &vertices, &good, NULL)};
   for (size_t i = 0; i < COUNT_OF(statuses); ++i)
     assert_int_equal(statuses[i], SPINCUE_INVALID_ARGUMENT);
-  const spincue_faces beyond = {corners + 1, &size, 1};
+  const spincue_faces beyond = {.corners = corners + 1, .sizes = &size, .count = 1};
   assert_int_equal(spincue_triangulate(*state, &vertices, &beyond, triangles),
                    SPINCUE_BAD_GEOMETRY);
 }

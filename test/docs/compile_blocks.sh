@@ -38,7 +38,7 @@ flags=(-fsyntax-only -Wall -Wextra -Werror -Wno-unused -I"$root/test/docs" -I"$r
 read -ra pcl_flags < <(pkg-config --cflags pcl_common | sed 's/-I/-isystem/g')
 blocks=("$work"/*)
 [[ -e ${blocks[0]} ]]
-find "$work" -name '*.c' -print0 | xargs -0 -r -n1 cc -std=c11 "${flags[@]}"
+find "$work" -name '*.c' -print0 | xargs -0 -r -n1 cc -std=c11 -fopenmp "${flags[@]}"
 find "$work" -name '*.cpp' -print0 | xargs -0 -r -n1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
   c++ -std=c++14 "${flags[@]}" -I"$root/pcl_wrapper/include" "${pcl_flags[@]}"
 echo "${#blocks[@]} blocks compile"

@@ -4,6 +4,9 @@
  * Lengths are in the caller's unit, which must be the same for model and scene. The library
  * never prints or exits. Results do not depend on the thread count.
  *
+ * Each struct keeps its size from release to release: new fields take the place of `reserved`, and
+ * zero in them means "as before". So start each one from its `_defaults` call, or from zeros.
+ *
  * SPDX-License-Identifier: BSD-3-Clause */
 #ifndef SPINCUE_SPINCUE_H
 #define SPINCUE_SPINCUE_H
@@ -48,11 +51,24 @@ typedef enum spincue_isa {
 /* Called on the caller's thread, with `done` from 0 to 1. Return false to cancel the call. */
 typedef bool (*spincue_progress)(const char* stage, double done, void* user);
 
+/* Runs the library's parallel loops on the caller's own threads. It calls work(job, worker) once
+ * for each worker from 0 to `workers` - 1, on any threads and in any order, and returns when those
+ * calls have. They never wait for each other. */
+typedef void (*spincue_work)(void* job, int worker);
+typedef void (*spincue_executor)(spincue_work work, void* job, int workers, void* user);
+
+/* A thread with fewer bytes of stack left, the caller's or an executor's, leaves the loops to the
+ * others, or to one that the library starts. */
+#define SPINCUE_WORK_STACK 458752U
+
 typedef struct spincue_context_options {
-  int threads; /* 0: all cores */
+  int threads; /* 0: the cores that the process may use, within its CPU quota */
   spincue_isa isa;
   spincue_progress progress; /* may be null */
   void* progress_user;
+  spincue_executor executor; /* null: the context starts its own threads */
+  void* executor_user;
+  uint64_t reserved[11];
 } spincue_context_options;
 
 /* Scratch memory and settings. Reuse it between calls, from one thread at a time. */
@@ -69,8 +85,18 @@ SPINCUE_API spincue_context_options spincue_context_defaults(void);
 SPINCUE_API spincue_status spincue_context_create(const spincue_context_options* options,
                                                   spincue_context** context);
 SPINCUE_API void spincue_context_destroy(spincue_context* context);
+SPINCUE_API int spincue_context_threads(const spincue_context* context);
 /* Why the context's last call failed, in one line; empty after a success. */
 SPINCUE_API const char* spincue_context_message(const spincue_context* context);
+
+/* The arrays in a result belong to the context, and last until its next call returns. */
+typedef struct spincue_result_memory spincue_result_memory;
+
+/* Takes over the arrays of the context's last result. They stay where they are, and last until the
+ * memory is destroyed, whatever becomes of the context. Null if the context is null or memory runs
+ * out. */
+SPINCUE_API spincue_result_memory* spincue_result_keep(spincue_context* context);
+SPINCUE_API void spincue_result_memory_destroy(spincue_result_memory* memory);
 
 /* ---- Input ---- */
 
@@ -87,6 +113,7 @@ typedef struct spincue_cloud {
   size_t normal_stride;
   size_t width;        /* points per row of an organized cloud, else 0 */
   double viewpoint[3]; /* the sensor's position; not trusted if the points contradict it */
+  uint64_t reserved[22];
 } spincue_cloud;
 
 /* A mesh's faces, each with up to SPINCUE_MAX_CORNERS corners. */
@@ -94,6 +121,7 @@ typedef struct spincue_faces {
   const uint32_t* corners; /* vertex indices, face after face */
   const uint32_t* sizes;   /* how many corners each face has */
   size_t count;
+  uint64_t reserved[5];
 } spincue_faces;
 
 SPINCUE_API size_t spincue_triangle_count(const spincue_faces* faces);
@@ -137,6 +165,7 @@ SPINCUE_API spincue_status spincue_model_load(spincue_context* context, const vo
 typedef struct spincue_symmetry {
   double axis[3];
   int order; /* 0: any angle */
+  uint64_t reserved[4];
 } spincue_symmetry;
 
 typedef struct spincue_model_info {
@@ -148,6 +177,7 @@ typedef struct spincue_model_info {
   bool closed;         /* false for a partial scan */
   size_t symmetry_count;
   spincue_symmetry symmetries[SPINCUE_MAX_SYMMETRIES];
+  uint64_t reserved[55];
 } spincue_model_info;
 
 SPINCUE_API spincue_model_info spincue_model_describe(const spincue_model* model);
@@ -167,6 +197,8 @@ typedef enum spincue_stage {
   SPINCUE_STAGE_COUNT
 } spincue_stage;
 
+#define SPINCUE_MAX_STAGES 8 /* room for later ones */
+
 SPINCUE_API const char* spincue_stage_name(spincue_stage stage);
 
 /* What a call derived from the scene, and where its time went. */
@@ -178,18 +210,21 @@ typedef struct spincue_scene_report {
   double voxel;        /* the finest resampling used */
   bool has_viewpoint;  /* false: no single sensor position fits the points */
   double viewpoint[3];
-  double stage_milliseconds[SPINCUE_STAGE_COUNT];
+  double stage_milliseconds[SPINCUE_MAX_STAGES];
   double serial_milliseconds; /* the part of the call spent outside parallel loops */
+  uint64_t reserved[46];
 } spincue_scene_report;
 
 typedef struct spincue_cue_options {
   spincue_classifier classifier;
   float threshold; /* 0 to 1: lower covers more of the object, higher keeps fewer points */
+  uint64_t reserved[15];
 } spincue_cue_options;
 
 typedef struct spincue_cue_result {
   size_t kept_count;
   spincue_scene_report scene;
+  uint64_t reserved[31];
 } spincue_cue_result;
 
 SPINCUE_API spincue_cue_options spincue_cue_defaults(void);
@@ -205,20 +240,23 @@ typedef struct spincue_instance {
   size_t model;                /* index into the call's models */
   double scene_from_model[16]; /* row-major 4 x 4 */
   float score;                 /* 0 to 1 */
+  uint64_t reserved[62];
 } spincue_instance;
 
 typedef struct spincue_find_options {
   bool use_cue; /* false: vote from all over the scene */
   spincue_cue_options cue;
   float min_score; /* 0 to 1 */
+  uint64_t reserved[63];
 } spincue_find_options;
 
-/* The arrays belong to the context and last until its next call. */
+/* The arrays belong to the context: see spincue_result_keep. */
 typedef struct spincue_find_result {
   const spincue_instance* instances; /* best first */
   size_t instance_count;
   const float* best_scores; /* per model: its best candidate's score, reported or not */
   spincue_scene_report scene;
+  uint64_t reserved[61];
 } spincue_find_result;
 
 SPINCUE_API spincue_find_options spincue_find_defaults(void);
@@ -240,6 +278,7 @@ SPINCUE_API spincue_status spincue_scene_describe(spincue_context* context,
 typedef struct spincue_verify_options {
   float min_score; /* 0 to 1 */
   uint64_t seed;   /* of the simulated annealing */
+  uint64_t reserved[30];
 } spincue_verify_options;
 
 SPINCUE_API spincue_verify_options spincue_verify_defaults(void);
@@ -267,6 +306,7 @@ typedef struct spincue_keypoint {
   double position[3]; /* on the surface, between its points */
   double scale;       /* the Gaussian's sigma at which the surface stands out most */
   float response;     /* the scale over the radius of curvature: 0 on a plane */
+  uint64_t reserved[6];
 } spincue_keypoint;
 
 typedef struct spincue_keypoint_options {
@@ -274,13 +314,15 @@ typedef struct spincue_keypoint_options {
   float min_response;
   float noise_margin; /* least response * scale, over the surface's roughness there; 0: off */
   size_t max_count;   /* keep only this many of the strongest; 0: all */
+  uint64_t reserved[12];
 } spincue_keypoint_options;
 
-/* The array belongs to the context and lasts until its next call. */
+/* The array belongs to the context: see spincue_result_keep. */
 typedef struct spincue_keypoint_result {
   const spincue_keypoint* keypoints; /* strongest first */
   size_t count;
   double min_scale, max_scale; /* the range searched */
+  uint64_t reserved[12];
 } spincue_keypoint_result;
 
 SPINCUE_API spincue_keypoint_options spincue_keypoint_defaults(void);
@@ -305,6 +347,7 @@ typedef struct spincue_spin_options {
   size_t min_neighbours;   /* within the radius */
   bool radial;             /* bin by distance and elevation */
   bool angular;            /* bins hold the mean angle between normals, not the share of points */
+  uint64_t reserved[12];
 } spincue_spin_options;
 
 /* Where to take the images; zero-initialise it. */
@@ -312,6 +355,7 @@ typedef struct spincue_spin_queries {
   spincue_cloud centres; /* with normals, unless `axes` is given and no option compares normals */
   const float* axes;     /* x, y, z per centre, or null: spin about the normals */
   const float* radii;    /* one per centre, or null: the options' radius */
+  uint64_t reserved[14];
 } spincue_spin_queries;
 
 SPINCUE_API spincue_spin_options spincue_spin_defaults(void);
@@ -339,6 +383,7 @@ typedef struct spincue_spca_options {
   spincue_spca_method method;
   double tolerance;          /* on the gap, as a share of the largest eigenvalue */
   size_t max_decompositions; /* then a solve stops, and its gap tells how far it got */
+  uint64_t reserved[13];
 } spincue_spca_options;
 
 typedef struct spincue_spca_component {
@@ -347,6 +392,7 @@ typedef struct spincue_spca_component {
   double gap;       /* the duality gap: the optimum is at most objective + gap */
   size_t nonzeros;
   size_t decompositions;
+  uint64_t reserved[3];
 } spincue_spca_component;
 
 SPINCUE_API spincue_spca_options spincue_spca_defaults(void);
@@ -372,6 +418,7 @@ typedef struct spincue_words_info {
   size_t components;                   /* sparse components whose words were kept */
   double variance_share;               /* of the variance between views, in the kept words */
   double gap; /* the components' largest duality gap, over the largest variance */
+  uint64_t reserved[15];
 } spincue_words_info;
 
 SPINCUE_API spincue_words_info spincue_model_words(const spincue_model* model);

@@ -40,7 +40,7 @@ static sc_block* find_block(sc_arena* arena, size_t size) {
   sc_block* outgrown = arena->spare;
   if (outgrown) arena->spare = outgrown->next;
   free(outgrown);
-  if (size < SMALLEST_BLOCK) size = SMALLEST_BLOCK;
+  if (size < SMALLEST_BLOCK && !arena->tight) size = SMALLEST_BLOCK;
   sc_block* block = aligned_alloc(SC_SLACK, size);
   if (block) block->size = size;
   return block;

@@ -14,6 +14,7 @@ typedef struct sc_block sc_block;
 typedef struct sc_arena {
   sc_block* used; /* newest first */
   sc_block* spare;
+  bool tight;  /* no block is larger than asked for: for small things that are kept for long */
   bool failed; /* stays set, so that one test can follow several allocations */
 } sc_arena;
 

@@ -1,14 +1,11 @@
 #include "base/context.h"
 
-#include <omp.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* How often a long loop asks the progress callback whether to go on. */
-static const double POLL_SECONDS = 0.05;
+#include "base/system.h"
 
 const char* spincue_version(void) { return SPINCUE_VERSION; }
 
@@ -73,20 +70,47 @@ spincue_status spincue_context_create(const spincue_context_options* options,
   }
   spincue_context* made = calloc(1, sizeof *made);
   if (!made) return SPINCUE_OUT_OF_MEMORY;
-  const int threads = chosen.threads > 0 ? chosen.threads : omp_get_max_threads();
+  const int threads = chosen.threads > 0 ? chosen.threads : sc_usable_cores();
   made->threads = threads < SPINCUE_MAX_THREADS ? threads : SPINCUE_MAX_THREADS;
   made->isa = resolve_isa(chosen.isa);
   made->progress = chosen.progress;
   made->progress_user = chosen.progress_user;
+  made->executor = chosen.executor;
+  made->executor_user = chosen.executor_user;
+  made->results.tight = made->earlier_results.tight = true;
   *context = made;
   return SPINCUE_OK;
 }
 
 void spincue_context_destroy(spincue_context* context) {
   if (!context) return;
+  sc_pool_destroy(&context->pool);
   sc_arena_destroy(&context->keep);
   sc_arena_destroy(&context->scratch);
+  sc_arena_destroy(&context->results);
+  sc_arena_destroy(&context->earlier_results);
   free(context);
+}
+
+struct spincue_result_memory {
+  sc_arena arena;
+};
+
+spincue_result_memory* spincue_result_keep(spincue_context* context) {
+  spincue_result_memory* memory = context ? malloc(sizeof *memory) : NULL;
+  if (!memory) return NULL;
+  memory->arena = context->results;
+  context->results = (sc_arena){.tight = true};
+  return memory;
+}
+
+void spincue_result_memory_destroy(spincue_result_memory* memory) {
+  if (memory) sc_arena_destroy(&memory->arena);
+  free(memory);
+}
+
+int spincue_context_threads(const spincue_context* context) {
+  return context ? context->threads : 0;
 }
 
 const char* spincue_context_message(const spincue_context* context) {
@@ -95,13 +119,18 @@ const char* spincue_context_message(const spincue_context* context) {
 
 bool sc_begin(spincue_context* context) {
   if (!context) return false;
+  sc_pool_notice_fork(&context->pool);
+  const sc_arena oldest = context->earlier_results;
+  context->earlier_results = context->results;
+  context->results = oldest;
+  sc_arena_reset(&context->results);
   sc_arena_reset(&context->keep);
   sc_arena_reset(&context->scratch);
   context->status = SPINCUE_OK;
   context->message[0] = '\0';
   context->activity = "starting";
   context->done = 0;
-  context->call_start = context->lap_start = omp_get_wtime();
+  context->call_start = context->lap_start = sc_seconds();
   context->parallel_seconds = 0;
   memset(context->stage_seconds, 0, sizeof context->stage_seconds);
   return true;
@@ -145,29 +174,7 @@ bool sc_progress(spincue_context* context, const char* activity, double done) {
 }
 
 void sc_lap(spincue_context* context, spincue_stage stage) {
-  const double now = omp_get_wtime();
+  const double now = sc_seconds();
   context->stage_seconds[stage] += now - context->lap_start;
   context->lap_start = now;
-}
-
-bool sc_parallel(spincue_context* context, size_t count, size_t grain, sc_task task, void* job) {
-  if (!sc_ok(context)) return false;
-  const size_t blocks = sc_blocks(count, grain);
-  const double start = omp_get_wtime();
-  atomic_size_t next = 0;
-#pragma omp parallel num_threads(context->threads) if (blocks > 1 && context->threads > 1)
-  {
-    const int worker = omp_get_thread_num();
-    double polled = start;
-    for (size_t block = next++; block < blocks; block = next++) {
-      const size_t begin = block * grain;
-      task(job, begin, count - begin < grain ? count : begin + grain, worker);
-      if (worker == 0 && context->progress && omp_get_wtime() > polled + POLL_SECONDS) {
-        polled = omp_get_wtime();
-        if (!sc_progress(context, context->activity, context->done)) next = blocks;
-      }
-    }
-  }
-  if (blocks > 1) context->parallel_seconds += omp_get_wtime() - start;
-  return sc_ok(context);
 }

@@ -5,15 +5,21 @@
 #include <spincue/spincue.h>
 
 #include "base/arena.h"
+#include "base/pool.h"
 
 struct spincue_context {
   int threads;
   spincue_isa isa; /* never AUTO */
   spincue_progress progress;
   void* progress_user;
+  spincue_executor executor;
+  void* executor_user;
+  sc_pool pool;
 
-  sc_arena keep;    /* a stage's results: they last until the next public call */
-  sc_arena scratch; /* a stage's temporaries: it marks and releases them */
+  sc_arena keep;            /* a stage's results: they last until the next public call */
+  sc_arena scratch;         /* a stage's temporaries: it marks and releases them */
+  sc_arena results;         /* all that a public result points to: the caller may take it over */
+  sc_arena earlier_results; /* of the call before, which may be this call's input */
 
   spincue_status status;
   char message[256];
@@ -47,7 +53,8 @@ void sc_note_out_of_memory(spincue_context* context);
 
 /* False once an allocation has failed, the caller has cancelled or sc_fail was called. */
 static inline bool sc_ok(spincue_context* context) {
-  if (context->keep.failed || context->scratch.failed) sc_note_out_of_memory(context);
+  if (context->keep.failed || context->scratch.failed || context->results.failed)
+    sc_note_out_of_memory(context);
   return context->status == SPINCUE_OK;
 }
 
@@ -68,7 +75,7 @@ void sc_lap(spincue_context* context, spincue_stage stage);
 typedef void (*sc_task)(void* job, size_t begin, size_t end, int worker);
 
 /* Runs the task over [0, count) in blocks of `grain` items, unless the call has already failed.
- * Returns sc_ok. */
+ * Only a task may put large arrays on the stack, up to SPINCUE_WORK_STACK. Returns sc_ok. */
 bool sc_parallel(spincue_context* context, size_t count, size_t grain, sc_task task, void* job);
 
 static inline size_t sc_blocks(size_t count, size_t grain) { return (count + grain - 1) / grain; }

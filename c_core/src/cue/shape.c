@@ -198,7 +198,7 @@ bool sc_cue_by_shape(const sc_hunt* hunt, spincue_classifier classifier, float b
 }
 
 spincue_cue_options spincue_cue_defaults(void) {
-  return (spincue_cue_options){SPINCUE_CLASSIFIER_BAYES, 0.5F};
+  return (spincue_cue_options){.classifier = SPINCUE_CLASSIFIER_BAYES, .threshold = 0.5F};
 }
 
 bool sc_check_cue_options(spincue_context* context, const spincue_cue_options* options) {

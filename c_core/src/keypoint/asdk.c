@@ -169,7 +169,7 @@ static bool place_keypoints(spincue_context* context, const sc_source* candidate
   job.nearest = SC_NEW(scratch, uint32_t, list->count);
   float* responses = SC_NEW(scratch, float, list->count);
   bool* taken = SC_ZEROS(scratch, bool, candidates->count);
-  spincue_keypoint* keypoints = SC_NEW(&context->keep, spincue_keypoint, list->count);
+  spincue_keypoint* keypoints = SC_NEW(&context->results, spincue_keypoint, list->count);
   if (!sc_bin(context, scratch, scratch, candidates, FINE_CELL, SC_BIN_INDICES, &job.bins) ||
       !sc_parallel(context, list->count, 64, snap, &job)) {
     return false;

@@ -55,8 +55,8 @@ spincue_model_info spincue_model_describe(const spincue_model* model) {
   memcpy(info.centre, model->frame.origin, sizeof info.centre);
   for (size_t i = 0; i < info.symmetry_count; ++i) {
     const sc_v3 axis = model->symmetries.axes[i];
-    info.symmetries[i] =
-        (spincue_symmetry){{axis.x, axis.y, axis.z}, (int)model->symmetries.orders[i]};
+    info.symmetries[i] = (spincue_symmetry){.axis = {axis.x, axis.y, axis.z},
+                                            .order = (int)model->symmetries.orders[i]};
   }
   return info;
 }

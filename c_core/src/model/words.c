@@ -167,7 +167,9 @@ static bool choose_words(spincue_context* context, const training* job) {
     return true;
   }
 
-  const spincue_spca_options options = {SPINCUE_SPCA_ALTERNATING, TOLERANCE, MOST_DECOMPOSITIONS};
+  const spincue_spca_options options = {.method = SPINCUE_SPCA_ALTERNATING,
+                                        .tolerance = TOLERANCE,
+                                        .max_decompositions = MOST_DECOMPOSITIONS};
   double loadings[COMPONENTS * WORDS];
   spincue_spca_component components[COMPONENTS];
   if (!sc_sparse_pca(context, covariance, WORDS, SPARSITY * total / WORDS, COMPONENTS, &options,

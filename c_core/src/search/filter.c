@@ -134,6 +134,8 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
   }
   sc_parallel(context, scene->count, 16384, rate_points, &job);
   sc_lap(context, SPINCUE_STAGE_CUE);
-  if (result) *result = (spincue_cue_result){job.kept_count, sc_scene_report(context, &hunt.scene)};
+  if (result)
+    *result = (spincue_cue_result){.kept_count = job.kept_count,
+                                   .scene = sc_scene_report(context, &hunt.scene)};
   return sc_end(context);
 }

@@ -5,7 +5,9 @@
 #include "search/search.h"
 
 spincue_find_options spincue_find_defaults(void) {
-  return (spincue_find_options){true, spincue_cue_defaults(), spincue_verify_defaults().min_score};
+  return (spincue_find_options){.use_cue = true,
+                                .cue = spincue_cue_defaults(),
+                                .min_score = spincue_verify_defaults().min_score};
 }
 
 typedef struct label_job {
@@ -49,8 +51,10 @@ static void report(const sc_hunt* hunt, const sc_findings* findings, size_t poin
                    uint32_t* labels, spincue_find_result* result) {
   spincue_context* context = hunt->context;
   float* scores = SC_NEW(&context->scratch, float, findings->count);
-  spincue_instance* instances = SC_NEW(&context->keep, spincue_instance, findings->count);
+  spincue_instance* instances = SC_NEW(&context->results, spincue_instance, findings->count);
+  float* best_scores = SC_NEW(&context->results, float, hunt->count);
   if (!sc_ok(context)) return;
+  memcpy(best_scores, findings->best_scores, hunt->count * sizeof *best_scores);
   size_t count = 0;
   for (size_t i = 0; i < findings->count; ++i) {
     scores[i] = findings->accepted[i] ? findings->hypotheses[i].score : -1;
@@ -64,8 +68,10 @@ static void report(const sc_hunt* hunt, const sc_findings* findings, size_t poin
   }
   if (labels) label_scene(hunt, findings, order, count, points, labels);
   sc_lap(context, SPINCUE_STAGE_VERIFY);
-  *result = (spincue_find_result){instances, count, findings->best_scores,
-                                  sc_scene_report(context, &hunt->scene)};
+  *result = (spincue_find_result){.instances = instances,
+                                  .instance_count = count,
+                                  .best_scores = best_scores,
+                                  .scene = sc_scene_report(context, &hunt->scene)};
 }
 
 spincue_status spincue_find(spincue_context* context, const spincue_model* const* models,

@@ -9,7 +9,7 @@ spincue_instance sc_instance_of(const sc_hunt* hunt, size_t target, const sc_pos
                        {pose->rotation.z.x, pose->rotation.z.y, pose->rotation.z.z}};
   double shift[3];
   sc_frame_world(&hunt->scene.frame, pose->shift, shift);
-  spincue_instance instance = {target, {[15] = 1}, score};
+  spincue_instance instance = {.model = target, .scene_from_model = {[15] = 1}, .score = score};
   for (size_t i = 0; i < 3; ++i) {
     for (size_t j = 0; j < i; ++j) {
       const double along = sc_inner(rows[i], rows[j], 3);

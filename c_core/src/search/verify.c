@@ -2,7 +2,9 @@
 #include "search/instance.h"
 #include "verify/select.h"
 
-spincue_verify_options spincue_verify_defaults(void) { return (spincue_verify_options){0.5F, 1}; }
+spincue_verify_options spincue_verify_defaults(void) {
+  return (spincue_verify_options){.min_score = 0.5F, .seed = 1};
+}
 
 /* In diameters: a pose this close to a refined one is judged by that one's fit. */
 static const float POSE_SLACK = 0.06F;
@@ -126,7 +128,8 @@ spincue_status spincue_verify_clouds(spincue_context* context, const spincue_clo
     accepted[i] = 0;
     if (scores) scores[i] = 0;
     models[usable] = sketch_model(context, &hypotheses[i], scene);
-    instances[usable] = (spincue_instance){usable, {[0] = 1, [5] = 1, [10] = 1, [15] = 1}, 0};
+    instances[usable] = (spincue_instance){
+        .model = usable, .scene_from_model = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
     given[usable] = i;
     usable += models[usable] != NULL;
   }

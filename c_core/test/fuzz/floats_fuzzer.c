@@ -74,14 +74,14 @@ static spincue_cloud take_cloud(input* in) {
     if (normals) memcpy(normals + 3 * (count - 1 - i), narrow, sizeof narrow);
   }
   free(points);
-  return (spincue_cloud){packed,
-                         count,
-                         stride,
-                         flags & 32 ? SPINCUE_FLOAT64 : SPINCUE_FLOAT32,
-                         normals,
-                         3 * sizeof(float),
-                         flags & 64 ? clean.width : 0,
-                         {viewpoint[0], viewpoint[1], viewpoint[2]}};
+  return (spincue_cloud){.points = packed,
+                         .count = count,
+                         .stride = stride,
+                         .scalar = flags & 32 ? SPINCUE_FLOAT64 : SPINCUE_FLOAT32,
+                         .normals = normals,
+                         .normal_stride = 3 * sizeof(float),
+                         .width = flags & 64 ? clean.width : 0,
+                         .viewpoint = {viewpoint[0], viewpoint[1], viewpoint[2]}};
 }
 
 static void fuzz_find(spincue_context* context, input* in, const spincue_cloud* cloud) {
@@ -167,7 +167,8 @@ static void fuzz_spin_images(spincue_context* context, input* in, const spincue_
   float axes[3 * MOST_CENTRES], radii[MOST_CENTRES], images[MOST_CENTRES * SPIN_BINS];
   for (int i = 0; i < 3 * MOST_CENTRES; ++i) axes[i] = (float)usual_or_any(in, i % 3 == 2);
   for (int i = 0; i < MOST_CENTRES; ++i) radii[i] = (float)usual_or_any(in, 30);
-  spincue_spin_queries queries = {*cloud, flags & 8 ? NULL : axes, flags & 16 ? radii : NULL};
+  spincue_spin_queries queries = {
+      .centres = *cloud, .axes = flags & 8 ? NULL : axes, .radii = flags & 16 ? radii : NULL};
   queries.centres.width = 0;
   if (cloud->count > MOST_CENTRES) {
     queries.centres.points =

@@ -36,7 +36,8 @@ static void load_and_use(const uint8_t* bytes, size_t size) {
   require(info.symmetry_count <= SPINCUE_MAX_SYMMETRIES);
   require(spincue_model_words(model).kept_count <= SPINCUE_WORD_COUNT);
   const spincue_cloud cloud = view_of(&scene);
-  check_cue(context, model, &cloud, &(spincue_cue_options){SPINCUE_CLASSIFIER_PAPER, 0.5F});
+  check_cue(context, model, &cloud,
+            &(spincue_cue_options){.classifier = SPINCUE_CLASSIFIER_PAPER, .threshold = 0.5F});
   check_find(context, model, &cloud, NULL);
   spincue_model_destroy(model);
 }

@@ -117,7 +117,8 @@ static void an_early_stop_still_brackets_the_optimum(void** state) {
   double covariance[PITPROPS * PITPROPS], loadings[PITPROPS];
   make_pitprops(covariance);
   for (size_t m = 0; m < COUNT_OF(METHODS); ++m) {
-    const spincue_spca_options options = {METHODS[m], 1e-9, 1};
+    const spincue_spca_options options = {
+        .method = METHODS[m], .tolerance = 1e-9, .max_decompositions = 1};
     spincue_spca_component component;
     assert_ok(*state, spincue_sparse_pca(*state, covariance, PITPROPS, 0.4, 1, &options, loadings,
                                          &component));

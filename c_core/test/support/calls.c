@@ -34,7 +34,8 @@ static spincue_status triangulate(const world* w, spincue_context* context,
                                   const spincue_cloud* cloud) {
   (void)cloud;
   const spincue_cloud vertices = cloud_of(w->shapes[STEPS].vertices, 4);
-  const spincue_faces faces = {(const uint32_t[]){0, 1, 3, 2}, (const uint32_t[]){4}, 1};
+  const spincue_faces faces = {
+      .corners = (const uint32_t[]){0, 1, 3, 2}, .sizes = (const uint32_t[]){4}, .count = 1};
   uint32_t triangles[6];
   return spincue_triangulate(context, &vertices, &faces, triangles);
 }

@@ -30,7 +30,9 @@ inline Instance fromCore(const spincue_instance& found) {
 }
 
 inline spincue_instance toCore(const Instance& instance) {
-  spincue_instance converted{instance.model, {}, instance.score};
+  spincue_instance converted{};
+  converted.model = instance.model;
+  converted.score = instance.score;
   detail::CorePose::Map(converted.scene_from_model) = instance.scene_from_model.matrix();
   return converted;
 }

@@ -44,7 +44,7 @@ class Model {
       sizes.push_back(static_cast<std::uint32_t>(face.vertices.size()));
     }
     const CloudView vertices(mesh.cloud);
-    const spincue_faces faces{corners.data(), sizes.data(), sizes.size()};
+    const spincue_faces faces{corners.data(), sizes.data(), sizes.size(), {}};
     std::vector<std::uint32_t> triangles(3 * spincue_triangle_count(&faces));
     runOrThrow({}, "", [&](spincue_context* context) {
       return spincue_triangulate(context, vertices.get(), &faces, triangles.data());

@@ -89,7 +89,7 @@ class Runner {
 
   static Status notRun() { return {SPINCUE_INVALID_ARGUMENT, "no input has been processed"}; }
 
-  // An exception must not unwind through C or an OpenMP region.
+  // An exception must not unwind through C.
   static bool report(const char* stage, double done, void* user) {
     auto& session = *static_cast<Session*>(user);
     try {

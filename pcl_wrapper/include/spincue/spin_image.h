@@ -125,8 +125,8 @@ class SpinImageEstimation : public pcl::Feature<PointInT, PointOutT>, public Run
     for (std::size_t i = 0; i < indices.size() && !radii_.empty(); ++i) {
       radii.push_back(radii_[indices[i]]);
     }
-    spincue_spin_queries queries{*centres.get(), axes_ ? axes.data() : nullptr,
-                                 radii.empty() ? nullptr : radii.data()};
+    spincue_spin_queries queries{
+        *centres.get(), axes_ ? axes.data() : nullptr, radii.empty() ? nullptr : radii.data(), {}};
     if (normals_) {
       queries.centres.normals = normals.data();
       queries.centres.normal_stride = 3 * sizeof(float);
