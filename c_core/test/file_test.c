@@ -123,6 +123,27 @@ static void a_version_1_file_opens_and_finds_its_part(void** state) {
   free(bytes);
 }
 
+static void a_file_from_another_recipe_is_rebuilt_from_its_mesh(void** state) {
+  const world* w = *state;
+  enum { RECIPE_OFFSET = 12, POINT_COUNT_OFFSET = 48, SURFACE_OFFSET = 64 };
+  size_t size;
+  uint8_t* file = save_model(w->context, w->models[STEPS], &size);
+  uint32_t points = 0;
+  memcpy(&points, file + POINT_COUNT_OFFSET, sizeof points);
+  memset(file + RECIPE_OFFSET, 0, sizeof(uint32_t));
+  /* A flattened surface would find nothing. */
+  memset(file + SURFACE_OFFSET, 0, points * sizeof(float));
+  seal_model_file(file, size);
+  spincue_model* model = NULL;
+  assert_ok(w->context, spincue_model_load(w->context, file, size, &model));
+  world reloaded = *w;
+  reloaded.models[STEPS] = model;
+  const spincue_find_result result = find_parts(&reloaded, &w->cloud);
+  assert_parts(w, &result, no_motion());
+  spincue_model_destroy(model);
+  free(file);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_loaded_model_is_the_saved_one),
@@ -131,6 +152,7 @@ int main(void) {
       cmocka_unit_test(a_flipped_bit_is_refused),
       cmocka_unit_test(a_later_version_is_named_as_such),
       cmocka_unit_test(other_kinds_of_file_are_refused),
+      cmocka_unit_test(a_file_from_another_recipe_is_rebuilt_from_its_mesh),
       cmocka_unit_test(a_version_1_file_opens_and_finds_its_part),
   };
   return cmocka_run_group_tests(tests, make_world, free_world);

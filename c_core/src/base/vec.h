@@ -83,6 +83,13 @@ static inline sc_m3 m3_multiply(sc_m3 a, sc_m3 b) {
   return (sc_m3){m3_apply(columns, a.x), m3_apply(columns, a.y), m3_apply(columns, a.z)};
 }
 
+/* The x with m x = b, by Cramer's rule. Not finite if m is singular. */
+static inline sc_v3 m3_solve(sc_m3 m, sc_v3 b) {
+  const sc_m3 adjugate =
+      m3_transpose((sc_m3){v3_cross(m.y, m.z), v3_cross(m.z, m.x), v3_cross(m.x, m.y)});
+  return v3_scale(m3_apply(adjugate, b), 1 / v3_dot(m.x, v3_cross(m.y, m.z)));
+}
+
 /* A rotation whose last row is the unit vector `z` (Duff et al. 2017). */
 static inline sc_m3 m3_about(sc_v3 z) {
   const float sign = copysignf(1, z.z);
@@ -127,6 +134,12 @@ static inline sc_v3 sc_pose_apply(const sc_pose* pose, sc_v3 point) {
 static inline sc_pose sc_pose_inverse(const sc_pose* pose) {
   const sc_m3 back = m3_transpose(pose->rotation);
   return (sc_pose){back, v3_scale(m3_apply(back, pose->shift), -1 / pose->scale), 1 / pose->scale};
+}
+
+/* `first`, then `second`. */
+static inline sc_pose sc_pose_after(const sc_pose* second, const sc_pose* first) {
+  return (sc_pose){m3_multiply(second->rotation, first->rotation),
+                   sc_pose_apply(second, first->shift), second->scale * first->scale};
 }
 
 /* About how far apart two poses place a shape of unit diameter, squared. */

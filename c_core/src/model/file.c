@@ -1,5 +1,5 @@
-/* The .cue format, described in docs/cue-format.md. The surface is the model; the rest of the file
- * is a cache that is rebuilt whenever it was made by another recipe. */
+/* The .cue format, described in docs/cue-format.md. The mesh is the model or, without one, the
+ * surface is. The rest is a cache that is rebuilt whenever it was made by another recipe. */
 #include <zlib.h>
 
 #include "model/model.h"
@@ -9,8 +9,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 
 static const char MAGIC[8] = {'S', 'P', 'I', 'N', 'C', 'U', 'E', 0x1A};
 enum {
-  FORMAT_VERSION = 1,
-  /* Raise this with any change to what sc_model_derive makes, or to how it is read. */
+  FORMAT_VERSION = 2,
+  /* Raise this with any change to what sc_model_build makes, or to how it is read. */
   RECIPE = 2
 };
 
@@ -43,6 +43,7 @@ static void transfer(stream* file, void* field, size_t bytes) {
 
 /* When reading, makes the array, but only if the file has that many bytes left. */
 static void* transfer_array(stream* file, void* array, size_t count, size_t size) {
+  if (count == 0) return array;
   file->failed |= count > (file->size - file->at) / size;
   if (file->from && !file->failed) array = sc_arena_take(file->arena, count, size);
   transfer(file, array, count * size);
@@ -56,6 +57,15 @@ static void transfer_surface(stream* file, sc_surface* surface) {
   for (int k = 0; k < 6; ++k)
     *columns[k] = transfer_array(file, *columns[k], points->count, sizeof(float));
   surface->views = transfer_array(file, surface->views, points->count, sizeof(uint64_t));
+}
+
+static void transfer_mesh(stream* file, sc_mesh* mesh) {
+  uint32_t counts[2] = {(uint32_t)mesh->vertex_count, (uint32_t)mesh->triangle_count};
+  transfer(file, counts, sizeof counts);
+  mesh->vertex_count = counts[0];
+  mesh->triangle_count = counts[1];
+  mesh->vertices = transfer_array(file, mesh->vertices, mesh->vertex_count, sizeof(sc_v3));
+  mesh->corners = transfer_array(file, mesh->corners, 3 * mesh->triangle_count, sizeof(uint32_t));
 }
 
 /* `pairs` is a copy of the model's when writing, since a shared model must not be written to. */
@@ -78,7 +88,9 @@ static size_t write_model(const spincue_model* model, char* bytes) {
   stream file = {.to = bytes, .size = SIZE_MAX, .at = sizeof(header)};
   sc_surface surface = model->surface;
   sc_pairs pairs = model->pairs;
+  sc_mesh mesh = model->mesh;
   transfer_surface(&file, &surface);
+  transfer_mesh(&file, &mesh);
   const size_t cache_start = file.at;
   transfer_cache(&file, (spincue_model*)model, &pairs);
   header head = {.version = FORMAT_VERSION,
@@ -107,6 +119,14 @@ static bool surface_is_sound(const sc_surface* surface) {
     sound &= v3_length(sc_get(surface->points.at, i)) < 1.25F * SC_MOST_DIAMETER &&
              is_unit(sc_get(surface->points.normal, i));
   }
+  return sound;
+}
+
+static bool mesh_is_sound(const sc_mesh* mesh) {
+  bool sound = mesh->triangle_count <= SC_MOST_TRIANGLES;
+  for (size_t i = 0; i < mesh->vertex_count; ++i) sound &= v3_length(mesh->vertices[i]) < 4;
+  for (size_t i = 0; i < 3 * mesh->triangle_count; ++i)
+    sound &= mesh->corners[i] < mesh->vertex_count;
   return sound;
 }
 
@@ -139,6 +159,22 @@ static bool damaged(spincue_context* context, const spincue_model* model, const 
          sc_fail(context, SPINCUE_BAD_FILE, "the .cue file is damaged: its %s is not valid", part);
 }
 
+/* Trains again from the file's mesh, if it has one. */
+static bool rebuild(spincue_context* context, spincue_model* model) {
+  const sc_mesh mesh = model->mesh;
+  if (mesh.triangle_count == 0) return sc_model_derive(context, model);
+  double* points = SC_NEW(&context->scratch, double, 3 * mesh.vertex_count);
+  if (!sc_ok(context)) return false;
+  for (size_t i = 0; i < mesh.vertex_count; ++i)
+    sc_frame_world(&model->frame, mesh.vertices[i], points + 3 * i);
+  const spincue_cloud vertices = {.points = points,
+                                  .count = mesh.vertex_count,
+                                  .stride = 3 * sizeof *points,
+                                  .scalar = SPINCUE_FLOAT64};
+  if (sc_model_build(context, &vertices, mesh.corners, mesh.triangle_count, model)) return true;
+  return sc_forgive(context, SPINCUE_BAD_GEOMETRY) && damaged(context, model, "mesh");
+}
+
 /* Reads all but the checksum. */
 static bool read_model(spincue_context* context, const char* bytes, size_t size,
                        spincue_model* model) {
@@ -157,8 +193,10 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
                                 .closed = head.closed};
   transfer_surface(&file, &model->surface);
   if (file.failed || !surface_is_sound(&model->surface)) return damaged(context, model, "surface");
+  if (head.version > 1) transfer_mesh(&file, &model->mesh);
+  if (file.failed || !mesh_is_sound(&model->mesh)) return damaged(context, model, "mesh");
   if (head.cache_bytes != size - file.at) return damaged(context, model, "length");
-  if (head.recipe != RECIPE || head.cache_bytes == 0) return sc_model_derive(context, model);
+  if (head.recipe != RECIPE || head.cache_bytes == 0) return rebuild(context, model);
 
   sc_nearest_lay_out(&model->memory, &model->surface, &model->nearest);
   transfer_cache(&file, model, &model->pairs);

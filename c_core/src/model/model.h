@@ -3,6 +3,7 @@
 #define SC_MODEL_MODEL_H
 
 #include "model/classifier.h"
+#include "model/mesh.h"
 #include "model/nearest.h"
 #include "model/pairs.h"
 #include "model/symmetry.h"
@@ -11,6 +12,7 @@
 struct spincue_model {
   sc_arena memory;
   sc_frame frame; /* the centroid and the diameter, in the user's frame */
+  sc_mesh mesh;
   sc_surface surface;
 
   /* Derived from the surface alone. */
@@ -26,6 +28,10 @@ spincue_model* sc_model_begin(spincue_context* context, spincue_model** result);
 /* Closes that call: hands the model over, or destroys it if the call has failed. */
 spincue_status sc_model_end(spincue_context* context, spincue_model* model, spincue_model** result);
 
+/* Makes all of the model from a mesh or, with no triangles, from a cloud. */
+bool sc_model_build(spincue_context* context, const spincue_cloud* vertices,
+                    const uint32_t* triangles, size_t triangle_count, spincue_model* model);
+/* Makes the rest of a model that has its frame, its mesh and its surface. */
 bool sc_model_derive(spincue_context* context, spincue_model* model);
 
 /* Fails the call unless these are between one and SPINCUE_MAX_MODELS models. */

@@ -86,6 +86,16 @@ bool sc_model_derive(spincue_context* context, spincue_model* model) {
          sc_words_train(context, &model->surface, &model->words);
 }
 
+bool sc_model_build(spincue_context* context, const spincue_cloud* vertices,
+                    const uint32_t* triangles, size_t triangle_count, spincue_model* model) {
+  return sc_progress(context, "sampling the surface", 0) &&
+         sc_surface_extract(context, &model->memory, vertices, triangles, triangle_count,
+                            &model->surface, &model->frame) &&
+         sc_mesh_keep(context, &model->memory, vertices, triangles, triangle_count, &model->frame,
+                      &model->mesh) &&
+         sc_model_derive(context, model);
+}
+
 spincue_status spincue_model_train(spincue_context* context, const spincue_cloud* vertices,
                                    const uint32_t* triangles, size_t triangle_count,
                                    spincue_model** model) {
@@ -97,10 +107,8 @@ spincue_status spincue_model_train(spincue_context* context, const spincue_cloud
             triangle_count, SPINCUE_MAX_POINTS);
   } else if (triangle_count > 0 && !triangles) {
     sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the triangles are null");
-  } else if (sc_progress(context, "sampling the surface", 0) &&
-             sc_surface_extract(context, &made->memory, vertices, triangles, triangle_count,
-                                &made->surface, &made->frame)) {
-    sc_model_derive(context, made);
+  } else {
+    sc_model_build(context, vertices, triangles, triangle_count, made);
   }
   return sc_model_end(context, made, model);
 }
