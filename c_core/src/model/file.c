@@ -90,6 +90,7 @@ static size_t write_model(const spincue_model* model, char* bytes) {
   sc_pairs pairs = model->pairs;
   sc_mesh mesh = model->mesh;
   transfer_surface(&file, &surface);
+  transfer(&file, &surface.diameter, sizeof surface.diameter);
   transfer_mesh(&file, &mesh);
   const size_t cache_start = file.at;
   transfer_cache(&file, (spincue_model*)model, &pairs);
@@ -114,7 +115,8 @@ static bool frame_is_sound(const sc_frame* frame) {
 }
 
 static bool surface_is_sound(const sc_surface* surface) {
-  bool sound = surface->spacing > 1e-3F && surface->spacing < 1;
+  bool sound = surface->spacing > 1e-3F && surface->spacing < 1 && surface->diameter > 0.99F &&
+               surface->diameter < 1.01F * SC_MOST_DIAMETER;
   for (size_t i = 0; i < surface->points.count; ++i) {
     sound &= v3_length(sc_get(surface->points.at, i)) < 1.25F * SC_MOST_DIAMETER &&
              is_unit(sc_get(surface->points.normal, i));
@@ -124,7 +126,8 @@ static bool surface_is_sound(const sc_surface* surface) {
 
 static bool mesh_is_sound(const sc_mesh* mesh) {
   bool sound = mesh->triangle_count <= SC_MOST_TRIANGLES;
-  for (size_t i = 0; i < mesh->vertex_count; ++i) sound &= v3_length(mesh->vertices[i]) < 4;
+  for (size_t i = 0; i < mesh->vertex_count; ++i)
+    sound &= v3_length(mesh->vertices[i]) < 4 * SC_MOST_DIAMETER;
   for (size_t i = 0; i < 3 * mesh->triangle_count; ++i)
     sound &= mesh->corners[i] < mesh->vertex_count;
   return sound;
@@ -192,6 +195,7 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
                                 .diameter = 1,
                                 .closed = head.closed};
   transfer_surface(&file, &model->surface);
+  if (head.version > 1) transfer(&file, &model->surface.diameter, sizeof(float));
   if (file.failed || !surface_is_sound(&model->surface)) return damaged(context, model, "surface");
   if (head.version > 1) transfer_mesh(&file, &model->mesh);
   if (file.failed || !mesh_is_sound(&model->mesh)) return damaged(context, model, "mesh");

@@ -3,11 +3,12 @@
 #include "model/mesh.h"
 
 #include "base/sort.h"
+#include "model/surface.h"
 
-/* In diameters. Nothing further than this from the centroid is part of the outer surface. */
-static const float REACH = 2;
+/* In sizes. Nothing further than this from the centroid is part of the outer surface. */
+static const float REACH = 2 * SC_MOST_DIAMETER;
 enum { KEY_BITS = 21 };
-static const float JOINING_CELL = 4.0F / (1 << (KEY_BITS - 1));
+static const float JOINING_CELL = 4.1F * SC_MOST_DIAMETER / (1 << KEY_BITS);
 /* A surface at a random slant leaves about this many triangles to the square of a cell. */
 static const float TRIANGLES_PER_CELL = 3;
 static const float CELL_GROWTH = 1.25F;
