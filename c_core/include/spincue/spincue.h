@@ -102,6 +102,9 @@ SPINCUE_API void spincue_result_memory_destroy(spincue_result_memory* memory);
 
 typedef enum spincue_scalar { SPINCUE_FLOAT32 = 0, SPINCUE_FLOAT64 } spincue_scalar;
 
+/* A scan that is prepared once for any number of calls. */
+typedef struct spincue_scene spincue_scene;
+
 /* A view of the caller's points; zero-initialise it. Nothing needs to be aligned.
  * In a scene, points that are not finite or are exactly (0, 0, 0) are missing returns. */
 typedef struct spincue_cloud {
@@ -113,8 +116,39 @@ typedef struct spincue_cloud {
   size_t normal_stride;
   size_t width;        /* points per row of an organized cloud, else 0 */
   double viewpoint[3]; /* the sensor's position; not trusted if the points contradict it */
-  uint64_t reserved[22];
+  const spincue_scene* prepared; /* see spincue_scene_cloud; else null */
+  uint64_t reserved[21];
 } spincue_cloud;
+
+typedef enum spincue_depth_type {
+  SPINCUE_DEPTH_UINT16 = 0,
+  SPINCUE_DEPTH_FLOAT32
+} spincue_depth_type;
+
+/* A view of a pinhole camera's depths along its axis; zero-initialise it. Nothing needs to be
+ * aligned. A depth that is not positive, is not finite or is an integer 65535 is a missing return.
+ * Pixel (u, v) at depth z is the point ((u - cx) z / fx, (v - cy) z / fy, z). */
+typedef struct spincue_depth_image {
+  const void* depths;
+  spincue_depth_type type;
+  size_t width, height;
+  size_t row_stride; /* bytes from one row to the next; 0: the rows are packed */
+  double fx, fy, cx, cy;
+  double depth_scale; /* the length of one unit of `depths`; 0 means 1 */
+  uint64_t reserved[22];
+} spincue_depth_image;
+
+/* Each call that takes a cloud first works out its sensor, pixels, strays and noise. A scene does
+ * that once. It holds a copy of the points, and is immutable: any number of threads may use it. */
+SPINCUE_API spincue_status spincue_scene_create(spincue_context* context,
+                                                const spincue_cloud* cloud, spincue_scene** scene);
+/* Its points are the pixels, row by row. */
+SPINCUE_API spincue_status spincue_scene_from_depth(spincue_context* context,
+                                                    const spincue_depth_image* image,
+                                                    spincue_scene** scene);
+/* The scene as a cloud, to pass unchanged to any call. It lasts as long as the scene. */
+SPINCUE_API const spincue_cloud* spincue_scene_cloud(const spincue_scene* scene);
+SPINCUE_API void spincue_scene_destroy(spincue_scene* scene);
 
 /* A mesh's faces, each with up to SPINCUE_MAX_CORNERS corners. */
 typedef struct spincue_faces {
@@ -212,7 +246,9 @@ typedef struct spincue_scene_report {
   double viewpoint[3];
   double stage_milliseconds[SPINCUE_MAX_STAGES];
   double serial_milliseconds; /* the part of the call spent outside parallel loops */
-  uint64_t reserved[46];
+  const bool*
+      skipped; /* per model: it is too small or too large for the scan, and was not sought */
+  uint64_t reserved[45];
 } spincue_scene_report;
 
 typedef struct spincue_cue_options {

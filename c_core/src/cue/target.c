@@ -6,14 +6,17 @@ bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models,
     return false;
   *hunt = (sc_hunt){.context = context, .count = count};
   hunt->targets = SC_NEW(&context->keep, sc_target, count);
-  double* diameters = SC_NEW(&context->keep, double, count);
+  sc_model_size* sizes = SC_NEW(&context->keep, sc_model_size, count);
   if (!sc_ok(context)) return false;
-  for (size_t i = 0; i < count; ++i) diameters[i] = models[i]->frame.unit;
-  if (!sc_scene_build(context, cloud, diameters, count, plan, &hunt->scene)) return false;
+  for (size_t i = 0; i < count; ++i) {
+    const double size = models[i]->frame.unit;
+    sizes[i] = (sc_model_size){size, size * models[i]->surface.diameter};
+  }
+  if (!sc_scene_build(context, cloud, sizes, count, plan, &hunt->scene)) return false;
   for (size_t i = 0; i < count; ++i) {
     hunt->targets[i] =
         (sc_target){models[i], &hunt->scene.layers[hunt->scene.layer_of[i]],
-                    (float)fmin(diameters[i] / hunt->scene.frame.unit, 1e8), NULL, false};
+                    (float)fmin(sizes[i].size / hunt->scene.frame.unit, 1e8), NULL, false};
   }
   return true;
 }

@@ -74,10 +74,3 @@ bool sc_range_image_build(spincue_context* context, sc_arena* arena, const sc_le
   sc_arena_release(&context->scratch, mark);
   return sc_ok(context);
 }
-
-float sc_range_image_hidden(spincue_context* context, const sc_range_image* image,
-                            const sc_level* level) {
-  sc_range_job job = {.level = level, .image = image};
-  sc_parallel(context, level->bins.grid.count, 1024, SC_PICK(context->isa, sc_range_test), &job);
-  return (float)job.hidden / sc_max((float)job.tested, 1);
-}

@@ -18,22 +18,15 @@ typedef struct sc_range_image {
 bool sc_range_image_build(spincue_context* context, sc_arena* arena, const sc_level* level,
                           sc_v3 viewpoint, sc_range_image* image);
 
-/* How many of the level's voxels lie behind something else, for each one off the wide planes.
- * Near 0 from where the scan was really taken. */
-float sc_range_image_hidden(spincue_context* context, const sc_range_image* image,
-                            const sc_level* level);
-
 /* ---- Shared with the kernel ---- */
 
 typedef struct sc_range_job {
   const sc_level* level;
   const sc_range_image* image;
   float* drawn; /* before holes are filled */
-  atomic_size_t tested, hidden;
 } sc_range_job;
 
 SC_DECLARE_KERNEL(void, sc_range_draw, (void* job, size_t begin, size_t end, int worker));
 SC_DECLARE_KERNEL(void, sc_range_fill, (void* job, size_t begin, size_t end, int worker));
-SC_DECLARE_KERNEL(void, sc_range_test, (void* job, size_t begin, size_t end, int worker));
 
 #endif

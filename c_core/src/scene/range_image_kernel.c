@@ -1,11 +1,5 @@
 #include "scene/wide_range_image.h"
 
-/* In cells: how far behind its pixel's neighbours a voxel must be to count as hidden. */
-static const float HIDDEN_DEPTH = 1.0F;
-/* A depth camera's noise adds up to this share of the range, but at most this many cells. */
-static const float NOISE_SHARE = 0.03F;
-static const float MOST_NOISE = 4;
-
 SC_INLINE sc_wf place_axis(sc_wi place, int axis) {
   return wf_from((place >> 8 * axis & 255) | (place >> (16 + axis) & 256) |
                  (place >> (18 + axis) & 512));
@@ -67,33 +61,4 @@ void SC_KERNEL(sc_range_fill)(void* data, size_t begin, size_t end, int worker) 
     }
     to[0] = to[1] = to[width - 2] = to[width - 1] = INFINITY;
   }
-}
-
-void SC_KERNEL(sc_range_test)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
-  sc_range_job* job = data;
-  const sc_level* level = job->level;
-  const sc_range_image* image = job->image;
-  const int32_t steps[4] = {-1, 1, -image->width, image->width};
-  const float size = level->bins.grid.size;
-  size_t tested = 0;
-  size_t hidden = 0;
-  for (size_t cell = begin; cell < end; cell += SC_LANES) {
-    const sc_wi voxel = wi_load(level->voxels.start + cell) & wi_before(cell, end);
-    sc_wf range;
-    const sc_wi pixel = range_project(image, w3_gather(level->voxels.at, voxel), &range);
-    const sc_wf limit =
-        range - HIDDEN_DEPTH * size - wf_min(NOISE_SHARE * range, wf_all(MOST_NOISE * size));
-    /* At an edge one side is nearer and the other is not. */
-    sc_wi behind = wf_gather(image->range, pixel) < limit;
-    for (int k = 0; k < 4; ++k) behind &= wf_gather(image->range, pixel + steps[k]) < limit;
-    for (size_t lane = 0; lane < sc_fewer(SC_LANES, end - cell); ++lane) {
-      /* By voxels, since far noise scatters single points over many cells. */
-      const size_t voxels = level->voxels.start[cell + lane + 1] - level->voxels.start[cell + lane];
-      tested += level->planar[cell + lane] ? 0 : voxels;
-      hidden += behind[lane] ? voxels : 0;
-    }
-  }
-  job->tested += tested;
-  job->hidden += hidden;
 }

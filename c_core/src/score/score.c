@@ -17,9 +17,7 @@ spincue_instance sc_subject_instance(const sc_subject* subject) {
   return sc_instance_of(hunt, (size_t)(subject->target - hunt->targets), subject->pose, 0);
 }
 
-static float scan_noise(const sc_hunt* hunt, const sc_target* target) {
-  return (float)(hunt->scene.report.noise / target->model->frame.unit);
-}
+static float scan_noise(const sc_target* target) { return target->layer->noise / target->diameter; }
 
 static float model_area(const sc_target* target) {
   return sc_surface_area(&target->model->surface);
@@ -61,7 +59,7 @@ float sc_voter_odds(const sc_hunt* hunt, const sc_target* target, size_t sample,
       .centroid_height = v3_dot(middle, own),
       .has_viewpoint = scene->has_viewpoint,
       .facing = scene->has_viewpoint ? v3_dot(v3_unit(v3_sub(scene->seen.viewpoint, at)), own) : 0,
-      .scan_noise = logf(scan_noise(hunt, target) + 0.001F),
+      .scan_noise = logf(scan_noise(target) + 0.001F),
       .model_area = logf(model_area(target)),
   }};
   const sc_pose there = {m3_about(own), at, target->diameter};
@@ -122,7 +120,7 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
   /* A plane that is seen on one side only may end there, like a table beside a chair. */
   const float ground = sc_clamp((evidence->ground.surrounded - 0.4F) / 0.35F, 0, 1);
   /* Rough clutter must not pass for noise, so the whole scan's estimate bounds the local one. */
-  const float noise = sc_min(evidence->roughness, scan_noise(hunt, target));
+  const float noise = sc_min(evidence->roughness, scan_noise(target));
   const sc_pose_features features = {{
       .closeness = fit->closeness,
       .inliers = evidence->inliers,
@@ -162,7 +160,7 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
       .model_area = logf(model_area(target)),
       .facing_area = logf(seen->area + 0.02F),
       .roughness = logf(evidence->roughness + 0.001F),
-      .scan_noise = logf(scan_noise(hunt, target) + 0.001F),
+      .scan_noise = logf(scan_noise(target) + 0.001F),
       .has_ground = evidence->ground.found,
       .ground_waviness = evidence->ground.found
                              ? logf((evidence->ground.waviness + 0.001F) / (noise + 0.001F))

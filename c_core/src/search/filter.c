@@ -97,7 +97,10 @@ static void rate_points(void* data, size_t begin, size_t end, int worker) {
   for (size_t i = begin; i < end; ++i) {
     const uint32_t voxel = sc_voxel_of(&level->bins, &level->voxels, i);
     const float score = voxel == SC_NONE ? 0 : job->voxel_scores[voxel];
-    const bool kept = voxel != SC_NONE && score >= job->threshold;
+    double point[3];
+    const bool kept =
+        score >= job->threshold &&
+        (voxel != SC_NONE || sc_cloud_point(job->hunt->scene.points.cloud, i, true, point));
     if (job->scores) job->scores[i] = score;
     if (job->kept) job->kept[i] = kept;
     kept_count += kept;

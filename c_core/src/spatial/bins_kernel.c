@@ -48,7 +48,7 @@ static void count_block(sc_bin_job* job, size_t begin, size_t count) {
   float x[ROOM], y[ROOM], z[ROOM];
   uint32_t cells[3][ROOM], places[ROOM], runs[ROOM];
   const sc_vectors points = {x, y, z};
-  sc_source_read(job->source, begin, begin + count, points);
+  SC_KERNEL(sc_source_read)(job->source, begin, begin + count, points);
   w3_set(points, count, w3_all(NAN, 0, 0));
 
   const sc_wf scale = wf_all(1 / job->bins->grid.size);

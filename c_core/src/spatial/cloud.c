@@ -42,20 +42,25 @@ sc_v3 sc_cloud_normal(const spincue_cloud* cloud, size_t index) {
   return length > 1e-12F && length < INFINITY ? v3_scale(normal, 1 / length) : (sc_v3){0, 0, 0};
 }
 
+size_t sc_cloud_point_in_part(const spincue_cloud* cloud, size_t part, size_t parts,
+                              bool zero_is_missing, double point[3]) {
+  const size_t begin = cloud->count * part / parts;
+  const size_t end = cloud->count * (part + 1) / parts;
+  /* A start that wanders within the part, lest all fall in one column of an image. */
+  size_t index = begin + (end > begin ? part * 7919 % (end - begin) : 0);
+  for (size_t left = end - begin; left > 0; --left) {
+    if (sc_cloud_point(cloud, index, zero_is_missing, point)) return index;
+    index = index + 1 < end ? index + 1 : begin;
+  }
+  return cloud->count;
+}
+
 sc_survey sc_cloud_survey(const spincue_cloud* cloud, bool zero_is_missing) {
   sc_survey survey = {0};
   double points[SURVEY_POINTS][3];
   for (size_t part = 0; part < SURVEY_POINTS; ++part) {
-    const size_t begin = cloud->count * part / SURVEY_POINTS;
-    const size_t length = cloud->count * (part + 1) / SURVEY_POINTS - begin;
-    /* A start that wanders within the part, lest all fall in one column of an image. */
-    for (size_t step = 0; step < length; ++step) {
-      const size_t index = begin + (part * 7919 + step) % length;
-      if (sc_cloud_point(cloud, index, zero_is_missing, points[survey.points])) {
-        ++survey.points;
-        break;
-      }
-    }
+    survey.points += sc_cloud_point_in_part(cloud, part, SURVEY_POINTS, zero_is_missing,
+                                            points[survey.points]) < cloud->count;
   }
   for (int axis = 0; axis < 3; ++axis) {
     float offsets[SURVEY_POINTS];
@@ -78,21 +83,4 @@ sc_frame sc_frame_near(const sc_survey* survey, double unit) {
   for (int axis = 0; axis < 3; ++axis)
     frame.origin[axis] = step * round(survey->median[axis] / step);
   return frame;
-}
-
-void sc_source_read(const sc_source* source, size_t begin, size_t end, sc_vectors to) {
-  if (!source->cloud) {
-    memcpy(to.x, source->local.x + begin, (end - begin) * sizeof(float));
-    memcpy(to.y, source->local.y + begin, (end - begin) * sizeof(float));
-    memcpy(to.z, source->local.z + begin, (end - begin) * sizeof(float));
-    return;
-  }
-  const spincue_cloud cloud = *source->cloud;
-  const sc_frame frame = source->frame;
-  const bool zero_is_missing = source->zero_is_missing;
-  for (size_t i = begin; i < end; ++i) {
-    double point[3];
-    const bool valid = sc_cloud_point(&cloud, i, zero_is_missing, point);
-    sc_set(to, i - begin, valid ? sc_frame_local(&frame, point) : (sc_v3){NAN, 0, 0});
-  }
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/context.h"
+#include "base/dispatch.h"
 #include "base/vec.h"
 
 /* local = (caller's - origin) / unit */
@@ -13,7 +14,8 @@ typedef struct sc_frame {
   double unit;
 } sc_frame;
 
-/* Points to read: a cloud or, if that is null, local points. */
+/* Points to read: local points or, if those are null, a cloud's. Normals are the cloud's if there
+ * is one. */
 typedef struct sc_source {
   size_t count;
   const spincue_cloud* cloud;
@@ -51,6 +53,11 @@ static inline bool sc_cloud_point(const spincue_cloud* cloud, size_t index, bool
 /* A unit vector, or zero if the cloud has no usable normal there. */
 sc_v3 sc_cloud_normal(const spincue_cloud* cloud, size_t index);
 
+/* Reads a valid point from one of `parts` equal runs of the cloud. Returns its index, or the
+ * cloud's count if there is none. */
+size_t sc_cloud_point_in_part(const spincue_cloud* cloud, size_t part, size_t parts,
+                              bool zero_is_missing, double point[3]);
+
 sc_survey sc_cloud_survey(const spincue_cloud* cloud, bool zero_is_missing);
 
 /* A frame near the survey's median. Its origin is rounded, so point order rarely moves it. */
@@ -70,7 +77,8 @@ static inline void sc_frame_world(const sc_frame* frame, sc_v3 local, double poi
 }
 
 /* Writes points [begin, end) to the front of `to`; an invalid point has a NaN x. */
-void sc_source_read(const sc_source* source, size_t begin, size_t end, sc_vectors to);
+SC_DECLARE_KERNEL(void, sc_source_read,
+                  (const sc_source* source, size_t begin, size_t end, sc_vectors to));
 
 static inline bool sc_source_has_normals(const sc_source* source) {
   return source->cloud ? source->cloud->normals != NULL : source->local_normals != NULL;

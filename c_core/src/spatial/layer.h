@@ -14,6 +14,7 @@ typedef struct sc_layer {
   uint32_t* cell_sample; /* per cell: the tiled sample nearest its middle, or SC_NONE */
   uint32_t* active;      /* the cells that have one */
   size_t active_count;
+  float noise; /* deviation of the voxels along the surface's normal */
 } sc_layer;
 
 /* Samples and tiles a layer whose level has been resampled. */

@@ -1,0 +1,171 @@
+#include "scene/resample.h"
+
+#include "scene/backwards.h"
+#include "scene/image.h"
+#include "scene/layout.h"
+
+#include "scene/scan_order.h"
+
+enum { MOST_VIEWS = 4, MOST_REDRAWS = 4, PROBES = 16384 };
+/* Of the pixels beside a full one, this share is full too, or the pixels are too small. */
+static const float LEAST_CONTINUITY = 0.75F;
+static const float GOOD_CONTINUITY = 0.9F;
+/* In footprints: a point this far behind its pixel and that one's neighbours is hidden. */
+static const float HIDDEN_DEPTH = 5;
+/* From the true viewpoint, only sampling and reflections hide a patch of surface. */
+static const float MOST_HIDDEN = 0.004F;
+
+typedef struct tally {
+  float continuity[2]; /* along a row, and down a column */
+  float hidden;        /* the share of the full pixels with a second surface behind */
+} tally;
+
+static float depth_of(uint32_t bits) {
+  float depth = 0;
+  memcpy(&depth, &bits, sizeof depth);
+  return depth;
+}
+
+static void clear_drawing(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const sc_drawing* drawing = data;
+  memset((void*)(drawing->nearest + begin), 0xFF, (end - begin) * sizeof *drawing->nearest);
+  memset((void*)(drawing->farthest + begin), 0, (end - begin) * sizeof *drawing->farthest);
+}
+
+static void copy_depths(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const sc_drawing* drawing = data;
+  for (size_t i = begin; i < end; ++i) {
+    const uint64_t point = atomic_load_explicit(&drawing->nearest[i], memory_order_relaxed);
+    drawing->drawn[i] = sc_min(depth_of((uint32_t)(point >> 32)), SC_NO_RETURN);
+  }
+}
+
+/* At an edge one side is nearer and the other is not. */
+static bool hides_a_point(const sc_drawing* drawing, size_t pixel) {
+  const ptrdiff_t row = drawing->pixels->width;
+  const float far = depth_of(atomic_load_explicit(&drawing->farthest[pixel], memory_order_relaxed));
+  const float limit = far - HIDDEN_DEPTH * sc_camera_footprint(&drawing->pixels->camera, far);
+  const float* near = drawing->drawn + pixel;
+  return near[0] < limit && near[-1] < limit && near[1] < limit && near[-row] < limit &&
+         near[row] < limit;
+}
+
+/* Unlike a stray, a hidden surface has several hidden points side by side. */
+static bool hides_a_surface(const sc_drawing* drawing, size_t pixel) {
+  const size_t row = (size_t)drawing->pixels->width;
+  if (!hides_a_point(drawing, pixel)) return false;
+  return hides_a_point(drawing, pixel - 1) + hides_a_point(drawing, pixel + 1) +
+             hides_a_point(drawing, pixel - row) + hides_a_point(drawing, pixel + row) >=
+         2;
+}
+
+static tally tally_of(const sc_drawing* drawing) {
+  const size_t row = (size_t)drawing->pixels->width;
+  const size_t count = sc_pixel_count(drawing->pixels);
+  float full = 1e-6F;
+  tally sums = {0};
+  for (size_t i = row; i + row < count; i += count / PROBES / 2 * 2 + 1) {
+    if (!sc_is_measured(drawing->drawn[i])) continue;
+    ++full;
+    sums.continuity[0] += (float)sc_is_measured(drawing->drawn[i + 1]);
+    sums.continuity[1] += (float)sc_is_measured(drawing->drawn[i + row]);
+    sums.hidden += (float)hides_a_surface(drawing, i);
+  }
+  return (tally){{sums.continuity[0] / full, sums.continuity[1] / full}, sums.hidden / full};
+}
+
+/* Widens the pixels along the axis on which they most lack neighbours, as between scan lines, or
+ * along both. Returns whether there was need. */
+static bool widen(sc_layout* layout, const sc_pixels* pixels, const float continuity[2]) {
+  const float worst = sc_min(continuity[0], continuity[1]);
+  bool widened = false;
+  for (int axis = 0; axis < 2; ++axis) {
+    if (layout->lattice[axis] || continuity[axis] >= LEAST_CONTINUITY ||
+        continuity[axis] > 2 * worst + 0.1F)
+      continue;
+    layout->pitch[axis] = pixels->camera.pitch[axis] *
+                          sc_clamp(sqrtf(GOOD_CONTINUITY / (continuity[axis] + 1e-3F)), 1.2F, 2);
+    widened = true;
+  }
+  return widened;
+}
+
+/* Leaves the drawing in scratch memory. Returns the hidden share; 1 on failure. */
+static float draw(spincue_context* context, sc_layout* layout, sc_pixels* pixels,
+                  sc_drawing* drawing) {
+  sc_arena* scratch = &context->scratch;
+  const sc_mark mark = sc_arena_mark(scratch);
+  for (int redraws = 0;; ++redraws) {
+    *pixels = sc_layout_pixels(layout, drawing->source->count);
+    const size_t count = sc_pixel_count(pixels);
+    drawing->nearest = SC_NEW(scratch, sc_nearest_point, count);
+    drawing->farthest = SC_NEW(scratch, _Atomic uint32_t, count);
+    drawing->drawn = sc_new_depths(scratch, pixels);
+    sc_parallel(context, count, SC_PIXEL_GRAIN, clear_drawing, drawing);
+    sc_parallel(context, drawing->source->count, SC_PIXEL_GRAIN,
+                SC_PICK(context->isa, sc_draw_points), drawing);
+    if (!sc_parallel(context, count, SC_PIXEL_GRAIN, copy_depths, drawing)) return 1;
+    const tally seen = tally_of(drawing);
+    if (seen.hidden >= MOST_HIDDEN || redraws == MOST_REDRAWS ||
+        !widen(layout, pixels, seen.continuity)) {
+      return seen.hidden;
+    }
+    sc_arena_release(scratch, mark);
+  }
+}
+
+static bool is_lattice(const sc_layout* layout) { return layout->lattice[0] && layout->lattice[1]; }
+
+/* The views worth drawing, likeliest first. One that shows a lattice is the only one. */
+static size_t list_views(spincue_context* context, const sc_source* source,
+                         const sc_scan_sample* sample, sc_v3 stated,
+                         sc_layout layouts[MOST_VIEWS]) {
+  /* A stated viewpoint may be the sensor's pose in some world, with the points in its own frame. */
+  const sc_v3 origin = sc_frame_local(&source->frame, (double[]){0, 0, 0});
+  size_t count = 0;
+  for (int view = 0; view < MOST_VIEWS; ++view) {
+    sc_camera camera =
+        sc_parallel_camera(m3_about((sc_v3){0, 0, 1}), sample->middle, sample->extent);
+    if (view == 0) camera = sc_camera_at(sample, stated);
+    if (view == 1 && !sc_camera_from_order(context, source, sample, &camera)) continue;
+    if (view == 2 && v3_distance2(origin, stated) == 0) continue;
+    if (view == 2) camera = sc_camera_at(sample, origin);
+    if (!sc_layout_plan(context, sample, source->count, &camera, &layouts[count])) continue;
+    if (is_lattice(&layouts[count])) {
+      layouts[0] = layouts[count];
+      return 1;
+    }
+    ++count;
+  }
+  return count;
+}
+
+bool sc_resample(spincue_context* context, sc_arena* arena, const sc_source* source,
+                 const sc_scan_sample* sample, sc_v3 stated, sc_pixels* pixels, float** raw) {
+  sc_layout layouts[MOST_VIEWS];
+  const size_t count = list_views(context, source, sample, stated, layouts);
+  const sc_mark mark = sc_arena_mark(&context->scratch);
+  sc_drawing drawing = {.source = source, .pixels = pixels};
+  for (sc_layout* layout = layouts; layout < layouts + count; ++layout) {
+    sc_arena_release(&context->scratch, mark);
+    if (draw(context, layout, pixels, &drawing) >= MOST_HIDDEN) continue;
+    const bool parallel = layout->camera.projection == SC_PARALLEL;
+    if ((parallel || !is_lattice(layout)) && sc_looks_from_behind(pixels, drawing.drawn)) {
+      if (!parallel) continue;
+      sc_arena_release(&context->scratch, mark);
+      const sc_camera turned = sc_turned_around(&layout->camera, sample->middle, sample->extent);
+      if (!sc_layout_plan(context, sample, source->count, &turned, layout) ||
+          draw(context, layout, pixels, &drawing) >= MOST_HIDDEN) {
+        continue;
+      }
+    }
+    pixels->at = sc_new_vectors(arena, sc_pixel_count(pixels));
+    *raw = drawing.raw = sc_new_depths(&context->scratch, pixels);
+    return sc_arena_ok(context, arena) &&
+           sc_parallel(context, sc_pixel_count(pixels), SC_PIXEL_GRAIN,
+                       SC_PICK(context->isa, sc_draw_pixels), &drawing);
+  }
+  return false;
+}

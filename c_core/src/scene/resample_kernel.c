@@ -1,0 +1,84 @@
+#include "scene/resample.h"
+#include "scene/wide_pixels.h"
+
+enum { BLOCK = 512, PLACES = 1 << 16 };
+/* In footprints: two pixels this far apart in depth are not one surface with a gap in it. */
+static const float GAP_STEP = 6;
+
+SC_INLINE sc_wi place_in_pixel(sc_wf coordinate) {
+  const sc_wf shifted = wf_clamp(coordinate + 0.5F, 0, 1 << 24);
+  return wi_from((shifted - wf_from(wi_from(shifted))) * (float)PLACES);
+}
+
+void SC_KERNEL(sc_draw_points)(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const sc_drawing job = *(const sc_drawing*)data;
+  const sc_pixels pixels = *job.pixels;
+  float x[BLOCK] = {0}, y[BLOCK] = {0}, z[BLOCK] = {0};
+  uint32_t pixel[BLOCK], depth[BLOCK], place[BLOCK];
+  for (size_t first = begin; first < end; first += BLOCK) {
+    const size_t count = sc_fewer(BLOCK, end - first);
+    SC_KERNEL(sc_source_read)(job.source, first, first + count, (sc_vectors){x, y, z});
+    for (size_t i = 0; i < count; i += SC_LANES) {
+      const sc_wide_projected at = camera_project(&pixels.camera, w3_load(x, y, z, i));
+      const sc_wi inside = (at.u > -0.5F) & (at.u < (float)pixels.width - 0.5F) & (at.v > -0.5F) &
+                           (at.v < (float)pixels.height - 0.5F) & (at.depth < SC_NO_RETURN);
+      wi_store(pixel + i, inside & pixel_at(&pixels, at));
+      wi_store(depth + i, (sc_wi)at.depth);
+      wi_store(place + i, (sc_wi)((sc_wu)place_in_pixel(at.v) << 16) | place_in_pixel(at.u));
+    }
+    for (size_t i = 0; i < count; ++i) {
+      if (pixel[i] == 0) continue;
+      const uint64_t point = (uint64_t)depth[i] << 32 | place[i];
+      uint64_t held = atomic_load_explicit(&job.nearest[pixel[i]], memory_order_relaxed);
+      while (point < held &&
+             !atomic_compare_exchange_weak_explicit(&job.nearest[pixel[i]], &held, point,
+                                                    memory_order_relaxed, memory_order_relaxed)) {
+      }
+      /* Every point but the nearest loses once. */
+      const uint32_t lost = (uint32_t)((point < held ? held : point) >> 32);
+      if (held >> 32 >= 0x7F800000U) continue;
+      uint32_t far = atomic_load_explicit(&job.farthest[pixel[i]], memory_order_relaxed);
+      while (lost > far &&
+             !atomic_compare_exchange_weak_explicit(&job.farthest[pixel[i]], &far, lost,
+                                                    memory_order_relaxed, memory_order_relaxed)) {
+      }
+    }
+  }
+}
+
+/* An empty pixel between two full ones is a gap in the sampling, not a missing return. */
+SC_INLINE sc_wf close_gap(const sc_pixels* pixels, const float* drawn) {
+  const ptrdiff_t row = pixels->width;
+  const sc_wf left = wf_load(drawn - 1), right = wf_load(drawn + 1);
+  const sc_wf up = wf_load(drawn - row), down = wf_load(drawn + row);
+  const sc_wf across = wf_min(wf_abs(left - right), wf_all(INFINITY));
+  const sc_wf along = wf_min(wf_abs(up - down), wf_all(INFINITY));
+  const sc_wf step = wf_min(across, along);
+  const sc_wf between = 0.5F * wf_select(across < along, left + right, up + down);
+  const sc_wf closed = wf_select(step < GAP_STEP * camera_footprint(&pixels->camera, between),
+                                 between, wf_all(SC_UNTRUSTED));
+  return wf_select(step < INFINITY, closed, wf_all(SC_NO_RETURN));
+}
+
+void SC_KERNEL(sc_draw_pixels)(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const sc_drawing job = *(const sc_drawing*)data;
+  const sc_pixels pixels = *job.pixels;
+  const size_t width = (size_t)pixels.width;
+  for (size_t i = begin; i < end; i += SC_LANES) {
+    sc_wf depth = wf_load(job.drawn + i);
+    const sc_wi drawn = depth < SC_NO_RETURN;
+    if (pixels.resampled) depth = wf_select(drawn, depth, close_gap(&pixels, job.drawn + i));
+    const sc_wu place =
+        (sc_wu)wi_select(drawn, wi_gather((const void*)(job.nearest + i), 2 * wi_lanes()),
+                         wi_all((int32_t)((uint32_t)PLACES / 2 << 16 | PLACES / 2)));
+    const size_t row = i / width;
+    const sc_wf u = wf_from(wi_lanes() + (int32_t)(i % width)) - 0.5F +
+                    wf_from((sc_wi)(place & (PLACES - 1))) * (1.0F / PLACES);
+    const sc_wf v = (float)row - 0.5F + wf_from((sc_wi)(place >> 16)) * (1.0F / PLACES);
+    const sc_wide_ray ray = camera_ray(&pixels.camera, u, v);
+    w3_set(pixels.at, i, w3_add(ray.origin, w3_scale(ray.direction, depth)));
+    wf_store(job.raw + i, depth);
+  }
+}
