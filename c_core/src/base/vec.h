@@ -42,6 +42,12 @@ static inline sc_v3 v3_cross(sc_v3 a, sc_v3 b) {
 }
 static inline float v3_length(sc_v3 a) { return sqrtf(v3_dot(a, a)); }
 static inline float v3_distance2(sc_v3 a, sc_v3 b) { return v3_dot(v3_sub(a, b), v3_sub(a, b)); }
+static inline sc_v3 v3_least(sc_v3 a, sc_v3 b) {
+  return (sc_v3){sc_min(a.x, b.x), sc_min(a.y, b.y), sc_min(a.z, b.z)};
+}
+static inline sc_v3 v3_most(sc_v3 a, sc_v3 b) {
+  return (sc_v3){sc_max(a.x, b.x), sc_max(a.y, b.y), sc_max(a.z, b.z)};
+}
 /* A vector with no direction gives +z. */
 static inline sc_v3 v3_unit(sc_v3 a) {
   const float length = v3_length(a);
@@ -72,12 +78,18 @@ typedef struct sc_m3 {
   sc_v3 x, y, z;
 } sc_m3;
 
+#define SC_NO_TURN                    \
+  {                                   \
+    {1, 0, 0}, {0, 1, 0}, { 0, 0, 1 } \
+  }
+
 static inline sc_v3 m3_apply(sc_m3 m, sc_v3 a) {
   return (sc_v3){v3_dot(m.x, a), v3_dot(m.y, a), v3_dot(m.z, a)};
 }
 static inline sc_m3 m3_transpose(sc_m3 m) {
   return (sc_m3){{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
 }
+static inline float m3_trace(sc_m3 m) { return m.x.x + m.y.y + m.z.z; }
 static inline sc_m3 m3_multiply(sc_m3 a, sc_m3 b) {
   const sc_m3 columns = m3_transpose(b);
   return (sc_m3){m3_apply(columns, a.x), m3_apply(columns, a.y), m3_apply(columns, a.z)};

@@ -11,7 +11,7 @@ static const char MAGIC[8] = {'S', 'P', 'I', 'N', 'C', 'U', 'E', 0x1A};
 enum {
   FORMAT_VERSION = 2,
   /* Raise this with any change to what sc_model_build makes, or to how it is read. */
-  RECIPE = 2
+  RECIPE = 3
 };
 
 typedef struct header {
@@ -50,22 +50,50 @@ static void* transfer_array(stream* file, void* array, size_t count, size_t size
   return array;
 }
 
+static void transfer_count(stream* file, size_t* count) {
+  uint32_t narrow = (uint32_t)*count;
+  transfer(file, &narrow, sizeof narrow);
+  *count = narrow;
+}
+
+static void transfer_vectors(stream* file, sc_vectors* vectors, size_t count) {
+  vectors->x = transfer_array(file, vectors->x, count, sizeof(float));
+  vectors->y = transfer_array(file, vectors->y, count, sizeof(float));
+  vectors->z = transfer_array(file, vectors->z, count, sizeof(float));
+}
+
+static void transfer_points(stream* file, sc_points* points) {
+  transfer_vectors(file, &points->at, points->count);
+  transfer_vectors(file, &points->normal, points->count);
+}
+
 static void transfer_surface(stream* file, sc_surface* surface) {
-  sc_points* points = &surface->points;
-  float** columns[6] = {&points->at.x,     &points->at.y,     &points->at.z,
-                        &points->normal.x, &points->normal.y, &points->normal.z};
-  for (int k = 0; k < 6; ++k)
-    *columns[k] = transfer_array(file, *columns[k], points->count, sizeof(float));
-  surface->views = transfer_array(file, surface->views, points->count, sizeof(uint64_t));
+  transfer_points(file, &surface->points);
+  surface->views = transfer_array(file, surface->views, surface->points.count, sizeof(uint64_t));
 }
 
 static void transfer_mesh(stream* file, sc_mesh* mesh) {
-  uint32_t counts[2] = {(uint32_t)mesh->vertex_count, (uint32_t)mesh->triangle_count};
-  transfer(file, counts, sizeof counts);
-  mesh->vertex_count = counts[0];
-  mesh->triangle_count = counts[1];
+  transfer_count(file, &mesh->vertex_count);
+  transfer_count(file, &mesh->triangle_count);
   mesh->vertices = transfer_array(file, mesh->vertices, mesh->vertex_count, sizeof(sc_v3));
   mesh->corners = transfer_array(file, mesh->corners, 3 * mesh->triangle_count, sizeof(uint32_t));
+}
+
+static void transfer_detail(stream* file, spincue_model* model) {
+  transfer(file, &model->axes, sizeof model->axes);
+  transfer(file, &model->group, sizeof model->group);
+  if (file->from) model->fine = model->surface;
+  if (model->mesh.triangle_count == 0) return;
+  transfer_count(file, &model->fine.points.count);
+  transfer(file, &model->fine.spacing, sizeof model->fine.spacing);
+  transfer_surface(file, &model->fine);
+  transfer_count(file, &model->rims.points.count);
+  transfer(file, &model->rims.length, sizeof model->rims.length);
+  transfer_points(file, &model->rims.points);
+  transfer_vectors(file, &model->rims.outward, model->rims.points.count);
+  transfer_count(file, &model->similar.count);
+  model->similar.poses =
+      transfer_array(file, model->similar.poses, model->similar.count, sizeof(sc_self_similar));
 }
 
 /* `pairs` is a copy of the model's when writing, since a shared model must not be written to. */
@@ -94,6 +122,8 @@ static size_t write_model(const spincue_model* model, char* bytes) {
   transfer_mesh(&file, &mesh);
   const size_t cache_start = file.at;
   transfer_cache(&file, (spincue_model*)model, &pairs);
+  spincue_model copy = *model;
+  transfer_detail(&file, &copy);
   header head = {.version = FORMAT_VERSION,
                  .recipe = RECIPE,
                  .diameter = model->frame.unit,
@@ -157,6 +187,35 @@ static bool cache_is_sound(const spincue_model* model) {
   return !faults && highest >> 6 < pairs->anchor_count;
 }
 
+static bool differences_are_sound(const sc_differences* differences, size_t points) {
+  bool sound = differences->count <= SC_DIFFERENCES;
+  for (size_t i = 0; i < SC_DIFFERENCES; ++i) sound &= (differences->items[i] & 0xFFFF) < points;
+  return sound;
+}
+
+static bool is_motion(const sc_pose* pose) {
+  return is_unit(pose->rotation.x) && is_unit(pose->rotation.y) &&
+         v3_distance2(v3_cross(pose->rotation.x, pose->rotation.y), pose->rotation.z) < 1e-4F &&
+         v3_length(pose->shift) < 4 * SC_MOST_DIAMETER && pose->scale == 1;
+}
+
+static bool detail_is_sound(const spincue_model* model) {
+  const size_t points = model->fine.points.count;
+  const sc_group* group = &model->group;
+  bool sound = points > 0 && points <= SC_MOST_SURFACE_POINTS &&
+               model->rims.points.count <= SC_MOST_RIMS &&
+               model->similar.count <= SC_MOST_SELF_SIMILAR && group->order <= SC_MOST_ORDER &&
+               group->coset_count - 1 < SC_MOST_COSETS && is_unit(group->axis.direction) &&
+               v3_length(group->axis.point) < 4 * SC_MOST_DIAMETER;
+  for (size_t i = 0; sound && i < group->coset_count; ++i) sound = is_motion(&group->cosets[i]);
+  for (size_t i = 0; sound && i < model->similar.count; ++i) {
+    const sc_self_similar* similar = &model->similar.poses[i];
+    sound = is_motion(&similar->model_from_other) && differences_are_sound(&similar->own, points) &&
+            differences_are_sound(&similar->other, points);
+  }
+  return sound;
+}
+
 static bool damaged(spincue_context* context, const spincue_model* model, const char* part) {
   return sc_arena_ok(context, &model->memory) &&
          sc_fail(context, SPINCUE_BAD_FILE, "the .cue file is damaged: its %s is not valid", part);
@@ -204,7 +263,8 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
 
   sc_nearest_lay_out(&model->memory, &model->surface, &model->nearest);
   transfer_cache(&file, model, &model->pairs);
-  if (file.failed || file.at != size || !cache_is_sound(model))
+  transfer_detail(&file, model);
+  if (file.failed || file.at != size || !cache_is_sound(model) || !detail_is_sound(model))
     return damaged(context, model, "cache");
   return sc_arena_ok(context, &model->memory);
 }

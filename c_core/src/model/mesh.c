@@ -3,6 +3,7 @@
 #include "model/mesh.h"
 
 #include "base/sort.h"
+#include "model/closest.h"
 #include "model/surface.h"
 
 /* In sizes. Nothing further than this from the centroid is part of the outer surface. */
@@ -162,7 +163,7 @@ bool sc_mesh_keep(spincue_context* context, sc_arena* arena, const spincue_cloud
     if (mesh->triangle_count <= SC_MOST_TRIANGLES) break;
     cell *= sc_max(CELL_GROWTH, sqrtf((float)mesh->triangle_count / SC_MOST_TRIANGLES));
   }
-  if (!write_mesh(context, arena, &job, cell, mesh)) return false;
+  if (!write_mesh(context, arena, &job, cell, mesh) || !sc_mesh_order(context, mesh)) return false;
   sc_arena_release(&context->scratch, mark);
   return true;
 }

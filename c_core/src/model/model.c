@@ -46,17 +46,18 @@ bool sc_check_models(spincue_context* context, const spincue_model* const* model
 
 spincue_model_info spincue_model_describe(const spincue_model* model) {
   if (!model) return (spincue_model_info){0};
+  const sc_symmetries symmetries = sc_group_axes(&model->group);
   spincue_model_info info = {.diameter = model->frame.unit * model->surface.diameter,
                              .spacing = model->frame.unit * model->surface.spacing,
                              .surface_points = model->surface.points.count,
                              .pair_entries = model->pairs.entry_count,
                              .closed = model->surface.closed,
-                             .symmetry_count = model->symmetries.count};
+                             .symmetry_count = symmetries.count};
   memcpy(info.centre, model->frame.origin, sizeof info.centre);
   for (size_t i = 0; i < info.symmetry_count; ++i) {
-    const sc_v3 axis = model->symmetries.axes[i];
-    info.symmetries[i] = (spincue_symmetry){.axis = {axis.x, axis.y, axis.z},
-                                            .order = (int)model->symmetries.orders[i]};
+    const sc_v3 axis = symmetries.axes[i];
+    info.symmetries[i] =
+        (spincue_symmetry){.axis = {axis.x, axis.y, axis.z}, .order = (int)symmetries.orders[i]};
   }
   return info;
 }

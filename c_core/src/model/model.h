@@ -6,6 +6,7 @@
 #include "model/mesh.h"
 #include "model/nearest.h"
 #include "model/pairs.h"
+#include "model/self_similar.h"
 #include "model/symmetry.h"
 #include "model/words.h"
 
@@ -21,6 +22,14 @@ struct spincue_model {
   sc_classifier classifier;
   sc_symmetries symmetries;
   sc_words words;
+
+  /* For the last pass. With no mesh, `fine` is the surface, and there are no rims or self-similar
+   * poses. */
+  sc_surface fine;
+  sc_axes axes;
+  sc_rims rims;
+  sc_group group;
+  sc_self_similars similar;
 };
 
 /* Opens a public call that makes a model. Null on failure. */

@@ -2,6 +2,7 @@
  * inner parts, missing normals and both faces of a sheet. */
 #include "model/surface.h"
 
+#include "model/fine.h"
 #include "model/spread.h"
 #include "model/visibility.h"
 #include "spatial/bins.h"
@@ -222,7 +223,7 @@ static bool find_outside(spincue_context* context, const spincue_cloud* cloud, o
 
 bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue_cloud* vertices,
                         const uint32_t* triangles, size_t triangle_count, sc_surface* surface,
-                        sc_frame* frame) {
+                        sc_surface* fine, sc_frame* frame) {
   sc_arena* scratch = &context->scratch;
   const sc_mark mark = sc_arena_mark(scratch);
   sc_dense dense;
@@ -261,6 +262,13 @@ bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue
   SC_PICK(context->isa, sc_spread_surface)(surface, SPREAD_POINTS, gaps);
   sc_frame_world(&dense.frame, centroid, frame->origin);
   frame->unit = dense.frame.unit * size;
+  if (fine) *fine = *surface;
+  const sc_outer_points outer = {&dense,
+                                 job.sides,
+                                 job.views,
+                                 job.facing,
+                                 {SC_NO_TURN, v3_scale(centroid, -1 / size), 1 / size}};
+  if (fine && triangle_count > 0 && !sc_fine_sample(context, arena, &outer, fine)) return false;
   sc_arena_release(scratch, mark);
   return true;
 }

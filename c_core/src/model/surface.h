@@ -38,9 +38,10 @@ static inline size_t sc_surface_prefix(const sc_surface* surface, float spacing,
 }
 
 /* Extracts the surface of a mesh, or of a cloud if there are no triangles. Its arrays come from
- * `arena`. `frame` gets the centroid and the size. */
+ * `arena`. `frame` gets the centroid and the size. `fine` may be null; it gets exact points of a
+ * mesh, or else the same surface. */
 bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue_cloud* vertices,
                         const uint32_t* triangles, size_t triangle_count, sc_surface* surface,
-                        sc_frame* frame);
+                        sc_surface* fine, sc_frame* frame);
 
 #endif

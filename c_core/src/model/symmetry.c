@@ -33,9 +33,8 @@ static bool maps_onto_itself(const search* job, sc_m3 rotation, size_t count) {
   return (float)on >= LEAST_MATCHED * (float)points.count;
 }
 
-/* The axis of a turn of at least a few degrees: the one direction that R + R' - (trace - 1) I has.
- */
-static sc_v3 axis_of(sc_m3 r) {
+/* The one direction that R + R' - (trace - 1) I has. */
+sc_v3 sc_turn_axis(sc_m3 r) {
   const float shift = r.x.x + r.y.y + r.z.z - 1;
   const sc_v3 rows[3] = {{2 * r.x.x - shift, r.x.y + r.y.x, r.x.z + r.z.x},
                          {r.x.y + r.y.x, 2 * r.y.y - shift, r.y.z + r.z.y},
@@ -61,7 +60,7 @@ static void try_axes(void* data, size_t begin, size_t end, int worker) {
     (job->nearest, &many, (sc_align_plan){3, 0.04F, 0.03F, true, false}, &pose);
     const bool turned = pose.rotation.x.x + pose.rotation.y.y + pose.rotation.z.z < 2.7F;
     if (turned && maps_onto_itself(job, pose.rotation, TEST_POINTS))
-      job->axes[i] = axis_of(pose.rotation);
+      job->axes[i] = sc_turn_axis(pose.rotation);
   }
 }
 

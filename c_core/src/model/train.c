@@ -76,13 +76,28 @@ static bool learn_from_views(spincue_context* context, spincue_model* model) {
          sc_pairs_build(context, &model->memory, surface, normals, &model->pairs);
 }
 
+static bool derive_detail(spincue_context* context, spincue_model* model) {
+  if (model->mesh.triangle_count == 0) {
+    model->fine = model->surface;
+    model->axes = sc_principal_axes(context->isa, &model->fine);
+    model->group = sc_group_of(&model->symmetries);
+    return true;
+  }
+  model->axes = sc_principal_axes(context->isa, &model->fine);
+  sc_mesh_tree tree;
+  return sc_mesh_tree_build(context, &model->mesh, &tree) &&
+         sc_find_rims(context, &model->memory, &tree, &model->fine, &model->rims) &&
+         sc_find_self_similar(context, &model->memory, &tree, &model->fine, &model->nearest,
+                              &model->axes, &model->group, &model->similar);
+}
+
 bool sc_model_derive(spincue_context* context, spincue_model* model) {
   sc_nearest_lay_out(&model->memory, &model->surface, &model->nearest);
   return sc_arena_ok(context, &model->memory) && sc_progress(context, "training", 0.4) &&
          sc_nearest_fill(context, &model->surface, &model->nearest) &&
          sc_find_symmetries(context, &model->surface, &model->nearest, &model->symmetries) &&
-         sc_progress(context, "training", 0.55) && learn_from_views(context, model) &&
-         sc_progress(context, "choosing words", 0.75) &&
+         derive_detail(context, model) && sc_progress(context, "training", 0.55) &&
+         learn_from_views(context, model) && sc_progress(context, "choosing words", 0.75) &&
          sc_words_train(context, &model->surface, &model->words);
 }
 
@@ -90,7 +105,7 @@ bool sc_model_build(spincue_context* context, const spincue_cloud* vertices,
                     const uint32_t* triangles, size_t triangle_count, spincue_model* model) {
   return sc_progress(context, "sampling the surface", 0) &&
          sc_surface_extract(context, &model->memory, vertices, triangles, triangle_count,
-                            &model->surface, &model->frame) &&
+                            &model->surface, &model->fine, &model->frame) &&
          sc_mesh_keep(context, &model->memory, vertices, triangles, triangle_count, &model->frame,
                       &model->mesh) &&
          sc_model_derive(context, model);

@@ -95,7 +95,7 @@ static const spincue_model* sketch_model(spincue_context* context, const spincue
   spincue_cloud placed = *cloud;
   memcpy(placed.viewpoint, scene->viewpoint, sizeof placed.viewpoint);
   const sc_mark mark = sc_arena_mark(&context->scratch);
-  if (sc_surface_extract(context, &context->keep, &placed, NULL, 0, &model->surface,
+  if (sc_surface_extract(context, &context->keep, &placed, NULL, 0, &model->surface, NULL,
                          &model->frame)) {
     sc_nearest_lay_out(&context->keep, &model->surface, &model->nearest);
     return sc_ok(context) && sc_nearest_fill(context, &model->surface, &model->nearest) ? model

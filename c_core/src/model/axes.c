@@ -1,0 +1,39 @@
+#include "model/axes.h"
+
+#include "spatial/fit.h"
+
+enum { MOST_POINTS = 4096 };
+
+sc_axes sc_principal_axes(spincue_isa isa, const sc_surface* surface) {
+  const size_t count = sc_fewer(surface->points.count, MOST_POINTS);
+  sc_moments moments = {.count = (float)count};
+  for (size_t i = 0; i < count; ++i) {
+    moments.spread = sc_spread_add(moments.spread, sc_spread_of(sc_get(surface->points.at, i)),
+                                   1 / (float)count);
+  }
+  sc_fit fit;
+  SC_PICK(isa, sc_fit_planes)(&moments, 1, &fit);
+  const sc_m3 plane = m3_about(v3_unit(fit.normal));
+  const float along_x = sc_spread_along(moments.spread, plane.x);
+  const float along_y = sc_spread_along(moments.spread, plane.y);
+  const float mixed = sc_spread_along(moments.spread, v3_add(plane.x, plane.y)) - along_x - along_y;
+  const float angle = atan2f(mixed, along_x - along_y) / 2;
+  const sc_v3 longest = v3_along(v3_scale(plane.x, cosf(angle)), plane.y, sinf(angle));
+  const sc_m3 rows = {longest, v3_cross(plane.z, longest), plane.z};
+  sc_v3 low = {0, 0, 0};
+  sc_v3 high = {0, 0, 0};
+  for (size_t i = 0; i < count; ++i) {
+    const sc_v3 at = m3_apply(rows, sc_get(surface->points.at, i));
+    low = v3_least(low, at);
+    high = v3_most(high, at);
+  }
+  return (sc_axes){rows, v3_scale(v3_add(low, high), 0.5F), v3_sub(high, low)};
+}
+
+sc_m3 sc_match_axes(const sc_axes* to, const sc_axes* from, int match) {
+  const sc_v3 rows[3] = {from->rows.x, from->rows.y, from->rows.z};
+  const int first = match / 8;
+  const sc_v3 x = v3_scale(rows[first], match & 1 ? -1.0F : 1.0F);
+  const sc_v3 y = v3_scale(rows[(first + 1 + (match >> 2 & 1)) % 3], match & 2 ? -1.0F : 1.0F);
+  return m3_multiply(m3_transpose(to->rows), (sc_m3){x, y, v3_cross(x, y)});
+}
