@@ -17,7 +17,8 @@ add_library(core_test_support OBJECT
 target_include_directories(core_test_support PUBLIC . ../include)
 target_link_libraries(core_test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads ZLIB::ZLIB m)
 
-foreach(name argument cue file find invariance lasting polygon progress sharing symmetry train verify)
+foreach(name argument cue file find invariance lasting limits polygon progress refine sharing symmetry track
+             train verify)
   spincue_core_test(${name})
   target_link_libraries(core_${name}_test PRIVATE core_test_support)
 endforeach()

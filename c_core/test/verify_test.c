@@ -47,7 +47,10 @@ static void accepts_only_the_true_poses_with_any_seed(void** state) {
                                                &options, hypotheses, HYPOTHESIS_COUNT, accepted));
     for (size_t i = 0; i < HYPOTHESIS_COUNT; ++i) {
       scores[i] = hypotheses[i].score;
-      assert_memory_equal(hypotheses[i].scene_from_model, given[i].scene_from_model, sizeof(pose));
+      const pose back = pose_from(hypotheses[i].scene_from_model);
+      /* The pose that is a little off comes back refined, and no other goes astray. */
+      const pose expected = pose_from(given[i == 3 ? 0 : i].scene_from_model);
+      assert_between(pose_error(&w->shapes[given[i].model], back, expected), 0, i <= 3 ? 1.3 : 20);
     }
     assert_only_true_ones(accepted, scores);
   }
@@ -82,8 +85,17 @@ static void check_clouds(const world* w, pose motion, double unit_size) {
   const spincue_cloud cloud = view_of(&scene);
   uint8_t accepted[HYPOTHESIS_COUNT];
   float scores[HYPOTHESIS_COUNT];
-  assert_ok(w->context, spincue_verify_clouds(w->context, &cloud, NULL, clouds, HYPOTHESIS_COUNT,
-                                              scores, accepted));
+  pose corrections[HYPOTHESIS_COUNT];
+  spincue_verify_options options = spincue_verify_defaults();
+  options.corrections = corrections[0].m;
+  assert_ok(w->context, spincue_verify_clouds(w->context, &cloud, &options, clouds,
+                                              HYPOTHESIS_COUNT, scores, accepted));
+  const vec3* right = clouds[0].points;
+  const vec3* a_little_off = clouds[3].points;
+  for (size_t k = 0; k < clouds[0].count; ++k) {
+    assert_between(length(subtract(transform(corrections[3], a_little_off[k]), right[k])), 0,
+                   1.3 * unit_size);
+  }
   assert_only_true_ones(accepted, scores);
   for (size_t i = 0; i < HYPOTHESIS_COUNT; ++i) free((void*)clouds[i].points);
   free_scan(&scene);

@@ -276,14 +276,37 @@ typedef struct spincue_instance {
   size_t model;                /* index into the call's models */
   double scene_from_model[16]; /* row-major 4 x 4 */
   float score;                 /* 0 to 1 */
-  uint64_t reserved[62];
+  uint64_t id;                 /* with a tracker: from 1, the same for one part from scan to scan */
+  uint64_t reserved[61];
 } spincue_instance;
+
+/* Carries the parts of one scan over to the next. It serves one call at a time. */
+typedef struct spincue_tracker spincue_tracker;
+
+SPINCUE_API spincue_status spincue_tracker_create(spincue_tracker** tracker);
+SPINCUE_API void spincue_tracker_destroy(spincue_tracker* tracker);
 
 typedef struct spincue_find_options {
   bool use_cue; /* false: vote from all over the scene */
   spincue_cue_options cue;
   float min_score; /* 0 to 1 */
-  uint64_t reserved[63];
+  /* A rigid, row-major 4 x 4. Instances and the box are then in that frame. Zeros: the scene's. */
+  double base_from_scene[16];
+  /* The least x, y, z, then the greatest. Only parts whose centre is inside are sought, while the
+   * rest of the scan still hides and supports them. Zeros: everywhere. */
+  double box[6];
+  /* Null, or an item per scene point. Only parts that lie on points with a nonzero item are sought,
+   * as with a box. */
+  const uint8_t* mask;
+  /* Stops once it has this many parts that are free to pick, and gives the most pickable first.
+   * 0: all parts, by score. */
+  size_t max_instances;
+  /* Then the call gives what it has so far, so that results depend on the machine. 0: none. */
+  double time_limit_milliseconds;
+  /* May be null. The search starts from the poses of the tracker's last call, which had the same
+   * models. Each part keeps its id, and the nearest of its symmetric poses. */
+  spincue_tracker* tracker;
+  uint64_t reserved[37];
 } spincue_find_options;
 
 /* The arrays belong to the context: see spincue_result_keep. */
@@ -292,7 +315,8 @@ typedef struct spincue_find_result {
   size_t instance_count;
   const float* best_scores; /* per model: its best candidate's score, reported or not */
   spincue_scene_report scene;
-  uint64_t reserved[61];
+  bool timed_out; /* the time limit cut the search short */
+  uint64_t reserved[60];
 } spincue_find_result;
 
 SPINCUE_API spincue_find_options spincue_find_defaults(void);
@@ -304,6 +328,23 @@ SPINCUE_API spincue_status spincue_find(spincue_context* context,
                                         const spincue_find_options* options, uint32_t* labels,
                                         spincue_find_result* result);
 
+typedef struct spincue_refine_options {
+  double base_from_scene[16]; /* the frame of the poses given and returned; as for spincue_find */
+  uint64_t reserved[32];
+} spincue_refine_options;
+
+SPINCUE_API spincue_refine_options spincue_refine_defaults(void);
+/* Refines and scores rough poses, of which it reads the model, the pose and the id. The result has
+ * an instance for each, in their order, in the symmetric pose nearest to the one given. Where there
+ * is no such part, the score is low; with a score of 0 the pose is the one given. `labels` is as
+ * for spincue_find. */
+SPINCUE_API spincue_status spincue_refine(spincue_context* context,
+                                          const spincue_model* const* models, size_t model_count,
+                                          const spincue_cloud* scene,
+                                          const spincue_refine_options* options,
+                                          const spincue_instance* rough, size_t count,
+                                          uint32_t* labels, spincue_find_result* result);
+
 /* Measures a scan with no model at hand. */
 SPINCUE_API spincue_status spincue_scene_describe(spincue_context* context,
                                                   const spincue_cloud* scene,
@@ -314,12 +355,15 @@ SPINCUE_API spincue_status spincue_scene_describe(spincue_context* context,
 typedef struct spincue_verify_options {
   float min_score; /* 0 to 1 */
   uint64_t seed;   /* of the simulated annealing */
-  uint64_t reserved[30];
+  /* For spincue_verify_clouds: null, or 16 items per cloud. They get the row-major 4 x 4 that moves
+   * the cloud to where it was scored. */
+  double* corrections;
+  uint64_t reserved[29];
 } spincue_verify_options;
 
 SPINCUE_API spincue_verify_options spincue_verify_defaults(void);
-/* Picks the subset of the hypotheses that best explains the scene. Poses are left as given,
- * and may be off by about a twentieth of the diameter.
+/* Picks the subset of the hypotheses that best explains the scene. A pose may be off by about a
+ * twentieth of the diameter, and is then replaced by the refined pose that was scored.
  * Sets each hypothesis's score, and `accepted` (count items) to 0 or 1. */
 SPINCUE_API spincue_status spincue_verify_poses(spincue_context* context,
                                                 const spincue_model* const* models,

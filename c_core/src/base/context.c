@@ -1,5 +1,6 @@
 #include "base/context.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -132,6 +133,8 @@ bool sc_begin(spincue_context* context) {
   context->done = 0;
   context->call_start = context->lap_start = sc_seconds();
   context->parallel_seconds = 0;
+  context->deadline = context->step_deadline = INFINITY;
+  context->timed_out = false;
   memset(context->stage_seconds, 0, sizeof context->stage_seconds);
   return true;
 }
@@ -177,4 +180,21 @@ void sc_lap(spincue_context* context, spincue_stage stage) {
   const double now = sc_seconds();
   context->stage_seconds[stage] += now - context->lap_start;
   context->lap_start = now;
+}
+
+bool sc_limit_time(spincue_context* context, double milliseconds) {
+  if (milliseconds > 0) context->deadline = context->call_start + milliseconds / 1000;
+  return milliseconds >= 0 || sc_fail(context, SPINCUE_INVALID_ARGUMENT,
+                                      "the time limit must be 0 or more, not %g", milliseconds);
+}
+
+void sc_allot_time(spincue_context* context, double share) {
+  const double now = sc_seconds();
+  context->step_deadline = now + share * (context->deadline - now);
+}
+
+bool sc_out_of_time(spincue_context* context) {
+  if (context->step_deadline == INFINITY || sc_seconds() < context->step_deadline) return false;
+  context->timed_out = true;
+  return true;
 }

@@ -28,6 +28,9 @@ struct spincue_context {
   double done;
   double call_start, lap_start, parallel_seconds;
   double stage_seconds[SPINCUE_STAGE_COUNT];
+
+  double deadline, step_deadline; /* infinite without a time limit */
+  atomic_bool timed_out;
 };
 
 /* Opens a public call: clears the last call's memory and status. False for a null context. */
@@ -69,6 +72,13 @@ bool sc_progress(spincue_context* context, const char* activity, double done);
 
 /* Charges the time since the last lap to a stage. */
 void sc_lap(spincue_context* context, spincue_stage stage);
+
+/* Counts from the call's start; 0 is no limit. Fails the call if it is negative. */
+bool sc_limit_time(spincue_context* context, double milliseconds);
+/* Gives the next step this share of the time that is left. */
+void sc_allot_time(spincue_context* context, double share);
+/* Whether the step must leave the rest of its work undone, which is then noted. A task may ask. */
+bool sc_out_of_time(spincue_context* context);
 
 /* Handles items [begin, end). `worker` is below context->threads and picks scratch memory;
  * results must not depend on it. */

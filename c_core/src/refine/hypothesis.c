@@ -148,6 +148,7 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   const sc_inspection inspection = {scene, target, *pose, viewpoint, tolerance, evidence.ground};
   evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
   hypothesis->score = sc_score(hunt, target, &evidence);
+  hypothesis->visible = 1 - evidence.seen.coverage.hidden - evidence.seen.coverage.buried;
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
   list_on_model(isa, target, &model_from_scene, tolerance, &near);

@@ -11,6 +11,8 @@ typedef struct sc_hypothesis {
   int round; /* of the search that it came from */
   sc_pose scene_from_model;
   float score;        /* 0 to 1 */
+  float visible;      /* the share of its side towards the sensor that nothing hides */
+  uint64_t id;        /* a tracker's, or 0 */
   float tolerance;    /* in diameters: scan points this close lie on it */
   float explained;    /* the area of the scan that lies on it, in the scene's local unit */
   size_t claim_count; /* a spread of the points of that area */

@@ -1,5 +1,7 @@
 #include "search/instance.h"
 
+#include "base/motion.h"
+
 spincue_instance sc_instance_of(const sc_hunt* hunt, size_t target, const sc_pose* pose,
                                 float score) {
   const double* centre = hunt->targets[target].model->frame.origin;
@@ -33,4 +35,21 @@ sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance) {
   }
   return (sc_pose){
       {rows[0], rows[1], rows[2]}, sc_frame_local(&hunt->scene.frame, centre), target->diameter};
+}
+
+bool sc_check_instances(spincue_context* context, const spincue_instance* instances, size_t count,
+                        size_t model_count) {
+  if (count > SPINCUE_MAX_HYPOTHESES) {
+    return sc_fail(context, SPINCUE_TOO_LARGE, "%zu hypotheses were given; the limit is %u", count,
+                   SPINCUE_MAX_HYPOTHESES);
+  }
+  if (count > 0 && !instances)
+    return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the hypotheses are null");
+  for (size_t i = 0; i < count; ++i) {
+    if (instances[i].model >= model_count || !sc_is_rigid(instances[i].scene_from_model)) {
+      return sc_fail(context, SPINCUE_INVALID_ARGUMENT,
+                     "hypothesis %zu needs a model's index and a rigid pose", i);
+    }
+  }
+  return true;
 }

@@ -8,4 +8,8 @@ spincue_instance sc_instance_of(const sc_hunt* hunt, size_t target, const sc_pos
                                 float score);
 sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance);
 
+/* Fails the call unless these are few enough, and each has a model's index and a rigid pose. */
+bool sc_check_instances(spincue_context* context, const spincue_instance* instances, size_t count,
+                        size_t model_count);
+
 #endif

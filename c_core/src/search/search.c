@@ -1,13 +1,16 @@
 #include "search/search.h"
 
 #include "model/align.h"
+#include "search/pick.h"
 #include "verify/select.h"
 #include "vote/propose.h"
 
-/* An instance this sure takes its points out of the search. A doubtful one may yet be outdone. */
-static const float SURE_SCORE = 0.9F;
-/* One this sure is not even challenged. */
-static const float CERTAIN_SCORE = 0.999F;
+/* Under a time limit, a round's voting and then its refinement may use this share of what is left.
+ */
+static const double VOTING_TIME = 0.5;
+static const double REFINING_TIME = 0.6;
+/* Seeds are two rounds before the first, so that they are past their challenge. */
+enum { SEED_ROUND = -2 };
 
 void sc_claim_points(const sc_hunt* hunt, const sc_target* target, const sc_pose* scene_from_model,
                      float reach, const sc_grid* grid, const uint32_t* start, sc_vectors points,
@@ -37,7 +40,21 @@ typedef struct round_job {
 static void assess_fresh(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const round_job* job = data;
-  for (size_t i = begin; i < end; ++i) sc_assess(job->poll->hunt, true, &job->fresh[i]);
+  for (size_t i = begin; i < end; ++i) {
+    job->fresh[i].score = 0;
+    if (v3_length(job->fresh[i].scene_from_model.shift) < SC_GRID_REACH &&
+        !sc_out_of_time(job->poll->hunt->context))
+      sc_assess(job->poll->hunt, true, &job->fresh[i]);
+  }
+}
+
+bool sc_assess_seeds(const sc_hunt* hunt, sc_hypothesis* seeds, size_t count) {
+  round_job job = {&(sc_poll){.hunt = hunt}, seeds, NULL};
+  for (size_t i = 0; i < count; ++i) seeds[i].round = SEED_ROUND;
+  sc_allot_time(hunt->context, REFINING_TIME);
+  sc_parallel(hunt->context, count, 1, assess_fresh, &job);
+  sc_lap(hunt->context, SPINCUE_STAGE_REFINE);
+  return sc_ok(hunt->context);
 }
 
 /* Counts the round's chosen proposals and, given room, turns them into hypotheses. */
@@ -104,8 +121,8 @@ static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
       const sc_hypothesis* found = &job->findings->hypotheses[i];
       if (!job->findings->accepted[i] || found->round + 1 < job->poll->round) continue;
       const bool challenged = found->target == target && found->round == job->poll->round &&
-                              found->score < CERTAIN_SCORE;
-      if (!challenged && found->score < SURE_SCORE) continue;
+                              found->score < SC_CERTAIN_SCORE;
+      if (!challenged && found->score < SC_SURE_SCORE) continue;
       verdict given = {job->poll->ballots[target].priority,
                        challenged ? job->poll->bar + SC_FULL_CLAIM : -INFINITY};
       sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model,
@@ -115,12 +132,45 @@ static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-bool sc_search(const sc_hunt* hunt, float bar, float min_score, sc_findings* findings) {
+typedef struct scope_job {
+  const sc_poll* poll;
+  const sc_scope* scope;
+} scope_job;
+
+static void spend_out_of_scope(void* data, size_t target, size_t begin, size_t end) {
+  const scope_job* job = data;
+  const sc_ballot* ballot = &job->poll->ballots[target];
+  const sc_vectors samples = job->poll->hunt->targets[target].layer->tiles.points.at;
+  for (size_t i = begin; i < end; ++i) {
+    ballot->spent[i] = ballot->priority[i] > -INFINITY &&
+                       !sc_scope_votes_from(job->scope, target, sc_get(samples, i), i);
+  }
+}
+
+/* Takes out of the search what the seeds explain, and what is out of scope. */
+static bool narrow_search(sc_poll* poll, const sc_search_plan* plan, sc_findings* findings) {
+  const sc_hunt* hunt = poll->hunt;
+  round_job seeded = {poll, NULL, findings};
+  poll->round = SEED_ROUND + 1;
+  if (plan->seed_count > 0 &&
+      !(add_findings(hunt->context, plan->seeds, plan->seed_count, plan->min_score, findings) &&
+        sc_select(hunt, findings->hypotheses, findings->count, plan->min_score,
+                  spincue_verify_defaults().seed, findings->accepted) &&
+        sc_parallel(hunt->context, hunt->count, 1, steer_next_round, &seeded)))
+    return false;
+  scope_job job = {poll, plan->scope};
+  return sc_scope_is_whole(plan->scope) ||
+         sc_hunt_parallel(hunt, sc_target_samples, 4096, spend_out_of_scope, &job);
+}
+
+bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* findings) {
   spincue_context* context = hunt->context;
+  const float min_score = plan->min_score;
   *findings = (sc_findings){.best_scores = SC_ZEROS(&context->keep, float, hunt->count)};
   sc_poll poll;
-  if (!sc_poll_begin(hunt, bar, &poll)) return false;
-  for (int round = 0; round < SC_ROUNDS; ++round) {
+  if (!sc_poll_begin(hunt, plan->bar, &poll) || !narrow_search(&poll, plan, findings)) return false;
+  for (int round = 0; round < SC_ROUNDS && !findings->stopped_early; ++round) {
+    sc_allot_time(context, VOTING_TIME);
     if (!sc_progress(context, "searching", 0.5 + 0.5 * round / SC_ROUNDS) ||
         !sc_poll_round(&poll, round))
       return false;
@@ -128,9 +178,10 @@ bool sc_search(const sc_hunt* hunt, float bar, float min_score, sc_findings* fin
 
     const sc_mark mark = sc_arena_mark(&context->scratch);
     const size_t count = list_chosen(&poll, NULL);
-    round_job job = {&poll, SC_NEW(&context->scratch, sc_hypothesis, count), findings};
+    round_job job = {&poll, SC_ZEROS(&context->scratch, sc_hypothesis, count), findings};
     if (!sc_ok(context)) return false;
     list_chosen(&poll, job.fresh);
+    sc_allot_time(context, REFINING_TIME);
     if (!sc_parallel(context, count, 1, assess_fresh, &job) ||
         !add_findings(context, job.fresh, count, min_score, findings))
       return false;
@@ -141,6 +192,9 @@ bool sc_search(const sc_hunt* hunt, float bar, float min_score, sc_findings* fin
                    spincue_verify_defaults().seed, findings->accepted))
       return false;
     if (round + 1 < SC_ROUNDS) sc_parallel(context, hunt->count, 1, steer_next_round, &job);
+    findings->stopped_early =
+        context->timed_out ||
+        (plan->enough > 0 && sc_enough_to_pick(plan->scope, findings, round, plan->enough));
     sc_lap(context, SPINCUE_STAGE_VERIFY);
   }
   return sc_ok(context);

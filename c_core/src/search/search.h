@@ -2,17 +2,40 @@
 #ifndef SC_SEARCH_SEARCH_H
 #define SC_SEARCH_SEARCH_H
 
-#include "refine/hypothesis.h"
+#include "search/scope.h"
+
+/* An instance this sure takes its points out of the search. A doubtful one may yet be outdone. */
+#define SC_SURE_SCORE 0.9F
+/* One this sure is not even challenged. */
+#define SC_CERTAIN_SCORE 0.999F
 
 typedef struct sc_findings {
   size_t count;
   sc_hypothesis* hypotheses; /* every one that scored enough */
   uint8_t* accepted;
   float* best_scores; /* per target */
+  bool stopped_early;
 } sc_findings;
 
-/* `bar` is the cue's threshold, in log-odds. */
-bool sc_search(const sc_hunt* hunt, float bar, float min_score, sc_findings* findings);
+/* The hypotheses to report. */
+typedef struct sc_finds {
+  size_t count;
+  sc_hypothesis* hypotheses;
+} sc_finds;
+
+typedef struct sc_search_plan {
+  float bar; /* the cue's threshold, in log-odds */
+  float min_score;
+  const sc_scope* scope;
+  const sc_hypothesis* seeds; /* assessed already; they count as found and challenged */
+  size_t seed_count;
+  size_t enough; /* parts that are free to pick; 0: the search does not stop early */
+} sc_search_plan;
+
+bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* findings);
+
+/* Refines and scores poses that come from outside the search. */
+bool sc_assess_seeds(const sc_hunt* hunt, sc_hypothesis* seeds, size_t count);
 
 /* Called with a batch of the indices of points that lie on a hypothesis. */
 typedef void (*sc_claim)(void* job, const uint32_t* points, size_t count);

@@ -32,17 +32,6 @@ static void assess_as_given(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static bool is_rigid(const double* pose) {
-  bool rigid = isfinite(pose[3] + pose[7] + pose[11]);
-  for (size_t k = 0; k < 9; ++k) {
-    rigid &= fabs(sc_inner(pose + 4 * (k / 3), pose + 4 * (k % 3), 3) - (k % 4 == 0)) < 1e-2;
-  }
-  return rigid && pose[0] * (pose[5] * pose[10] - pose[6] * pose[9]) -
-                          pose[1] * (pose[4] * pose[10] - pose[6] * pose[8]) +
-                          pose[2] * (pose[4] * pose[9] - pose[5] * pose[8]) >
-                      0;
-}
-
 static bool verify(spincue_context* context, const spincue_model* const* models, size_t model_count,
                    const spincue_cloud* scene, spincue_verify_options options,
                    spincue_instance* instances, size_t count, uint8_t* accepted) {
@@ -51,24 +40,23 @@ static bool verify(spincue_context* context, const spincue_model* const* models,
   verify_job job = {&hunt, SC_NEW(&context->keep, sc_hypothesis, count)};
   if (!sc_progress(context, "verifying", 0.5)) return false;
   for (size_t i = 0; i < count; ++i) {
-    if (instances[i].model >= model_count || !is_rigid(instances[i].scene_from_model)) {
-      return sc_fail(context, SPINCUE_INVALID_ARGUMENT,
-                     "hypothesis %zu needs a model's index and a rigid pose", i);
-    }
     job.hypotheses[i].target = instances[i].model;
     job.hypotheses[i].scene_from_model = sc_local_pose(&hunt, &instances[i]);
   }
   if (!sc_parallel(context, count, 1, assess_as_given, &job)) return false;
-  for (size_t i = 0; i < count; ++i) instances[i].score = job.hypotheses[i].score;
+  for (size_t i = 0; i < count; ++i) {
+    const sc_hypothesis* scored = &job.hypotheses[i];
+    instances[i].score = scored->score;
+    if (scored->score == 0) continue;
+    memcpy(instances[i].scene_from_model,
+           sc_instance_of(&hunt, scored->target, &scored->scene_from_model, 0).scene_from_model,
+           sizeof instances[i].scene_from_model);
+  }
   return sc_select(&hunt, job.hypotheses, count, options.min_score, options.seed, accepted);
 }
 
 static bool check_arguments(spincue_context* context, const spincue_verify_options* options,
                             const void* hypotheses, size_t count, const uint8_t* accepted) {
-  if (count > SPINCUE_MAX_HYPOTHESES) {
-    return sc_fail(context, SPINCUE_TOO_LARGE, "%zu hypotheses were given; the limit is %u", count,
-                   SPINCUE_MAX_HYPOTHESES);
-  }
   if (count > 0 && (!hypotheses || !accepted))
     return sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the hypotheses or their verdicts are null");
   return sc_check_share(context, options->min_score, "least score");
@@ -80,7 +68,8 @@ spincue_status spincue_verify_poses(spincue_context* context, const spincue_mode
                                     spincue_instance* hypotheses, size_t count, uint8_t* accepted) {
   if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
   const spincue_verify_options chosen = options ? *options : spincue_verify_defaults();
-  if (check_arguments(context, &chosen, hypotheses, count, accepted)) {
+  if (sc_check_instances(context, hypotheses, count, model_count) &&
+      check_arguments(context, &chosen, hypotheses, count, accepted)) {
     verify(context, models, model_count, scene, chosen, hypotheses, count, accepted);
   }
   return sc_end(context);
@@ -103,6 +92,13 @@ static const spincue_model* sketch_model(spincue_context* context, const spincue
   }
   if (sc_forgive(context, SPINCUE_BAD_GEOMETRY)) sc_arena_release(&context->scratch, mark);
   return NULL;
+}
+
+static void note_correction(const spincue_verify_options* options, size_t index,
+                            const spincue_instance* placed) {
+  if (!options->corrections) return;
+  memcpy(options->corrections + 16 * index, placed->scene_from_model,
+         sizeof placed->scene_from_model);
 }
 
 spincue_status spincue_verify_clouds(spincue_context* context, const spincue_cloud* scene,
@@ -130,6 +126,7 @@ spincue_status spincue_verify_clouds(spincue_context* context, const spincue_clo
     models[usable] = sketch_model(context, &hypotheses[i], scene);
     instances[usable] = (spincue_instance){
         .model = usable, .scene_from_model = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+    note_correction(&chosen, i, &instances[usable]);
     given[usable] = i;
     usable += models[usable] != NULL;
   }
@@ -137,6 +134,7 @@ spincue_status spincue_verify_clouds(spincue_context* context, const spincue_clo
     for (size_t k = 0; k < usable; ++k) {
       accepted[given[k]] = verdicts[k];
       if (scores) scores[given[k]] = instances[k].score;
+      note_correction(&chosen, given[k], &instances[k]);
     }
   }
   return sc_end(context);

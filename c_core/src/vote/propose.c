@@ -152,6 +152,7 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
   for (size_t tile = begin; tile < end; ++tile) {
     sc_proposal* best = ballot->proposals[tile] + (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
     memset(best, 0, SC_PROPOSALS_PER_ROUND * sizeof *best);
+    if (sc_out_of_time(poll->hunt->context)) continue;
     uint64_t random = tile * SC_ROUNDS + (uint64_t)poll->round;
     uint32_t samples[MOST_TILE_SAMPLES];
     float order[MOST_TILE_SAMPLES];

@@ -115,6 +115,14 @@ static spincue_status verify_poses(const world* w, spincue_context* context,
                               accepted);
 }
 
+static spincue_status refine(const world* w, spincue_context* context, const spincue_cloud* cloud) {
+  spincue_instance rough[] = {{.model = LUMP}, {.model = STEPS}};
+  for (size_t i = 0; i < 2; ++i)
+    memcpy(rough[i].scene_from_model, &w->bodies[0].scene_from_model, sizeof(pose));
+  spincue_find_result result;
+  return spincue_refine(context, w->models, MODEL_COUNT, cloud, NULL, rough, 2, NULL, &result);
+}
+
 static spincue_status verify_clouds(const world* w, spincue_context* context,
                                     const spincue_cloud* cloud) {
   mesh placed = {0};
@@ -171,7 +179,7 @@ const call CALLS[] = {
     CALL(find_without_cue, true), CALL(describe, true),
     CALL(verify_poses, true),     CALL(verify_clouds, true),
     CALL(keypoints, true),        CALL(spin_images_and_words, true),
-    CALL(sparse_pca, false),
+    CALL(sparse_pca, false),      CALL(refine, true),
 };
 const size_t CALL_COUNT = COUNT_OF(CALLS);
 

@@ -1,0 +1,27 @@
+#include "search/pick.h"
+
+/* A part that nothing lies on still measures a little under 1, from the pixels along its edges. */
+static const float FREE_VISIBLE = 0.95F;
+/* What lying on top of the scan is worth at most: as much as a twentieth more in view. */
+static const float HEIGHT_WORTH = 0.05F;
+
+bool sc_enough_to_pick(const sc_scope* scope, const sc_findings* findings, int round,
+                       size_t count) {
+  size_t ready = 0;
+  for (size_t i = 0; i < findings->count; ++i) {
+    const sc_hypothesis* found = &findings->hypotheses[i];
+    const float least = found->round < round ? SC_SURE_SCORE : SC_CERTAIN_SCORE;
+    ready += findings->accepted[i] && found->score >= least && found->visible >= FREE_VISIBLE &&
+             sc_scope_wants(scope, found);
+  }
+  return ready >= count;
+}
+
+float sc_pickability(const sc_hunt* hunt, const sc_hypothesis* found) {
+  const sc_scene* scene = &hunt->scene;
+  const sc_pose* pose = &found->scene_from_model;
+  /* The local origin is amid the scan, so this is the sensor's direction from there. */
+  const sc_v3 up = v3_unit(sc_frame_local(&scene->frame, scene->report.viewpoint));
+  const float height = scene->has_viewpoint ? v3_dot(pose->shift, up) / pose->scale : 0;
+  return found->score * found->visible + HEIGHT_WORTH * sc_logistic(height);
+}

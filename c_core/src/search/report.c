@@ -1,0 +1,78 @@
+#include "search/report.h"
+
+#include "search/instance.h"
+
+typedef struct label_job {
+  const sc_level* level;
+  uint32_t* voxel_labels;
+  uint32_t label;
+  uint32_t* labels;
+} label_job;
+
+static void label_voxels(void* data, const uint32_t* voxels, size_t count) {
+  const label_job* job = data;
+  for (size_t i = 0; i < count; ++i) job->voxel_labels[voxels[i]] = job->label;
+}
+
+static void label_points(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const label_job* job = data;
+  for (size_t i = begin; i < end; ++i) {
+    const uint32_t voxel = sc_voxel_of(&job->level->bins, &job->level->voxels, i);
+    job->labels[i] = voxel == SC_NONE ? 0 : job->voxel_labels[voxel];
+  }
+}
+
+/* Where two finds share a point, the earlier one gets it. */
+static void label_scene(const sc_hunt* hunt, const sc_finds* finds, size_t points,
+                        uint32_t* labels) {
+  const sc_level* level = &hunt->scene.layers[0].level;
+  label_job job = {level, SC_ZEROS(&hunt->context->scratch, uint32_t, level->voxels.count), 0,
+                   NULL};
+  job.labels = labels;
+  if (!sc_ok(hunt->context)) return;
+  for (job.label = (uint32_t)finds->count; job.label > 0; --job.label) {
+    const sc_hypothesis* found = &finds->hypotheses[job.label - 1];
+    if (found->score == 0) continue;
+    sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model, found->tolerance,
+                    &level->bins.grid, level->voxels.start, level->voxels.at, label_voxels, &job);
+  }
+  sc_parallel(hunt->context, points, 16384, label_points, &job);
+}
+
+bool sc_report(const sc_scope* scope, const sc_finds* finds, const float* best_scores,
+               size_t points, uint32_t* labels, spincue_find_result* result) {
+  const sc_hunt* hunt = scope->hunt;
+  spincue_context* context = hunt->context;
+  spincue_instance* instances = SC_NEW(&context->results, spincue_instance, finds->count);
+  float* kept_scores = SC_NEW(&context->results, float, hunt->count);
+  if (!sc_ok(context)) return false;
+  memcpy(kept_scores, best_scores, hunt->count * sizeof *kept_scores);
+  for (size_t i = 0; i < finds->count; ++i) {
+    const sc_hypothesis* found = &finds->hypotheses[i];
+    instances[i] = sc_instance_of(hunt, found->target, &found->scene_from_model, found->score);
+    instances[i].id = found->id;
+    sc_move_pose(&scope->base_from_scene, instances[i].scene_from_model);
+  }
+  if (labels) label_scene(hunt, finds, points, labels);
+  sc_lap(context, SPINCUE_STAGE_VERIFY);
+  *result = (spincue_find_result){.instances = instances,
+                                  .instance_count = finds->count,
+                                  .best_scores = kept_scores,
+                                  .scene = sc_scene_report(context, &hunt->scene),
+                                  .timed_out = context->timed_out};
+  return sc_ok(context);
+}
+
+bool sc_begin_finding(spincue_context* context, spincue_find_result* result) {
+  if (result) *result = (spincue_find_result){0};
+  if (!sc_begin(context)) return false;
+  if (!result) sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the result is null");
+  return true;
+}
+
+spincue_status sc_end_finding(spincue_context* context, spincue_find_result* result) {
+  const spincue_status status = sc_end(context);
+  if (status != SPINCUE_OK && result) *result = (spincue_find_result){0};
+  return status;
+}

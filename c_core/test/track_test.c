@@ -1,0 +1,113 @@
+/* Following parts from scan to scan. */
+#include <string.h>
+
+#include "support/world.h"
+
+static spincue_find_options tracking(void) {
+  spincue_find_options options = spincue_find_defaults();
+  assert_int_equal(spincue_tracker_create(&options.tracker), SPINCUE_OK);
+  return options;
+}
+
+/* Scans the bodies, which are all parts, and gives the id of each. */
+static void find_ids(const world* w, const spincue_find_options* options, const body* bodies,
+                     size_t count, uint64_t* ids) {
+  scan scene = scan_table(bodies, count, 240, 0.2);
+  const spincue_cloud cloud = view_of(&scene);
+  spincue_find_result result;
+  assert_ok(w->context,
+            spincue_find(w->context, w->models, MODEL_COUNT, &cloud, options, NULL, &result));
+  assert_int_equal(result.instance_count, count);
+  for (size_t i = 0; i < count; ++i) {
+    const size_t match = match_of(&result, bodies[i], (size_t)(bodies[i].shape - w->shapes));
+    assert_int_not_equal(match, SIZE_MAX);
+    ids[i] = result.instances[match].id;
+  }
+  free_scan(&scene);
+}
+
+static void parts_keep_their_ids_as_they_start_move_and_stop(void** state) {
+  const world* w = *state;
+  const spincue_find_options options = tracking();
+  const double places[] = {-70, -70, -68, -60, -30, 0, 30, 30, 30};
+  uint64_t first[2];
+  for (size_t frame = 0; frame < COUNT_OF(places); ++frame) {
+    const body bodies[] = {
+        on_table(&w->shapes[LUMP], places[frame], 90, 10, 40 + 4 * (double)frame),
+        on_table(&w->shapes[LUMP], -places[frame], -70, -25, 200)};
+    uint64_t ids[2];
+    find_ids(w, &options, bodies, 2, ids);
+    if (frame == 0) memcpy(first, ids, sizeof first);
+    assert_memory_equal(ids, first, sizeof first);
+  }
+  assert_int_equal(first[0] * first[1], 2);
+  spincue_tracker_destroy(options.tracker);
+}
+
+static void a_new_part_is_noticed_at_once_and_no_id_is_used_again(void** state) {
+  const world* w = *state;
+  const spincue_find_options options = tracking();
+  uint64_t ids[PART_COUNT];
+  for (size_t count = 0; count <= PART_COUNT; ++count) {
+    find_ids(w, &options, w->bodies, count, ids);
+    for (size_t i = 0; i < count; ++i) assert_int_equal(ids[i], i + 1);
+  }
+  /* The third is hidden for a scan, and is then replaced by one that lies another way. */
+  find_ids(w, &options, w->bodies, 2, ids);
+  find_ids(w, &options, w->bodies, 3, ids);
+  assert_int_equal(ids[2], 3);
+  find_ids(w, &options, w->bodies, 2, ids);
+  const body replaced[] = {w->bodies[0], w->bodies[1],
+                           on_table(&w->shapes[STEPS], 100, 100, 0, 30)};
+  find_ids(w, &options, replaced, 3, ids);
+  assert_int_equal(ids[2], 4);
+  spincue_tracker_destroy(options.tracker);
+}
+
+static void a_moving_sensor_leaves_ids_and_poses_in_the_base_alone(void** state) {
+  const world* w = *state;
+  spincue_find_options options = tracking();
+  for (int frame = 0; frame < 3; ++frame) {
+    body seen[PART_COUNT];
+    for (size_t i = 0; i < PART_COUNT; ++i) {
+      seen[i] = (body){w->bodies[i].shape,
+                       compose(table_turn(90 * frame), w->bodies[i].scene_from_model)};
+    }
+    memcpy(options.base_from_scene, table_turn(-90 * frame).m, sizeof(pose));
+    scan scene = scan_table(seen, PART_COUNT, 240, 0.2);
+    const spincue_cloud cloud = view_of(&scene);
+    spincue_find_result result;
+    assert_ok(w->context,
+              spincue_find(w->context, w->models, MODEL_COUNT, &cloud, &options, NULL, &result));
+    assert_parts(w, &result, no_motion());
+    for (size_t i = 0; i < PART_COUNT; ++i) assert_in_range(result.instances[i].id, 1, PART_COUNT);
+    free_scan(&scene);
+  }
+  spincue_tracker_destroy(options.tracker);
+}
+
+static void other_models_are_refused_and_the_tracks_are_kept(void** state) {
+  const world* w = *state;
+  const spincue_find_options options = tracking();
+  uint64_t before[PART_COUNT];
+  uint64_t after[PART_COUNT];
+  find_ids(w, &options, w->bodies, PART_COUNT, before);
+  const spincue_model* swapped[] = {w->models[STEPS], w->models[LUMP]};
+  for (size_t count = 1; count <= 2; ++count) {
+    spincue_find_result result;
+    assert_int_equal(spincue_find(w->context, swapped, count, &w->cloud, &options, NULL, &result),
+                     SPINCUE_INVALID_ARGUMENT);
+  }
+  find_ids(w, &options, w->bodies, PART_COUNT, after);
+  assert_memory_equal(after, before, sizeof before);
+  spincue_tracker_destroy(options.tracker);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(parts_keep_their_ids_as_they_start_move_and_stop),
+      cmocka_unit_test(a_new_part_is_noticed_at_once_and_no_id_is_used_again),
+      cmocka_unit_test(a_moving_sensor_leaves_ids_and_poses_in_the_base_alone),
+      cmocka_unit_test(other_models_are_refused_and_the_tracks_are_kept)};
+  return cmocka_run_group_tests(tests, make_world, free_world);
+}
