@@ -1,5 +1,29 @@
 #include "cue/target.h"
 
+#include "scene/edges.h"
+
+static bool find_edges(sc_hunt* hunt) {
+  spincue_context* context = hunt->context;
+  sc_pixels* smooth = SC_NEW(&context->keep, sc_pixels, 1);
+  sc_tiles* edges = SC_ZEROS(&context->keep, sc_tiles, hunt->scene.layer_count);
+  if (!sc_ok(context) || !sc_smooth_pixels(context, &hunt->scene.pixels, smooth)) return false;
+  hunt->smooth = smooth;
+  sc_contours contours = {0};
+  for (sc_target* target = hunt->targets; target < hunt->targets + hunt->count; ++target) {
+    if (target->model->creases.points.count == 0) continue;
+    if (!contours.start && !sc_trace_contours(context, smooth, &contours)) return false;
+    const sc_layer* layer = target->layer;
+    sc_tiles* own = &edges[layer - hunt->scene.layers];
+    if (!own->source &&
+        !sc_sample_contours(context, &contours, SC_EDGE_SPACING * layer->level.bins.grid.size,
+                            layer->tiles.grid.size, own))
+      return false;
+    target->edges = own;
+  }
+  sc_lap(context, SPINCUE_STAGE_GEOMETRY);
+  return true;
+}
+
 bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
                    const spincue_cloud* cloud, sc_scene_plan plan, sc_hunt* hunt) {
   if (!sc_check_models(context, models, count) || !sc_cloud_check(context, cloud, "scene"))
@@ -16,9 +40,9 @@ bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models,
   for (size_t i = 0; i < count; ++i) {
     hunt->targets[i] =
         (sc_target){models[i], &hunt->scene.layers[hunt->scene.layer_of[i]],
-                    (float)fmin(sizes[i].size / hunt->scene.frame.unit, 1e8), NULL, false};
+                    (float)fmin(sizes[i].size / hunt->scene.frame.unit, 1e8), .odds = NULL};
   }
-  return true;
+  return plan.coarse || hunt->scene.pixels.width == 0 || find_edges(hunt);
 }
 
 typedef struct joint_loop {

@@ -11,11 +11,20 @@ typedef struct sc_target {
   float diameter; /* in the scene's local unit */
   float* odds;    /* per cell of the layer: log-odds of lying on the model; null until cued */
   bool screened;  /* the odds are the Bayes classifier's, so its voters can be judged first */
+  const sc_tiles* edges; /* the scan's; null if it has no pixels, or the model no creases */
 } sc_target;
 
 /* In square diameters. A surface at a random slant has 1.4 samples to each square spacing. */
 static inline float sc_sample_area(const sc_target* target) {
   return sc_square(target->layer->level.bins.grid.size / (2 * target->diameter)) / 1.4F;
+}
+
+/* In cells of a layer: how far apart its edges are sampled. */
+#define SC_EDGE_SPACING 0.4F
+
+/* In sizes: the length that each of the target's edges stands for. */
+static inline float sc_edge_length(const sc_target* target) {
+  return SC_EDGE_SPACING * target->layer->level.bins.grid.size / target->diameter;
 }
 
 /* A tiled sample's deviation from its tangent plane, in diameters. */
@@ -26,6 +35,7 @@ static inline float sc_sample_roughness(const sc_target* target, size_t sample) 
 typedef struct sc_hunt {
   spincue_context* context;
   sc_scene scene;
+  const sc_pixels* smooth; /* the scan's pixels with less noise; null if it has none */
   size_t count;
   sc_target* targets;
 } sc_hunt;

@@ -4,7 +4,7 @@
 #define SC_MODEL_ALIGN_H
 
 #include "base/dispatch.h"
-#include "model/nearest.h"
+#include "model/creases.h"
 
 /* Lengths are in diameters. */
 typedef struct sc_align_plan {
@@ -21,11 +21,24 @@ typedef struct sc_alignment {
   float rms;
   sc_v3 mean_normal; /* the model's: of unit length on a plane, shorter on a fuller shape */
   float firmness; /* the root of the step's determinant, per point: near 0 if the match can slide */
+  float edge_support; /* as `support`, of the edges */
 } sc_alignment;
 
 SC_DECLARE_KERNEL(sc_alignment, sc_align,
                   (const sc_nearest* nearest, const sc_points* points, sc_align_plan plan,
                    sc_pose* model_from_scene));
+
+/* Edges of the scan, to be aligned with a model's creases. */
+typedef struct sc_edge_set {
+  const sc_creases* creases;
+  sc_points points; /* with the tangent in the place of a normal */
+  sc_v3 towards;    /* the unit vector to the sensor */
+} sc_edge_set;
+
+/* `edges` may be null. */
+SC_DECLARE_KERNEL(sc_alignment, sc_align_with_edges,
+                  (const sc_nearest* nearest, const sc_points* points, const sc_edge_set* edges,
+                   sc_align_plan plan, sc_pose* model_from_scene));
 
 /* Copies the points that are within the table's reach, so that later steps skip the rest. `to` may
  * be `from`. */

@@ -1,12 +1,18 @@
 #include "base/wide_least_squares.h"
 #include "model/align.h"
-#include "model/wide_nearest.h"
+#include "model/wide_creases.h"
 
 /* A point's weight fades out as its normal turns from the surface's to this cosine. */
 static const float LEAST_AGREEMENT = 0.45F;
 static const float FULL_AGREEMENT = 0.8F;
 /* Holds back the directions that the points leave free, as along a plane. */
 static const float DAMPING = 2e-4F;
+
+/* Edges are few, and must outweigh the sideways pull of a neighbour that lies in the same plane. */
+static const float EDGE_WEIGHT = 3;
+/* An edge's weight fades out as it turns from the crease to this cosine. */
+static const float LEAST_EDGE_AGREEMENT = 0.65F;
+static const float FULL_EDGE_AGREEMENT = 0.9F;
 
 enum { BATCH = 128 / SC_LANES };
 
@@ -71,9 +77,38 @@ SC_INLINE void accumulate(const batch* run, totals* sums) {
   }
 }
 
+/* Returns the edges' support. `misfit` gets their share of the weighted squared residuals. */
+static float add_edges(const sc_nearest* nearest, const sc_pose* pose, const sc_edge_set* edges,
+                       float reach, sc_wide_system* system, float* misfit) {
+  const sc_v3 towards = m3_apply(pose->rotation, edges->towards);
+  const float falloff = 1 / sc_square(reach + 0.5F * SC_CREASE_SPACING);
+  sc_wf support = {0}, squares = {0};
+  for (size_t i = 0; i < edges->points.count; i += SC_LANES) {
+    const sc_wi live = wi_before(i, edges->points.count);
+    const sc_w3 point =
+        w3_select(live, w3_move(pose, w3_get(edges->points.at, i)), w3_all(0, 0, 0));
+    const sc_crease_match match =
+        crease_match(nearest, edges->creases, point,
+                     w3_turn(&pose->rotation, w3_get(edges->points.normal, i)), towards);
+    const sc_wf nearness = wf_max(1 - match.distance2 * falloff, wf_all(0));
+    const sc_wf along = wf_clamp((match.agreement - LEAST_EDGE_AGREEMENT) *
+                                     (1 / (FULL_EDGE_AGREEMENT - LEAST_EDGE_AGREEMENT)),
+                                 0, 1);
+    const sc_wf weight = wf_where(live, nearness * nearness * along);
+    const sc_w3 lever = w3_cross(point, match.out);
+    const sc_wf terms[SC_TERMS] = {lever.x,     lever.y,     lever.z,      match.out.x,
+                                   match.out.y, match.out.z, -match.beyond};
+    system_add(system, terms, EDGE_WEIGHT * weight);
+    support += weight;
+    squares += weight * match.beyond * match.beyond;
+  }
+  *misfit = EDGE_WEIGHT * wf_sum(squares);
+  return wf_sum(support);
+}
+
 /* One step at the plan's first reach. Returns how far it moved the points. */
-static float step(const sc_nearest* nearest, const sc_points* points, sc_align_plan plan,
-                  sc_pose* model_from_scene, sc_alignment* result) {
+static float step(const sc_nearest* nearest, const sc_points* points, const sc_edge_set* edges,
+                  sc_align_plan plan, sc_pose* model_from_scene, sc_alignment* result) {
   const sc_pose pose = *model_from_scene;
   totals sums = {0};
   for (size_t first = 0; first < points->count; first += (size_t)BATCH * SC_LANES) {
@@ -83,6 +118,10 @@ static float step(const sc_nearest* nearest, const sc_points* points, sc_align_p
     accumulate(&run, &sums);
   }
 
+  float edge_misfit = 0;
+  const float edge_support =
+      edges ? add_edges(nearest, &pose, edges, plan.first_reach, &sums.system, &edge_misfit) : 0;
+
   const float total = wf_sum(sums.support);
   const float share = 1 / sc_max(total, 1e-6F);
   const sc_v3 mean_normal = v3_scale(w3_total(sums.normal), share);
@@ -90,14 +129,17 @@ static float step(const sc_nearest* nearest, const sc_points* points, sc_align_p
   const float damping[SC_UNKNOWNS] = {turning,     turning,     turning,
                                       8 * turning, 8 * turning, 8 * turning};
   const sc_solution solution = system_solve(&sums.system, damping);
-  *result = (sc_alignment){total, wf_sum(sums.closeness) / sc_max(wf_sum(sums.near), 1),
-                           sqrtf(solution.before * share), mean_normal,
-                           share * share * share / solution.looseness};
+  *result = (sc_alignment){total,
+                           wf_sum(sums.closeness) / sc_max(wf_sum(sums.near), 1),
+                           sqrtf(sc_max(solution.before - edge_misfit, 0) * share),
+                           mean_normal,
+                           share * share * share / solution.looseness,
+                           edge_support};
   if (!(total > 3)) return 0;
   const float* x = solution.x;
   const sc_v3 turn = {x[0], x[1], x[2]};
   const sc_v3 shift = {x[3], x[4], x[5]};
-  const float moved = 0.4F * v3_length(turn) + v3_length(shift);
+  const float moved = 0.8F * nearest->radius * v3_length(turn) + v3_length(shift);
   if (!(moved < 1)) return 0;
   const sc_m3 rotation = m3_from_quaternion(2, turn);
   model_from_scene->rotation = m3_multiply(rotation, pose.rotation);
@@ -105,18 +147,24 @@ static float step(const sc_nearest* nearest, const sc_points* points, sc_align_p
   return moved;
 }
 
-sc_alignment SC_KERNEL(sc_align)(const sc_nearest* nearest, const sc_points* points,
-                                 sc_align_plan plan, sc_pose* model_from_scene) {
+sc_alignment SC_KERNEL(sc_align_with_edges)(const sc_nearest* nearest, const sc_points* points,
+                                            const sc_edge_set* edges, sc_align_plan plan,
+                                            sc_pose* model_from_scene) {
   sc_alignment result = {0};
   /* The reach shrinks over the first two thirds of the steps. */
   const int shrinking = 2 * plan.steps / 3;
   const float factor = powf(plan.last_reach / plan.first_reach, 1 / sc_max((float)shrinking, 1));
   for (int done = 0; done < plan.steps; ++done) {
-    const float moved = step(nearest, points, plan, model_from_scene, &result);
+    const float moved = step(nearest, points, edges, plan, model_from_scene, &result);
     if (result.support <= 3 || (done >= shrinking && moved < 0.02F * plan.last_reach)) break;
     if (done < shrinking) plan.first_reach *= factor;
   }
   return result;
+}
+
+sc_alignment SC_KERNEL(sc_align)(const sc_nearest* nearest, const sc_points* points,
+                                 sc_align_plan plan, sc_pose* model_from_scene) {
+  return SC_KERNEL(sc_align_with_edges)(nearest, points, NULL, plan, model_from_scene);
 }
 
 size_t SC_KERNEL(sc_points_on_model)(const sc_nearest* nearest, const sc_pose* model_from_scene,

@@ -11,7 +11,7 @@ static const char MAGIC[8] = {'S', 'P', 'I', 'N', 'C', 'U', 'E', 0x1A};
 enum {
   FORMAT_VERSION = 2,
   /* Raise this with any change to what sc_model_build makes, or to how it is read. */
-  RECIPE = 3
+  RECIPE = 4
 };
 
 typedef struct header {
@@ -72,6 +72,17 @@ static void transfer_surface(stream* file, sc_surface* surface) {
   surface->views = transfer_array(file, surface->views, surface->points.count, sizeof(uint64_t));
 }
 
+static void transfer_creases(stream* file, const sc_nearest* nearest, sc_creases* creases) {
+  transfer_count(file, &creases->points.count);
+  const size_t count = creases->points.count;
+  transfer_points(file, &creases->points);
+  transfer_vectors(file, &creases->outward, count);
+  for (int face = 0; face < 2; ++face)
+    creases->views[face] = transfer_array(file, creases->views[face], count, sizeof(uint64_t));
+  creases->nearest = transfer_array(file, creases->nearest,
+                                    count ? sc_nearest_cell_count(nearest) : 0, sizeof(uint16_t));
+}
+
 static void transfer_mesh(stream* file, sc_mesh* mesh) {
   transfer_count(file, &mesh->vertex_count);
   transfer_count(file, &mesh->triangle_count);
@@ -102,7 +113,7 @@ static void transfer_cache(stream* file, spincue_model* model, sc_pairs* pairs) 
   transfer(file, counts, sizeof counts);
   pairs->anchor_count = counts[0];
   pairs->entry_count = counts[1];
-  pairs->normals = transfer_array(file, pairs->normals, pairs->anchor_count, sizeof(sc_v3));
+  pairs->anchors = transfer_array(file, pairs->anchors, pairs->anchor_count, sizeof(sc_anchor));
   pairs->start = transfer_array(file, pairs->start, SC_PAIR_CELLS + 1, sizeof(uint32_t));
   pairs->entries = transfer_array(file, pairs->entries, pairs->entry_count, sizeof(uint16_t));
   transfer(file, model->nearest.cells, sc_nearest_cell_count(&model->nearest) * sizeof(uint32_t));
@@ -121,6 +132,8 @@ static size_t write_model(const spincue_model* model, char* bytes) {
   transfer(&file, &surface.diameter, sizeof surface.diameter);
   transfer_mesh(&file, &mesh);
   const size_t cache_start = file.at;
+  sc_creases creases = model->creases;
+  transfer_creases(&file, &model->nearest, &creases);
   transfer_cache(&file, (spincue_model*)model, &pairs);
   spincue_model copy = *model;
   transfer_detail(&file, &copy);
@@ -172,7 +185,7 @@ static bool cache_is_sound(const spincue_model* model) {
     return false;
   }
   unsigned faults = pairs->start[0] != 0 || pairs->start[SC_PAIR_CELLS] != pairs->entry_count;
-  for (size_t i = 0; i < pairs->anchor_count; ++i) faults |= !is_unit(pairs->normals[i]);
+  for (size_t i = 0; i < pairs->anchor_count; ++i) faults |= !is_unit(pairs->anchors[i].normal);
   for (size_t i = 0; i < SC_PAIR_CELLS; ++i)
     faults |= pairs->start[i + 1] - pairs->start[i] > SC_MOST_CELL_ENTRIES;
   uint16_t highest = 0;
@@ -184,6 +197,9 @@ static bool cache_is_sound(const spincue_model* model) {
     faults |= (((cell + 1) & 0xFFFF) > (uint32_t)points) |
               ((((cell >> 16) + 1) & 0xFFFF) > (uint32_t)points);
   }
+  const sc_creases* creases = &model->creases;
+  for (size_t i = 0; i < cells && creases->points.count > 0; ++i)
+    faults |= (uint16_t)(creases->nearest[i] + 1) > creases->points.count;
   return !faults && highest >> 6 < pairs->anchor_count;
 }
 
@@ -262,10 +278,13 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
   if (head.recipe != RECIPE || head.cache_bytes == 0) return rebuild(context, model);
 
   sc_nearest_lay_out(&model->memory, &model->surface, &model->nearest);
+  transfer_creases(&file, &model->nearest, &model->creases);
   transfer_cache(&file, model, &model->pairs);
   transfer_detail(&file, model);
   if (file.failed || file.at != size || !cache_is_sound(model) || !detail_is_sound(model))
     return damaged(context, model, "cache");
+  model->long_axis = sc_find_long_axis(&model->surface);
+  sc_list_turns(&model->surface, &model->symmetries, &model->turns);
   return sc_arena_ok(context, &model->memory);
 }
 

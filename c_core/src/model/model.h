@@ -3,6 +3,7 @@
 #define SC_MODEL_MODEL_H
 
 #include "model/classifier.h"
+#include "model/long_axis.h"
 #include "model/mesh.h"
 #include "model/nearest.h"
 #include "model/pairs.h"
@@ -18,6 +19,9 @@ struct spincue_model {
 
   /* Derived from the surface alone. */
   sc_nearest nearest;
+  sc_long_axis long_axis;
+  sc_creases creases;
+  sc_turns turns;
   sc_pairs pairs;
   sc_classifier classifier;
   sc_symmetries symmetries;

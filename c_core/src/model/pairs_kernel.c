@@ -9,7 +9,14 @@ static const float TILT_STEPS = 2.4F;
 /* A second peak is tried if it has this share of the first one's votes. */
 static const float SECOND_PEAK = 0.85F;
 
-enum { TURNS = 32, BATCH = 2048, SHORTS = 2 * SC_LANES, BYTES = 4 * SC_LANES, LEAST_VOTES = 4 };
+enum {
+  TURNS = 32,
+  BATCH = 2048,
+  SHORTS = 2 * SC_LANES,
+  BYTES = 4 * SC_LANES,
+  LEAST_VOTES = 4,
+  MOST_CODES = SC_MOST_PARTNERS + SC_MOST_EDGE_PARTNERS
+};
 
 /* atan2 in 64ths of a turn, good to a fiftieth of one. */
 SC_INLINE sc_wi azimuth(sc_wf x, sc_wf y) {
@@ -27,7 +34,8 @@ SC_INLINE sc_wi centred_bin(sc_wf value, int bins) {
   return wi_from(wf_clamp(value + (float)bins / 2, 0, (float)(bins - 1)));
 }
 
-void SC_KERNEL(sc_pair_codes)(sc_reference reference, const sc_points* partners, uint32_t* codes) {
+void SC_KERNEL(sc_pair_codes)(sc_reference reference, const sc_points* partners, bool on_edges,
+                              uint32_t* codes) {
   const sc_m3 basis = m3_about(reference.normal);
   const float shortest = SHORTEST_PAIR * reference.diameter;
   const float steps = SC_PAIR_DISTANCES / ((SC_PAIR_REACH - SHORTEST_PAIR) * reference.diameter);
@@ -44,7 +52,8 @@ void SC_KERNEL(sc_pair_codes)(sc_reference reference, const sc_points* partners,
            centred_bin(ELEVATION_STEPS * d.z / distance, SC_PAIR_ELEVATIONS);
     cell = cell * SC_PAIR_TILTS + centred_bin((n.x * d.x + n.y * d.y) * tilt, SC_PAIR_TILTS);
     cell = cell * SC_PAIR_TILTS + centred_bin((n.y * d.x - n.x * d.y) * tilt, SC_PAIR_TILTS);
-    cell = wi_select((step >= 0) & (step < SC_PAIR_DISTANCES), cell, wi_all(SC_PAIR_CELLS));
+    cell = wi_select((step >= 0) & (step < SC_PAIR_DISTANCES),
+                     cell + (on_edges ? SC_FIRST_EDGE_CELL : 0), wi_all(SC_PAIR_CELLS));
     wi_store(codes + i, cell << 6 | azimuth(d.x, d.y));
   }
 }
@@ -57,8 +66,8 @@ SC_INLINE void count_votes(const uint16_t* votes, size_t count, uint8_t* tally) 
 /* Cells are short and uneven. Whole vectors of them are copied into one list, and only that is
  * counted, so that the counting loop has no branch to mispredict. */
 static void cast_votes(const sc_pairs* pairs, const uint32_t* codes, size_t count, uint8_t* tally) {
-  sc_range cells[SC_MOST_PARTNERS] = {{0}};
-  uint16_t azimuths[SC_MOST_PARTNERS] = {0};
+  sc_range cells[MOST_CODES] = {{0}};
+  uint16_t azimuths[MOST_CODES] = {0};
   size_t used = 0;
   for (size_t i = 0; i < count; ++i) {
     const uint32_t cell = codes[i] >> 6;
@@ -96,27 +105,29 @@ SC_INLINE sc_wu8 paired_turns(const uint8_t* tally, size_t at) {
   return wu8_add_saturating(own, next);
 }
 
-static sc_pose pose_of(const sc_pairs* pairs, const sc_surface* surface, sc_reference reference,
-                       const uint8_t* tally, size_t bin) {
+static sc_pose pose_of(const sc_pairs* pairs, sc_reference reference, const uint8_t* tally,
+                       size_t bin) {
   const size_t anchor = bin / TURNS;
   const float own = tally[bin];
   const float next = tally[anchor * TURNS + (bin + 1) % TURNS];
   const float turn = (float)(bin % TURNS) + 0.25F + next / (own + next);
   const sc_m3 spin = m3_turn((sc_v3){0, 0, 1}, -turn * (2 * SC_PI / TURNS));
   const sc_m3 rotation = m3_multiply(m3_transpose(m3_about(reference.normal)),
-                                     m3_multiply(spin, m3_about(pairs->normals[anchor])));
-  const sc_v3 arm = m3_apply(rotation, sc_get(surface->points.at, anchor));
+                                     m3_multiply(spin, m3_about(pairs->anchors[anchor].normal)));
+  const sc_v3 arm = m3_apply(rotation, pairs->anchors[anchor].at);
   return (sc_pose){rotation, v3_along(reference.at, arm, -reference.diameter), reference.diameter};
 }
 
-size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_surface* surface, sc_reference reference,
-                          const sc_points* partners, sc_peak peaks[SC_PEAKS]) {
-  uint32_t codes[SC_MOST_PARTNERS + SC_MAX_LANES];
-  SC_KERNEL(sc_pair_codes)(reference, partners, codes);
+size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_turns* turns, sc_reference reference,
+                          const sc_points* partners, const sc_points* edges,
+                          sc_peak peaks[SC_PEAKS]) {
+  uint32_t codes[MOST_CODES + SC_MAX_LANES];
+  SC_KERNEL(sc_pair_codes)(reference, partners, false, codes);
+  SC_KERNEL(sc_pair_codes)(reference, edges, true, codes + partners->count);
   _Alignas(64) uint8_t padded[(SC_MOST_ANCHORS + 6) * TURNS];
   const size_t bins = pairs->anchor_count * TURNS;
   uint8_t* tally = (uint8_t*)memset(padded, 0, bins + 6 * TURNS) + 2 * TURNS;
-  cast_votes(pairs, codes, partners->count, tally);
+  cast_votes(pairs, codes, partners->count + edges->count, tally);
 
   sc_wu8 most = {0};
   for (size_t at = 0; at < bins; at += BYTES) most = wu8_max(most, paired_turns(tally, at));
@@ -149,10 +160,9 @@ size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_surface* surface, sc_r
     for (size_t i = 0; i < rival_count; ++i) {
       if ((rivals[i] & 0xFFFF) / TURNS == (top & 0xFFFF) / TURNS) rivals[i] = 0;
     }
-    peaks[count] =
-        (sc_peak){pose_of(pairs, surface, reference, tally, top & 0xFFFF), (float)(top >> 16)};
-    count += count == 0 ||
-             !sc_poses_close(&peaks[0].scene_from_model, &peaks[count].scene_from_model, 0.2F);
+    peaks[count] = (sc_peak){pose_of(pairs, reference, tally, top & 0xFFFF), (float)(top >> 16)};
+    count += count == 0 || !sc_same_placement(turns, &peaks[0].scene_from_model,
+                                              &peaks[count].scene_from_model, 0.2F);
   }
   return count;
 }

@@ -48,6 +48,7 @@ static bool learn_as_the_paper(spincue_context* context, spincue_model* model,
 }
 
 static bool learn_from_views(spincue_context* context, spincue_model* model) {
+  sc_list_turns(&model->surface, &model->symmetries, &model->turns);
   sc_arena* scratch = &context->scratch;
   const sc_surface* surface = &model->surface;
   const sc_vectors normals = sc_new_vectors(scratch, surface->points.count);
@@ -73,7 +74,8 @@ static bool learn_from_views(spincue_context* context, spincue_model* model) {
   (images, count, (sc_mixture_plan){SC_COMPONENTS, 8, SC_SMOOTHING}, labels,
    &model->classifier.views);
   return learn_as_the_paper(context, model, images, count) &&
-         sc_pairs_build(context, &model->memory, surface, normals, &model->pairs);
+         sc_pairs_build(context, &model->memory, surface, normals, &model->creases, &model->turns,
+                        &model->pairs);
 }
 
 static bool derive_detail(spincue_context* context, spincue_model* model) {
@@ -92,10 +94,13 @@ static bool derive_detail(spincue_context* context, spincue_model* model) {
 }
 
 bool sc_model_derive(spincue_context* context, spincue_model* model) {
+  model->long_axis = sc_find_long_axis(&model->surface);
   sc_nearest_lay_out(&model->memory, &model->surface, &model->nearest);
   return sc_arena_ok(context, &model->memory) && sc_progress(context, "training", 0.4) &&
          sc_nearest_fill(context, &model->surface, &model->nearest) &&
          sc_find_symmetries(context, &model->surface, &model->nearest, &model->symmetries) &&
+         sc_creases_build(context, &model->memory, &model->surface, &model->nearest,
+                          &model->creases) &&
          derive_detail(context, model) && sc_progress(context, "training", 0.55) &&
          learn_from_views(context, model) && sc_progress(context, "choosing words", 0.75) &&
          sc_words_train(context, &model->surface, &model->words);

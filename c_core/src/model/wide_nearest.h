@@ -16,12 +16,16 @@ typedef struct sc_match {
  * points and the table's rounding. */
 #define SC_DISC_RADIUS 0.018F
 
-SC_INLINE sc_wi nearest_entry(const sc_nearest* nearest, sc_w3 point) {
+SC_INLINE sc_wi nearest_cell(const sc_nearest* nearest, sc_w3 point) {
   const sc_w3 at = w3_scale(w3_sub(point, w3_of(nearest->corner)), wf_all(1 / SC_NEAREST_CELL));
   const sc_wi x = wi_from(wf_clamp(at.x, 0, (float)(nearest->size[0] - 1)));
   const sc_wi y = wi_from(wf_clamp(at.y, 0, (float)(nearest->size[1] - 1)));
   const sc_wi z = wi_from(wf_clamp(at.z, 0, (float)(nearest->size[2] - 1)));
-  return wi_gather(nearest->cells, (z * nearest->size[1] + y) * nearest->size[0] + x);
+  return (z * nearest->size[1] + y) * nearest->size[0] + x;
+}
+
+SC_INLINE sc_wi nearest_entry(const sc_nearest* nearest, sc_w3 point) {
+  return wi_gather(nearest->cells, nearest_cell(nearest, point));
 }
 
 /* With `side`, the face whose normal agrees with it is preferred. */

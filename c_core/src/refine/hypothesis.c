@@ -3,11 +3,13 @@
 #include "base/sort.h"
 #include "model/align.h"
 #include "model/sliding.h"
+#include "refine/bar.h"
 #include "score/score.h"
 
 enum {
   MOST_SAMPLES = 160,
   MOST_VOXELS = 768,
+  MOST_EDGES = 640,
   LEAST_SAMPLES = 8,
   SAMPLE_STEPS = 8,
   VOXEL_STEPS = 4
@@ -27,9 +29,8 @@ static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float mar
   return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->diameter};
 }
 
-static void list_on_model(spincue_isa isa, const sc_target* target, const sc_pose* model_from_scene,
-                          float reach, sc_near* near) {
-  const sc_tiles* tiles = &target->layer->tiles;
+static void list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* tiles,
+                          const sc_pose* model_from_scene, float reach, sc_near* near) {
   const sc_pose pose = sc_pose_inverse(model_from_scene);
   const sc_ball ball = bounds_of(target, &pose, reach);
   near->count = 0;
@@ -76,11 +77,6 @@ static void copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* v
   }
 }
 
-/* For a scan with no viewpoint: far off, on the side of the model that was scanned. */
-static sc_v3 facing_viewpoint(const sc_pose* pose, sc_v3 mean_normal) {
-  return v3_along(pose->shift, m3_apply(pose->rotation, v3_unit(mean_normal)), 20 * pose->scale);
-}
-
 static void keep_claims(const sc_tiles* tiles, const sc_near* near, sc_hypothesis* hypothesis) {
   const sc_vectors claims = {hypothesis->claims[0], hypothesis->claims[1], hypothesis->claims[2]};
   memset(hypothesis->claims, 0, sizeof hypothesis->claims);
@@ -91,20 +87,60 @@ static void keep_claims(const sc_tiles* tiles, const sc_near* near, sc_hypothesi
   }
 }
 
-/* The coarse half of refinement. False if the pose is then plainly wrong. */
-static bool align_samples(const sc_hunt* hunt, const sc_target* target, sc_pose* model_from_scene) {
+/* Copies the scan's edges that are near the model. Null if there are none to be had. */
+static const sc_edge_set* copy_edges(const sc_hunt* hunt, const sc_target* target,
+                                     const sc_pose* model_from_scene, float reach,
+                                     sc_edge_set* edges) {
+  if (!target->edges) return NULL;
+  sc_near near;
+  list_on_model(hunt->context->isa, target, target->edges, model_from_scene, reach, &near);
+  SC_PICK(hunt->context->isa, sc_tiles_copy)(target->edges, &near, MOST_EDGES, &edges->points);
+  edges->towards =
+      sc_camera_towards(&hunt->smooth->camera, sc_pose_inverse(model_from_scene).shift);
+  return edges;
+}
+
+static void align_samples(const sc_hunt* hunt, const sc_target* target, int steps,
+                          sc_pose* model_from_scene) {
   const spincue_isa isa = hunt->context->isa;
-  const sc_scene* scene = &hunt->scene;
   sc_near near;
   SC_LOCAL_POINTS(samples, MOST_SAMPLES);
-  list_on_model(isa, target, model_from_scene, 1.3F * FIRST_REACH, &near);
+  SC_LOCAL_POINTS(edge_points, MOST_EDGES);
+  sc_edge_set edges = {.creases = &target->model->creases, .points = edge_points};
+  list_on_model(isa, target, &target->layer->tiles, model_from_scene, 1.3F * FIRST_REACH, &near);
   SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, MOST_SAMPLES, &samples);
-  const sc_align_plan plan = {SAMPLE_STEPS, FIRST_REACH, MOST_TOLERANCE, scene->oriented, false};
-  SC_PICK(isa, sc_align)(&target->model->nearest, &samples, plan, model_from_scene);
+  const sc_align_plan plan = {steps, FIRST_REACH, MOST_TOLERANCE, hunt->scene.oriented, false};
+  SC_PICK(isa, sc_align_with_edges)
+  (&target->model->nearest, &samples,
+   copy_edges(hunt, target, model_from_scene, 1.3F * FIRST_REACH, &edges), plan, model_from_scene);
+}
+
+/* The coarse half of refinement. False if the pose is then plainly wrong. */
+static bool align_coarsely(const sc_hunt* hunt, const sc_target* target,
+                           sc_pose* model_from_scene) {
+  const spincue_isa isa = hunt->context->isa;
+  if (hunt->smooth && target->model->long_axis.slides) {
+    align_samples(hunt, target, SAMPLE_STEPS / 2, model_from_scene);
+    sc_pose placed = sc_pose_inverse(model_from_scene);
+    sc_place_bar(isa, target->model, hunt->smooth, &placed);
+    *model_from_scene = sc_pose_inverse(&placed);
+  }
+  align_samples(hunt, target, SAMPLE_STEPS, model_from_scene);
   const sc_pose pose = sc_pose_inverse(model_from_scene);
-  return !scene->has_viewpoint ||
-         SC_PICK(isa, sc_glance)(&scene->seen, &target->model->surface, &pose, MOST_TOLERANCE)
-                 .pierced <= MOST_PIERCED;
+  const sc_probe probe = {hunt->smooth,   &target->model->surface, SC_FEW_PROBES,
+                          MOST_TOLERANCE, MOST_TOLERANCE / 2,      SC_EVERYWHERE};
+  return !hunt->smooth || SC_PICK(isa, sc_measure_coverage)(&probe, &pose).pierced <= MOST_PIERCED;
+}
+
+/* The sensor's place or, for parallel rays or a scan without a viewpoint, one far off on the side
+ * that was scanned. */
+static sc_v3 viewpoint_of(const sc_hunt* hunt, const sc_pose* pose, sc_v3 mean_normal) {
+  if (!hunt->smooth)
+    return v3_along(pose->shift, m3_apply(pose->rotation, v3_unit(mean_normal)), 20 * pose->scale);
+  const sc_camera* camera = &hunt->smooth->camera;
+  return camera->projection == SC_PARALLEL
+             ? v3_along(pose->shift, camera->basis.z, -200 * pose->scale)
+             : camera->origin;
 }
 
 void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
@@ -116,8 +152,8 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   hypothesis->score = hypothesis->explained = 0;
   sc_near near;
   SC_LOCAL_POINTS(points, MOST_VOXELS);
-  if (refine && !align_samples(hunt, target, &model_from_scene)) return;
-  list_on_model(isa, target, &model_from_scene, MOST_TOLERANCE, &near);
+  if (refine && !align_coarsely(hunt, target, &model_from_scene)) return;
+  list_on_model(isa, target, &target->layer->tiles, &model_from_scene, MOST_TOLERANCE, &near);
   if (near.count < LEAST_SAMPLES) return;
 
   const float roughness = noise_of(target, &near);
@@ -125,14 +161,18 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   sc_evidence evidence = {.roughness = roughness};
   copy_voxels(target->layer, &near, &points);
   const float reach = 1.5F * tolerance;
+  SC_LOCAL_POINTS(edge_points, MOST_EDGES);
+  sc_edge_set edge_set = {.creases = &target->model->creases, .points = edge_points};
+  const sc_edge_set* edges =
+      copy_edges(hunt, target, &model_from_scene, 1.5F * MOST_TOLERANCE, &edge_set);
   if (refine) {
     const sc_align_plan plan = {VOXEL_STEPS, sc_max(reach, 0.035F), reach, scene->oriented, false};
-    SC_PICK(isa, sc_align)(nearest, &points, plan, &model_from_scene);
-    sc_settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
+    SC_PICK(isa, sc_align_with_edges)(nearest, &points, edges, plan, &model_from_scene);
+    if (!edges) sc_settle_sliding(isa, nearest, &points, scene->oriented, &model_from_scene);
   }
   sc_pose stepped = model_from_scene;
-  evidence.alignment = SC_PICK(isa, sc_align)(
-      nearest, &points, (sc_align_plan){1, reach, reach, scene->oriented, false}, &stepped);
+  evidence.alignment = SC_PICK(isa, sc_align_with_edges)(
+      nearest, &points, edges, (sc_align_plan){1, reach, reach, scene->oriented, false}, &stepped);
   evidence.inliers = evidence.alignment.support / sc_max((float)points.count, 1);
   evidence.matched = evidence.inliers * (float)near.count * sc_sample_area(target);
   hypothesis->scene_from_model = sc_pose_inverse(&model_from_scene);
@@ -140,17 +180,19 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   evidence.scene_from_model = hypothesis->scene_from_model;
 
   const sc_pose* pose = &hypothesis->scene_from_model;
-  const sc_v3 viewpoint = scene->has_viewpoint
-                              ? scene->seen.viewpoint
-                              : facing_viewpoint(pose, evidence.alignment.mean_normal);
-  evidence.ground =
-      sc_find_ground(isa, target, pose, scene->has_viewpoint ? viewpoint : pose->shift);
-  const sc_inspection inspection = {scene, target, *pose, viewpoint, tolerance, evidence.ground};
+  const sc_v3 viewpoint = viewpoint_of(hunt, pose, evidence.alignment.mean_normal);
+  evidence.ground = sc_find_ground(isa, target, pose, hunt->smooth ? viewpoint : pose->shift);
+  if (edges) {
+    evidence.outline = SC_PICK(isa, sc_compare_outline)(target->model, pose, hunt->smooth, edges,
+                                                        sc_edge_length(target), tolerance);
+  }
+  const sc_inspection inspection = {hunt->smooth, target,    *pose,
+                                    viewpoint,    tolerance, evidence.ground};
   evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
   hypothesis->score = sc_score(hunt, target, &evidence);
   hypothesis->visible = 1 - evidence.seen.coverage.hidden - evidence.seen.coverage.buried;
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
-  list_on_model(isa, target, &model_from_scene, tolerance, &near);
+  list_on_model(isa, target, &target->layer->tiles, &model_from_scene, tolerance, &near);
   keep_claims(&target->layer->tiles, &near, hypothesis);
 }

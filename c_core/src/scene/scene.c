@@ -101,10 +101,6 @@ static bool build_layer(spincue_context* context, sc_scene* scene, size_range ra
   } else if (!sc_mark_planes(context, level, width)) {
     return false;
   }
-  if (index == 0 && scene->has_viewpoint &&
-      !sc_range_image_build(context, keep, level, scene->viewpoint, &scene->seen)) {
-    return false;
-  }
   sc_arena_release(&context->scratch, mark);
   level->bins.items = level->bins.normals = NULL;
   return sc_progress(context, "resampling",

@@ -4,7 +4,6 @@
 #define SC_SCENE_SCENE_H
 
 #include "scene/pixels.h"
-#include "scene/range_image.h"
 #include "spatial/layer.h"
 
 typedef struct sc_scene {
@@ -16,10 +15,9 @@ typedef struct sc_scene {
   spincue_scene_report report;
 
   size_t layer_count;
-  sc_layer* layers;    /* the first is made from the scan, the others from the first one's voxels */
-  uint32_t* layer_of;  /* per size asked for; one that is skipped has an empty layer */
-  bool oriented;       /* normals point out of the material; if not, they are a guess */
-  sc_range_image seen; /* if it has a viewpoint */
+  sc_layer* layers;   /* the first is made from the scan, the others from the first one's voxels */
+  uint32_t* layer_of; /* per size asked for; one that is skipped has an empty layer */
+  bool oriented;      /* normals point out of the material; if not, they are a guess */
 } sc_scene;
 
 struct spincue_scene {

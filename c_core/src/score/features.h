@@ -20,6 +20,8 @@
   X(voter, has_viewpoint, EITHER)     \
   X(voter, facing, EITHER)            \
   X(voter, scan_noise, EITHER)        \
+  X(voter, model_creases, EITHER)        \
+  X(voter, model_is_bar, EITHER)      \
   X(voter, model_area, EITHER)
 
 /* Will this vote align to one? */
@@ -34,6 +36,9 @@
   X(vote, facing_area, EITHER)   \
   X(vote, roughness, EITHER)     \
   X(vote, has_viewpoint, EITHER) \
+  X(vote, model_creases, EITHER)    \
+  X(vote, model_is_bar, EITHER)  \
+  X(vote, edges_around, EITHER)  \
   X(vote, model_area, EITHER)
 
 /* Is this roughly aligned pose right? */
@@ -53,6 +58,10 @@
   X(rough, facing_area, EITHER)   \
   X(rough, roughness, EITHER)     \
   X(rough, has_viewpoint, EITHER) \
+  X(rough, model_creases, EITHER)    \
+  X(rough, model_is_bar, EITHER)  \
+  X(rough, edges_around, EITHER)  \
+  X(rough, aligned_edges, RISES)  \
   X(rough, model_area, EITHER)
 
 /* Is this refined pose right? */
@@ -92,6 +101,15 @@
   X(pose, sunk_in_ground, FALLS)      \
   X(pose, has_viewpoint, EITHER)      \
   X(pose, model_closed, EITHER)       \
+  X(pose, model_creases, EITHER)         \
+  X(pose, model_is_bar, EITHER)       \
+  X(pose, matched_creases, RISES)        \
+  X(pose, matched_crease_share, RISES)   \
+  X(pose, enclosed, RISES)            \
+  X(pose, weakest_side, RISES)        \
+  X(pose, unmatched_creases, FALLS)      \
+  X(pose, crossing_edges, FALLS)      \
+  X(pose, pixel_size, EITHER)         \
   X(pose, model_area, EITHER)         \
   X(pose, facing_area, EITHER)        \
   X(pose, roughness, EITHER)          \

@@ -23,6 +23,20 @@ static float model_area(const sc_target* target) {
   return sc_surface_area(&target->model->surface);
 }
 
+/* 0 where edges cannot be used. */
+static float crease_length(const sc_target* target) {
+  return target->edges ? logf(1 + SC_CREASE_SPACING * (float)target->model->creases.points.count)
+                       : 0;
+}
+
+/* 0 without pixels, and about that for fine ones. */
+static float pixel_size(const sc_hunt* hunt, const sc_target* target, sc_v3 at) {
+  if (!hunt->smooth) return 0;
+  const sc_camera* camera = &hunt->smooth->camera;
+  const float depth = sc_max(sc_camera_project(camera, at).depth, 0);
+  return logf(1 + 200 * sc_camera_footprint(camera, depth) / target->diameter);
+}
+
 /* 0 where all that is matched is one plane. */
 static float normal_spread(const sc_alignment* alignment) {
   return 1 - v3_dot(alignment->mean_normal, alignment->mean_normal);
@@ -58,9 +72,11 @@ float sc_voter_odds(const sc_hunt* hunt, const sc_target* target, size_t sample,
       .centroid_distance = v3_length(middle),
       .centroid_height = v3_dot(middle, own),
       .has_viewpoint = scene->has_viewpoint,
-      .facing = scene->has_viewpoint ? v3_dot(v3_unit(v3_sub(scene->seen.viewpoint, at)), own) : 0,
+      .facing = hunt->smooth ? v3_dot(sc_camera_towards(&hunt->smooth->camera, at), own) : 0,
       .scan_noise = logf(scan_noise(target) + 0.001F),
       .model_area = logf(model_area(target)),
+      .model_creases = crease_length(target),
+      .model_is_bar = target->model->long_axis.slides,
   }};
   const sc_pose there = {m3_about(own), at, target->diameter};
   return sc_judge(SC_ASK_VOTER, features.values, &(sc_subject){hunt, target, &there});
@@ -80,6 +96,9 @@ float sc_vote_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_e
       .roughness = logf(vote->roughness + 0.002F),
       .has_viewpoint = hunt->scene.has_viewpoint,
       .model_area = logf(model_area(target)),
+      .model_creases = crease_length(target),
+      .model_is_bar = target->model->long_axis.slides,
+      .edges_around = sqrtf(vote->edges),
   }};
   return sc_judge(SC_ASK_VOTE, features.values,
                   &(sc_subject){hunt, target, &vote->scene_from_model});
@@ -105,6 +124,10 @@ float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_
       .roughness = logf(vote->roughness + 0.002F),
       .has_viewpoint = hunt->scene.has_viewpoint,
       .model_area = logf(model_area(target)),
+      .model_creases = crease_length(target),
+      .model_is_bar = target->model->long_axis.slides,
+      .edges_around = sqrtf(vote->edges),
+      .aligned_edges = sqrtf(vote->aligned_edges),
   }};
   return sc_judge(SC_ASK_ROUGH, features.values,
                   &(sc_subject){hunt, target, &vote->scene_from_model});
@@ -113,6 +136,7 @@ float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_
 float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence) {
   const sc_coverage* seen = &evidence->seen.coverage;
   const sc_border* border = &evidence->seen.border;
+  const sc_outline* outline = &evidence->outline;
   const sc_spill* spill = &evidence->seen.spill;
   const sc_likeness* likeness = evidence->seen.likeness;
   const sc_alignment* fit = &evidence->alignment;
@@ -158,6 +182,15 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
       .has_viewpoint = hunt->scene.has_viewpoint,
       .model_closed = target->model->surface.closed,
       .model_area = logf(model_area(target)),
+      .model_creases = crease_length(target),
+      .model_is_bar = target->model->long_axis.slides,
+      .matched_creases = sqrtf(outline->matched),
+      .matched_crease_share = sc_min(outline->matched / (outline->exposed + 0.1F), 1),
+      .unmatched_creases = sqrtf(sc_max(outline->exposed - outline->matched, 0)),
+      .crossing_edges = sqrtf(outline->crossing),
+      .enclosed = outline->enclosed,
+      .weakest_side = outline->weakest,
+      .pixel_size = pixel_size(hunt, target, evidence->scene_from_model.shift),
       .facing_area = logf(seen->area + 0.02F),
       .roughness = logf(evidence->roughness + 0.001F),
       .scan_noise = logf(scan_noise(target) + 0.001F),

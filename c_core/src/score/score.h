@@ -5,6 +5,7 @@
 
 #include "model/align.h"
 #include "verify/inspect.h"
+#include "verify/outline.h"
 
 /* Of a cued sample, from the region around it. `near` lists its partners. */
 float sc_voter_odds(const sc_hunt* hunt, const sc_target* target, size_t sample,
@@ -15,8 +16,10 @@ typedef struct sc_vote_evidence {
   float roughness; /* at the voter */
   float area;      /* that each partner stands for */
   float votes;
-  float share;        /* of the partners that cast them */
-  sc_coverage glance; /* all 0 without a viewpoint */
+  float share;         /* of the partners that cast them */
+  sc_coverage glance;  /* all 0 without a viewpoint */
+  float edges;         /* the length of those around the voter */
+  float aligned_edges; /* and of those that lie on creases, once it is aligned */
 } sc_vote_evidence;
 
 float sc_vote_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_evidence* vote);
@@ -32,6 +35,7 @@ typedef struct sc_evidence {
   float inliers; /* the weighted share of the points that were aligned */
   float matched; /* the weighted area of the scan on the model, wide planes aside */
   sc_inspected seen;
+  sc_outline outline; /* all 0 without edges */
   sc_ground ground;
 } sc_evidence;
 

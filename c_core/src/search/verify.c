@@ -79,13 +79,15 @@ spincue_status spincue_verify_poses(spincue_context* context, const spincue_mode
  * surface, which rejects that hypothesis and is no failure. */
 static const spincue_model* sketch_model(spincue_context* context, const spincue_cloud* cloud,
                                          const spincue_cloud* scene) {
-  spincue_model* model = SC_NEW(&context->keep, spincue_model, 1);
+  spincue_model* model = SC_ZEROS(&context->keep, spincue_model, 1);
   if (!sc_cloud_check(context, cloud, "hypothesis") || !sc_ok(context)) return NULL;
   spincue_cloud placed = *cloud;
   memcpy(placed.viewpoint, scene->viewpoint, sizeof placed.viewpoint);
   const sc_mark mark = sc_arena_mark(&context->scratch);
   if (sc_surface_extract(context, &context->keep, &placed, NULL, 0, &model->surface, NULL,
                          &model->frame)) {
+    model->long_axis = sc_find_long_axis(&model->surface);
+    sc_list_turns(&model->surface, &model->symmetries, &model->turns);
     sc_nearest_lay_out(&context->keep, &model->surface, &model->nearest);
     return sc_ok(context) && sc_nearest_fill(context, &model->surface, &model->nearest) ? model
                                                                                         : NULL;

@@ -45,8 +45,9 @@ sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
                            ~wi_load(on + i + LOOK_AHEAD * step);
       if (!wi_bits(leaves)) continue;
       const sc_w3 ray = window_rays(view, i);
-      const sc_w3 next_ray = w3_add(ray, w3_scale(w3_all((float)STEPS[k][0], (float)STEPS[k][1], 0),
-                                                  wf_all(LOOK_AHEAD * view->slope)));
+      const sc_w3 next_ray = w3_add(ray, w3_scale(w3_all((float)STEPS[k][0] * view->slopes[0],
+                                                         (float)STEPS[k][1] * view->slopes[1], 0),
+                                                  wf_all(LOOK_AHEAD)));
       const sc_wf next_depth = wf_load(view->depth + i + LOOK_AHEAD * step);
       const sc_w3 onwards =
           w3_sub(w3_scale(next_ray, next_depth), w3_scale(ray, wf_load(view->depth + i)));
@@ -113,7 +114,6 @@ static sc_overflow overflow_through(const pixel_set* open, const pixel_set* on) 
 sc_spill SC_KERNEL(sc_measure_spill)(const window* view, const overlay* model,
                                      const sc_ground* ground, float tolerance) {
   const slab floor = slab_of(view, ground, tolerance);
-  const float most_step = MOST_SLOPE * pixel_size(view) + tolerance;
   const float crease = -CREASE_BEND - CREASE_TOLERANCE * tolerance;
   pixel_set on = {{0}}, joined = {{0}}, convex = {{0}};
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
@@ -122,6 +122,7 @@ sc_spill SC_KERNEL(sc_measure_spill)(const window* view, const overlay* model,
     sc_wi whole = ~in_slab(&floor, w3_scale(window_rays(view, i), depth));
     sc_wi uncreased = whole;
     for (ptrdiff_t step = 1; step <= SIZE; step *= SIZE) {
+      const float most_step = MOST_SLOPE * pixel_side(view, step > 1) + tolerance;
       whole &= (wf_abs(wf_load(at + step) - depth) < most_step) &
                (wf_abs(wf_load(at - step) - depth) < most_step);
       uncreased &= bend_at(at, 2 * step) > crease;

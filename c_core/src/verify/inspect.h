@@ -2,18 +2,8 @@
 #ifndef SC_VERIFY_INSPECT_H
 #define SC_VERIFY_INSPECT_H
 
+#include "verify/coverage.h"
 #include "verify/ground.h"
-
-/* The model's surface that faces the sensor, in shares of its projected area. */
-typedef struct sc_coverage {
-  float area;    /* of that surface, unprojected, in square diameters */
-  float fitting; /* the scan is there */
-  float pierced; /* the sensor saw through it */
-  float grazed;  /* likewise, but only right beside something that it did not see through */
-  float buried;  /* just behind the scan, as if inside some other object */
-  float hidden;  /* well behind the scan */
-  float unseen;  /* no return */
-} sc_coverage;
 
 /* What the scan does where it leaves the model, in shares of that border's length. */
 typedef struct sc_border {
@@ -55,14 +45,8 @@ typedef struct sc_inspected {
   sc_likeness likeness[SC_LIKENESS_SCALES]; /* finest first */
 } sc_inspected;
 
-/* A quick look at a few points. `area` is projected, and `grazed` and `hidden` are not set.
- * `tolerance` is in diameters. */
-SC_DECLARE_KERNEL(sc_coverage, sc_glance,
-                  (const sc_range_image* seen, const sc_surface* surface,
-                   const sc_pose* scene_from_model, float tolerance));
-
 typedef struct sc_inspection {
-  const sc_scene* scene;
+  const sc_pixels* pixels; /* null for a scan without any */
   const sc_target* target;
   sc_pose scene_from_model;
   sc_v3 viewpoint; /* the sensor's or, for a scan without one, a place that faces the match */

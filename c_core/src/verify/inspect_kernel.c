@@ -1,13 +1,13 @@
 /* The scan is drawn into a small depth image around the model. The model's points are then looked
  * up in that image, and the image's points in the model. */
 #include "model/wide_nearest.h"
-#include "scene/wide_range_image.h"
+#include "scene/wide_pixels.h"
 #include "verify/wide_window.h"
 
-enum { GLANCE_POINTS = 160, PROBES = 1536 };
-/* In diameters: less than this behind the scan is buried. */
-static const float BURIED_DEPTH = 0.12F;
-static const float LEAST_COSINE = 0.15F;
+/* In sizes: the window is never narrower than this to either side, so its pixels never finer. */
+static const float LEAST_HALF_WIDTH = 0.45F;
+/* In sizes: about a pixel of the window. */
+static const float GRAZING_LEEWAY = 0.02F;
 /* In diameters, per pixel apart: a bend counts for no more, so that one edge does not outweigh all.
  */
 static const float MOST_BEND = 0.008F;
@@ -15,63 +15,36 @@ static const float MOST_BEND = 0.008F;
 static const float LEAST_VARIANCE = 3e-6F;
 static const float FEW_PIXELS = 20;
 
-/* The cosine at which the sensor, at `eye` in the model's frame, sees each point; 0 if it does not.
- */
-SC_INLINE sc_wf view_cosine(const sc_surface* surface, size_t index, size_t end, int view,
-                            sc_v3 eye) {
-  const sc_wi live = wi_before(index, end);
-  const sc_wi word = wi_gather(surface->views + index, (2 * wi_lanes() + view / 32) & live);
-  const sc_w3 ray = w3_sub(w3_of(eye), w3_get(surface->points.at, index));
-  const sc_wf cosine =
-      w3_dot(ray, w3_get(surface->points.normal, index)) / wf_sqrt(w3_dot(ray, ray));
-  return wf_where(live & ((word >> view % 32 & 1) != 0) & (cosine > LEAST_COSINE), cosine);
-}
-
-sc_coverage SC_KERNEL(sc_glance)(const sc_range_image* seen, const sc_surface* surface,
-                                 const sc_pose* scene_from_model, float tolerance) {
-  const sc_pose model_from_scene = sc_pose_inverse(scene_from_model);
-  const sc_v3 eye = sc_pose_apply(&model_from_scene, seen->viewpoint);
-  const int view = sc_nearest_view(eye);
-  const size_t count = sc_fewer(GLANCE_POINTS, surface->points.count);
-  const float limit = tolerance * scene_from_model->scale;
-  sc_wf total = {0}, fitting = {0}, pierced = {0}, buried = {0}, unseen = {0};
-  for (size_t i = 0; i < count; i += SC_LANES) {
-    const sc_wf cosine = view_cosine(surface, i, count, view, eye);
-    sc_wf range;
-    const sc_wi pixel =
-        range_project(seen, w3_move(scene_from_model, w3_get(surface->points.at, i)), &range);
-    const sc_wf scanned = wf_gather(seen->range, pixel);
-    const sc_wf behind = (scanned - range) * wf_max(cosine, wf_all(0.4F));
-    total += cosine;
-    unseen += wf_where(scanned == INFINITY, cosine);
-    fitting += wf_where(wf_abs(behind) < limit, cosine);
-    pierced += wf_where((behind >= limit) & (scanned < INFINITY), cosine);
-    buried += wf_where(
-        (behind <= -limit) & (scanned - range > -limit - 0.2F * scene_from_model->scale), cosine);
-  }
-  const float share = 1 / sc_max(wf_sum(total), 1);
-  return (sc_coverage){.area = sc_surface_area(surface) * wf_sum(total) / (float)count,
-                       .fitting = wf_sum(fitting) * share,
-                       .pierced = wf_sum(pierced) * share,
-                       .buried = wf_sum(buried) * share,
-                       .unseen = wf_sum(unseen) * share};
-}
-
 SC_INLINE sc_wi window_pixel(const window* view, sc_w3 point, sc_wi* inside) {
-  const sc_wf scale = 1 / (wf_max(point.z, wf_all(1e-3F)) * view->slope);
-  const sc_wf u = point.x * scale + SIZE / 2.0F;
-  const sc_wf v = point.y * scale + SIZE / 2.0F;
+  const sc_wf scale = 1 / wf_max(point.z, wf_all(1e-3F));
+  const sc_wf u = point.x * scale / view->slopes[0] + SIZE / 2.0F;
+  const sc_wf v = point.y * scale / view->slopes[1] + SIZE / 2.0F;
   *inside = (u > 0) & (u < SIZE) & (v > 0) & (v < SIZE);
   return wi_from(wf_clamp(v, 0, SIZE - 1)) * SIZE + wi_from(wf_clamp(u, 0, SIZE - 1));
 }
 
-static void draw_range_image(const sc_range_image* seen, const window* view) {
-  const sc_m3 image_from_window = m3_multiply(seen->basis, m3_transpose(view->from_scene.rotation));
+/* Where the scan has no trusted depth, a pixel half a window's pixel aside may. */
+static void draw_pixels(const sc_pixels* pixels, const window* view) {
+  const sc_pose scene_from_window = sc_pose_inverse(&view->from_scene);
+  const float distance = view->from_model.shift.z;
+  const bool parallel = pixels->camera.projection == SC_PARALLEL;
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
-    const sc_w3 ray = window_rays(view, i);
-    const sc_wf length = wf_sqrt(w3_dot(ray, ray));
-    const sc_wi pixel = range_pixel(seen, w3_turn(&image_from_window, ray), length);
-    wf_store(view->depth + i, wf_gather(seen->range, pixel) * view->from_scene.scale / length);
+    sc_wide_projected at = camera_project(
+        &pixels->camera,
+        w3_move(&scene_from_window, w3_scale(window_rays(view, i), wf_all(distance))));
+    sc_wf scanned = wf_gather(pixels->depth, pixel_at(pixels, at));
+    if (wi_bits(~(scanned < INFINITY))) {
+      const sc_wf aside = 0.5F * pixel_side(view, 1) * scene_from_window.scale /
+                          camera_footprint(&pixels->camera, at.depth);
+      at.u += aside;
+      at.v += aside;
+      scanned =
+          wf_select(scanned < INFINITY, scanned, wf_gather(pixels->depth, pixel_at(pixels, at)));
+    }
+    const sc_wf per_depth = parallel ? wf_all(view->from_scene.scale) : distance / at.depth;
+    wf_store(view->depth + i,
+             wf_select(scanned < INFINITY, distance + (scanned - at.depth) * per_depth,
+                       wf_all(INFINITY)));
   }
 }
 
@@ -82,8 +55,8 @@ static void draw_voxels(const sc_level* level, sc_ball ball, const window* view)
     const size_t end = level->voxels.start[row.end];
     for (size_t i = level->voxels.start[row.begin]; i < end; i += SC_LANES) {
       sc_w3 point = w3_move(&view->from_scene, w3_get(level->voxels.at, i));
-      point.x -= 0.5F * view->slope * point.z;
-      point.y -= 0.5F * view->slope * point.z;
+      point.x -= 0.5F * view->slopes[0] * point.z;
+      point.y -= 0.5F * view->slopes[1] * point.z;
       sc_wi inside;
       const sc_wi pixel = window_pixel(view, point, &inside);
       for (unsigned left = wi_bits(inside & wi_before(i, end)); left; left &= left - 1) {
@@ -97,49 +70,25 @@ static void draw_voxels(const sc_level* level, sc_ball ball, const window* view)
   }
 }
 
-static sc_coverage measure_coverage(const sc_surface* surface, const window* view,
-                                    float tolerance) {
-  const sc_v3 eye = sc_pose_inverse(&view->from_model).shift;
-  const int training_view = sc_nearest_view(eye);
-  const size_t count = sc_fewer(PROBES, surface->points.count);
-  sc_wf visible = {0}, total = {0}, fitting = {0}, pierced = {0}, grazed = {0}, buried = {0},
-        unseen = {0};
-  for (size_t i = 0; i < count; i += SC_LANES) {
-    const sc_wf cosine = view_cosine(surface, i, count, training_view, eye);
-    const sc_w3 point = w3_move(&view->from_model, w3_get(surface->points.at, i));
-    sc_wi inside;
-    const sc_wi pixel = window_pixel(view, point, &inside);
-    const sc_wf scanned = wf_select(inside, wf_gather(view->depth, pixel), wf_all(INFINITY));
-    /* On a slant, depth changes across the pixel. */
-    const sc_wf limit = (tolerance + 0.8F * view->slope * point.z *
-                                         wf_sqrt(wf_max(1 - cosine * cosine, wf_all(0)))) /
-                        wf_max(cosine, wf_all(0.35F));
-    const sc_wf behind = scanned - point.z;
-    const sc_wi through = (behind >= limit) & (scanned < INFINITY) & (cosine > 0);
-    if (wi_bits(through)) {
-      const sc_wf beside = wf_min(
-          wf_min(wf_gather(view->depth, pixel - 1), wf_gather(view->depth, pixel + 1)),
-          wf_min(wf_gather(view->depth, pixel - SIZE), wf_gather(view->depth, pixel + SIZE)));
-      const sc_wi clear = beside - point.z >= limit;
-      pierced += wf_where(through & clear, cosine);
-      grazed += wf_where(through & ~clear, cosine);
-    }
-    visible += wf_where(cosine > 0, wf_all(1));
-    total += cosine;
-    fitting += wf_where(wf_abs(behind) < limit, cosine);
-    buried += wf_where((behind <= -limit) & (behind > -limit - BURIED_DEPTH), cosine);
-    unseen += wf_where(scanned == INFINITY, cosine);
-  }
-  const float share = 1 / sc_max(wf_sum(total), 1);
-  sc_coverage coverage = {.area = sc_surface_area(surface) * wf_sum(visible) / (float)count,
-                          .fitting = wf_sum(fitting) * share,
-                          .pierced = wf_sum(pierced) * share,
-                          .grazed = wf_sum(grazed) * share,
-                          .buried = wf_sum(buried) * share,
-                          .unseen = wf_sum(unseen) * share};
-  coverage.hidden =
-      1 - coverage.fitting - coverage.pierced - coverage.grazed - coverage.buried - coverage.unseen;
-  return coverage;
+/* In the scan's own pixels or, if it has none, in the window. */
+static sc_coverage measure_coverage(const sc_inspection* inspection, const window* view) {
+  const float middle = (SIZE - 1) / 2.0F;
+  const sc_pixels drawn = {
+      .width = SIZE,
+      .height = SIZE,
+      .camera = {.projection = SC_PINHOLE,
+                 .basis = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                 .to_pixel = {{middle, 1 / view->slopes[0]}, {middle, 0, 1 / view->slopes[1]}},
+                 .pitch = {view->slopes[0], view->slopes[1]}},
+      .depth = view->depth};
+  const sc_probe probe = {inspection->pixels ? inspection->pixels : &drawn,
+                          &inspection->target->model->surface,
+                          SC_MANY_PROBES,
+                          inspection->tolerance,
+                          GRAZING_LEEWAY,
+                          SC_EVERYWHERE};
+  return SC_KERNEL(sc_measure_coverage)(
+      &probe, inspection->pixels ? &inspection->scene_from_model : &view->from_model);
 }
 
 static void mark_on_model(const sc_nearest* nearest, const window* view, float tolerance,
@@ -202,8 +151,8 @@ static sc_inspected compare(const sc_inspection* inspection, const window* view)
   int32_t* on = padded + PAD * SIZE;
   float x[SIZE * SIZE], y[SIZE * SIZE], z[SIZE * SIZE], depth[SIZE * SIZE];
   const overlay under = {on, {x, y, z}, depth};
-  mark_on_model(&model->nearest, view, tolerance + 0.4F * pixel_size(view), on, &under);
-  return (sc_inspected){measure_coverage(&model->surface, view, tolerance),
+  mark_on_model(&model->nearest, view, tolerance + 0.4F * pixel_side(view, 1), on, &under);
+  return (sc_inspected){measure_coverage(inspection, view),
                         SC_KERNEL(sc_measure_border)(view, &under, &inspection->ground, tolerance),
                         SC_KERNEL(sc_measure_spill)(view, &under, &inspection->ground, tolerance),
                         {measure_likeness(view, &under, 1), measure_likeness(view, &under, 3),
@@ -214,11 +163,16 @@ sc_inspected SC_KERNEL(sc_inspect)(const sc_inspection* inspection) {
   const spincue_model* model = inspection->target->model;
   const sc_pose* pose = &inspection->scene_from_model;
   const sc_v3 axis = v3_scale(v3_sub(pose->shift, inspection->viewpoint), 1 / pose->scale);
-  const sc_m3 basis = m3_about(v3_unit(axis));
+  const sc_v3 ahead = v3_unit(axis);
+  const sc_v3 lengthwise = v3_cross(ahead, m3_apply(pose->rotation, model->long_axis.direction));
+  const sc_v3 down = v3_length(lengthwise) > 0.01F ? v3_unit(lengthwise) : m3_about(ahead).y;
+  const sc_m3 basis = {v3_cross(down, ahead), down, ahead};
   const float distance = v3_length(axis);
   const float radius = model->nearest.radius;
-  const float half_width =
-      radius / sqrtf(sc_max(distance * distance - radius * radius, 0.25F * radius * radius));
+  const float slope =
+      1 / sqrtf(sc_max(distance * distance - radius * radius, 0.25F * radius * radius)) /
+      (SIZE / 2.0F - LOOK_AHEAD - 1);
+  const float half_width = sc_min(sc_max(model->long_axis.radius, LEAST_HALF_WIDTH), radius);
 
   float padded[(SIZE + 2 * PAD) * SIZE];
   for (size_t i = 0; i < sizeof padded / sizeof *padded; i += SC_LANES)
@@ -226,10 +180,10 @@ sc_inspected SC_KERNEL(sc_inspect)(const sc_inspection* inspection) {
   const window view = {
       {basis, v3_scale(m3_apply(basis, inspection->viewpoint), -1 / pose->scale), 1 / pose->scale},
       {m3_multiply(basis, pose->rotation), {0, 0, distance}, 1},
-      half_width / (SIZE / 2.0F - LOOK_AHEAD - 1),
+      {radius * slope, half_width * slope},
       padded + PAD * SIZE};
-  if (inspection->scene->has_viewpoint) {
-    draw_range_image(&inspection->scene->seen, &view);
+  if (inspection->pixels) {
+    draw_pixels(inspection->pixels, &view);
   } else {
     draw_voxels(&inspection->target->layer->level,
                 (sc_ball){pose->shift, (radius + 0.15F) * pose->scale}, &view);

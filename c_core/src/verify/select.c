@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/sort.h"
 #include "model/align.h"
+#include "spatial/bins.h"
 
 /* Touching parts share this much of their points along the seam, at no cost. */
 static const float FREE_OVERLAP = 0.12F;
@@ -13,7 +14,10 @@ static const float PRICE = 5;
 /* The temperature starts at this share of a hypothesis's worth, and falls by COOLING a sweep. */
 static const float FIRST_TEMPERATURE = 0.3F;
 static const float COOLING = 0.7F;
-enum { SWEEPS = 16 };
+/* A hypothesis that shares this much with each of MOST_BETTERS worthier ones cannot win. Leaving it
+ * out keeps the work linear when many models look alike. */
+static const float SAME_POINTS = 0.6F;
+enum { SWEEPS = 16, MOST_BETTERS = 4 };
 
 typedef struct conflict {
   uint32_t with;
@@ -26,6 +30,8 @@ typedef struct problem {
   size_t count;    /* of those that score enough */
   uint32_t* order; /* their indices, worthiest first; everything below is by rank */
   float* worth;
+  float widest;    /* radius */
+  sc_bins bins;    /* of the centres of those that compete */
   uint32_t* start; /* + 1: each one's conflicts */
   conflict* conflicts;
 } problem;
@@ -34,19 +40,46 @@ static const sc_hypothesis* ranked(const problem* p, size_t rank) {
   return &p->hypotheses[p->order[rank]];
 }
 
-static bool may_touch(const problem* p, size_t a, size_t b) {
-  const sc_hypothesis* both[2] = {ranked(p, a), ranked(p, b)};
-  float reach = 0;
-  for (int k = 0; k < 2; ++k) {
-    const sc_target* target = &p->hunt->targets[both[k]->target];
-    reach += target->model->nearest.radius * target->diameter;
-  }
-  return a != b && v3_distance2(both[0]->scene_from_model.shift, both[1]->scene_from_model.shift) <
-                       reach * reach;
+static float radius_of(const problem* p, size_t rank) {
+  const sc_target* target = &p->hunt->targets[ranked(p, rank)->target];
+  return target->model->nearest.radius * target->diameter;
 }
 
-/* The price of the share of a's points that lie on b. */
-static float price_of_sharing(const problem* p, size_t a, size_t b) {
+/* Walks the hypotheses whose bounding balls meet that of one. */
+typedef struct neighbour_walk {
+  const problem* p;
+  size_t rank;
+  sc_row_walk rows;
+  sc_range left;
+} neighbour_walk;
+
+static neighbour_walk neighbours_of(const problem* p, size_t rank) {
+  return (neighbour_walk){p,
+                          rank,
+                          sc_grid_rows(&p->bins.grid, ranked(p, rank)->scene_from_model.shift,
+                                       radius_of(p, rank) + p->widest),
+                          {0, 0}};
+}
+
+static bool next_neighbour(neighbour_walk* walk, uint32_t* other) {
+  const problem* p = walk->p;
+  for (sc_range row;;
+       walk->left = (sc_range){p->bins.grid.start[row.begin], p->bins.grid.start[row.end]}) {
+    while (walk->left.begin < walk->left.end) {
+      *other = p->bins.items[walk->left.begin++];
+      if (*other != walk->rank && p->worth[*other] > 0 &&
+          v3_distance2(ranked(p, walk->rank)->scene_from_model.shift,
+                       ranked(p, *other)->scene_from_model.shift) <
+              sc_square(radius_of(p, walk->rank) + radius_of(p, *other))) {
+        return true;
+      }
+    }
+    if (!sc_next_row(&walk->rows, &row)) return false;
+  }
+}
+
+/* The share of a's points that lie on b. */
+static float share_on(const problem* p, size_t a, size_t b) {
   const sc_hypothesis* own = ranked(p, a);
   const sc_hypothesis* other = ranked(p, b);
   const sc_pose model_from_scene = sc_pose_inverse(&other->scene_from_model);
@@ -56,8 +89,23 @@ static float price_of_sharing(const problem* p, size_t a, size_t b) {
   const size_t shared = SC_PICK(p->hunt->context->isa, sc_points_on_model)(
       &p->hunt->targets[other->target].model->nearest, &model_from_scene, claims, 0,
       own->claim_count, other->tolerance, on);
-  const float share = (float)shared / sc_max((float)own->claim_count, 1);
-  return PRICE * sc_max(share - FREE_OVERLAP, 0) * p->worth[a];
+  return (float)shared / sc_max((float)own->claim_count, 1);
+}
+
+static float price_of_sharing(const problem* p, size_t a, size_t b) {
+  return PRICE * sc_max(share_on(p, a, b) - FREE_OVERLAP, 0) * p->worth[a];
+}
+
+static bool is_outdone(const problem* p, size_t rank) {
+  int betters = 0;
+  neighbour_walk walk = neighbours_of(p, rank);
+  for (uint32_t other = 0; betters < MOST_BETTERS && next_neighbour(&walk, &other);) {
+    const bool close =
+        v3_distance2(ranked(p, rank)->scene_from_model.shift,
+                     ranked(p, other)->scene_from_model.shift) < sc_square(radius_of(p, rank));
+    betters += other < rank && close && share_on(p, rank, other) > SAME_POINTS;
+  }
+  return betters == MOST_BETTERS;
 }
 
 static void count_conflicts(void* data, size_t begin, size_t end, int worker) {
@@ -65,7 +113,8 @@ static void count_conflicts(void* data, size_t begin, size_t end, int worker) {
   const problem* p = data;
   for (size_t a = begin; a < end; ++a) {
     p->start[a] = 0;
-    for (size_t b = 0; b < p->count; ++b) p->start[a] += may_touch(p, a, b);
+    neighbour_walk walk = neighbours_of(p, a);
+    for (uint32_t b = 0; p->worth[a] > 0 && next_neighbour(&walk, &b);) ++p->start[a];
   }
 }
 
@@ -74,12 +123,28 @@ static void price_conflicts(void* data, size_t begin, size_t end, int worker) {
   const problem* p = data;
   for (size_t a = begin; a < end; ++a) {
     conflict* next = p->conflicts + p->start[a];
-    for (size_t b = 0; b < p->count; ++b) {
-      if (!may_touch(p, a, b)) continue;
-      *next++ =
-          (conflict){(uint32_t)b, sc_max(price_of_sharing(p, a, b), price_of_sharing(p, b, a))};
-    }
+    neighbour_walk walk = neighbours_of(p, a);
+    for (uint32_t b = 0; p->worth[a] > 0 && next_neighbour(&walk, &b);)
+      *next++ = (conflict){b, sc_max(price_of_sharing(p, a, b), price_of_sharing(p, b, a))};
   }
+}
+
+/* Lists each hypothesis's conflicts. One that is outdone loses its worth, and has none. */
+static bool find_conflicts(problem* p) {
+  spincue_context* context = p->hunt->context;
+  const sc_source centres = {p->count, .local = sc_new_vectors(&context->scratch, p->count)};
+  if (!sc_ok(context)) return false;
+  for (size_t rank = 0; rank < p->count; ++rank) {
+    sc_set(centres.local, rank, ranked(p, rank)->scene_from_model.shift);
+    p->widest = sc_max(p->widest, radius_of(p, rank));
+  }
+  if (!sc_bin(context, &context->scratch, &context->scratch, &centres, 2 * p->widest,
+              SC_BIN_INDICES, &p->bins))
+    return false;
+  for (size_t rank = 0; rank < p->count; ++rank) p->worth[rank] *= (float)!is_outdone(p, rank);
+  if (!sc_parallel(context, p->count, 64, count_conflicts, p)) return false;
+  p->conflicts = SC_NEW(&context->scratch, conflict, sc_prefix_sum(p->start, p->count));
+  return sc_parallel(context, p->count, 2, price_conflicts, p);
 }
 
 /* Flips one hypothesis, and returns the change in cost. */
@@ -122,6 +187,7 @@ static void anneal(const problem* p, uint64_t seed, uint8_t* state, uint32_t* fl
   for (int sweep = -1; sweep < SWEEPS + 3; ++sweep) {
     const bool warm = sweep >= 0 && sweep < SWEEPS;
     for (size_t rank = 0; rank < p->count; ++rank) {
+      if (p->worth[rank] == 0) continue;
       const float heat = warm ? -temperature * logf(1 - sc_random_unit(&seed)) : -1e-5F;
       try_move(p, state, rank, heat * p->worth[rank], flipped);
     }
@@ -148,10 +214,9 @@ bool sc_select(const sc_hunt* hunt, const sc_hypothesis* hypotheses, size_t coun
     accepted[i] = 0;
   }
   p.order = sc_rank(context, scratch, worth, count);
-  if (!p.order || !sc_parallel(context, p.count, 64, count_conflicts, &p)) return false;
+  if (!p.order) return false;
   for (size_t rank = 0; rank < p.count; ++rank) p.worth[rank] = worth[p.order[rank]];
-  p.conflicts = SC_NEW(scratch, conflict, sc_prefix_sum(p.start, p.count));
-  if (!sc_parallel(context, p.count, 2, price_conflicts, &p)) return false;
+  if (p.count > 0 && !find_conflicts(&p)) return false;
   anneal(&p, seed, state, flipped);
   for (size_t rank = 0; rank < p.count; ++rank) accepted[p.order[rank]] = state[rank];
   sc_arena_release(scratch, mark);

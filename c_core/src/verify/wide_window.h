@@ -11,21 +11,27 @@ enum {
   LOOK_AHEAD = 3 /* pixels past the border, clear of mixed returns */
 };
 
-/* A pinhole camera at the viewpoint that looks at the model's centre. Lengths are in diameters. */
+/* A pinhole camera at the viewpoint that looks at the model's centre, with the model's long axis
+ * along its rows. Lengths are in sizes. */
 typedef struct window {
   sc_pose from_scene, from_model;
-  float slope;  /* of a pixel */
-  float* depth; /* SIZE x SIZE along the axis, with rows of padding; infinity for no return */
+  float slopes[2]; /* of a pixel: a slender model has long ones */
+  float* depth;    /* SIZE x SIZE along the axis, with rows of padding; infinity for no return */
 } window;
 
-SC_INLINE float pixel_size(const window* view) { return view->slope * view->from_model.shift.z; }
+SC_INLINE float pixel_side(const window* view, int axis) {
+  return view->slopes[axis] * view->from_model.shift.z;
+}
+SC_INLINE float pixel_size(const window* view) {
+  return sqrtf(pixel_side(view, 0) * pixel_side(view, 1));
+}
 
 /* The rays of the pixels from `index` on, with a z of 1. */
 SC_INLINE sc_w3 window_rays(const window* view, size_t index) {
   const float middle = (SIZE - 1) / 2.0F;
   const size_t row = index / SIZE;
-  return (sc_w3){(wf_from(wi_lanes() + (int32_t)(index % SIZE)) - middle) * view->slope,
-                 wf_all(((float)row - middle) * view->slope), wf_all(1)};
+  return (sc_w3){(wf_from(wi_lanes() + (int32_t)(index % SIZE)) - middle) * view->slopes[0],
+                 wf_all(((float)row - middle) * view->slopes[1]), wf_all(1)};
 }
 
 SC_INLINE sc_wf bend_at(const float* depth, ptrdiff_t step) {

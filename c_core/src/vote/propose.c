@@ -33,6 +33,10 @@ static const float ROUGH_TOLERANCE = 0.04F;
 /* In diameters: poses this close are one cluster; centres this close compete for one object. */
 static const float CLUSTER_DISTANCE = 0.1F;
 static const float RIVAL_DISTANCE = 0.35F;
+/* In sizes: the stretch of a bar that a vote speaks for, and that whose votes are one cluster. */
+static const float BAR_FOCUS = 0.45F;
+static const float BAR_STRETCH = 1.2F;
+static const float PARALLEL_BARS = 0.97F; /* a cosine */
 enum {
   MOST_TILE_SAMPLES = 512,
   LEAST_PARTNERS = 12,
@@ -76,40 +80,76 @@ bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll) {
   return sc_hunt_parallel(hunt, sc_target_samples, 8192, set_priorities, poll);
 }
 
-static sc_coverage glance_at(const sc_hunt* hunt, const sc_target* target, const sc_pose* pose,
-                             float tolerance) {
-  if (!hunt->scene.has_viewpoint) return (sc_coverage){0};
-  return SC_PICK(hunt->context->isa, sc_glance)(&hunt->scene.seen, &target->model->surface, pose,
-                                                tolerance);
+/* A voter, and what is around it. */
+typedef struct neighbourhood {
+  const sc_target* target;
+  sc_v3 voter;
+  sc_points partners;
+  sc_edge_set edges;
+  float edge_length; /* in sizes: what each of those edges stands for */
+} neighbourhood;
+
+/* Of a bar, only the stretch that voted counts, since it has yet to be slid into place. */
+static sc_coverage probe_near(const sc_hunt* hunt, const neighbourhood* around, const sc_pose* pose,
+                              float tolerance) {
+  if (!hunt->smooth) return (sc_coverage){0};
+  const spincue_model* model = around->target->model;
+  sc_probe probe = {hunt->smooth, &model->surface, SC_FEW_PROBES, tolerance, 0, SC_EVERYWHERE};
+  if (model->long_axis.slides) {
+    probe.focus = (sc_ball){around->voter, BAR_FOCUS * pose->scale};
+    probe.points = (size_t)(SC_FEW_PROBES * model->surface.diameter);
+  }
+  return SC_PICK(hunt->context->isa, sc_measure_coverage)(&probe, pose);
 }
 
 /* Aligns a vote with the partners, if it looks worth that. */
-static sc_proposal try_vote(const sc_poll* poll, const sc_target* target, const sc_points* partners,
+static sc_proposal try_vote(const sc_poll* poll, const neighbourhood* around,
                             sc_vote_evidence vote) {
   const sc_hunt* hunt = poll->hunt;
+  const sc_target* target = around->target;
   const spincue_isa isa = hunt->context->isa;
   const sc_nearest* nearest = &target->model->nearest;
-  vote.glance = glance_at(hunt, target, &vote.scene_from_model, VOTE_TOLERANCE);
+  vote.glance = probe_near(hunt, around, &vote.scene_from_model, VOTE_TOLERANCE);
   if (!(sc_vote_odds(hunt, target, &vote) > poll->least_vote_odds)) return (sc_proposal){0};
   SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
   sc_pose model_from_scene = sc_pose_inverse(&vote.scene_from_model);
-  SC_PICK(isa, sc_keep_near_model)(nearest, &model_from_scene, partners, &near);
+  SC_PICK(isa, sc_keep_near_model)(nearest, &model_from_scene, &around->partners, &near);
   const sc_align_plan plan = {ROUGH_STEPS, 0.1F, 0.05F, hunt->scene.oriented, false};
-  const sc_alignment aligned = SC_PICK(isa, sc_align)(nearest, &near, plan, &model_from_scene);
+  const sc_alignment aligned = SC_PICK(isa, sc_align_with_edges)(
+      nearest, &near, target->edges ? &around->edges : NULL, plan, &model_from_scene);
   vote.scene_from_model = sc_pose_inverse(&model_from_scene);
-  vote.glance = glance_at(hunt, target, &vote.scene_from_model, ROUGH_TOLERANCE);
+  vote.glance = probe_near(hunt, around, &vote.scene_from_model, ROUGH_TOLERANCE);
+  vote.aligned_edges = aligned.edge_support * around->edge_length;
   const float odds = sc_rough_odds(hunt, target, &vote, &aligned, near.count);
-  return (sc_proposal){vote.scene_from_model, odds - poll->least_rough_odds, false};
+  return (sc_proposal){vote.scene_from_model, around->voter, odds - poll->least_rough_odds, false};
+}
+
+/* Whether refinement would bring two proposals together. For a bar, that is from anywhere on one
+ * stretch of its line. */
+static bool same_cluster(const spincue_model* model, const sc_proposal* a, const sc_proposal* b) {
+  const sc_pose* poses[2] = {&a->scene_from_model, &b->scene_from_model};
+  if (!model->long_axis.slides)
+    return sc_same_placement(&model->turns, poses[0], poses[1], CLUSTER_DISTANCE);
+  if (v3_distance2(a->voter, b->voter) > sc_square(BAR_STRETCH * poses[0]->scale)) return false;
+  sc_v3 ways[2], feet[2];
+  for (int k = 0; k < 2; ++k) {
+    ways[k] = m3_apply(poses[k]->rotation, model->long_axis.direction);
+    feet[k] =
+        v3_along(poses[k]->shift, ways[k], v3_dot(v3_sub(a->voter, poses[k]->shift), ways[k]));
+  }
+  return fabsf(v3_dot(ways[0], ways[1])) > PARALLEL_BARS &&
+         v3_distance2(feet[0], feet[1]) <
+             sc_square(sc_min(model->long_axis.radius, CLUSTER_DISTANCE) * poses[0]->scale);
 }
 
 /* Keeps the best proposals that are not one cluster, best first. */
-static void offer(sc_proposal best[SC_PROPOSALS_PER_ROUND], sc_proposal offered) {
+static void offer(const spincue_model* model, sc_proposal best[SC_PROPOSALS_PER_ROUND],
+                  sc_proposal offered) {
   if (!(offered.promise > 0)) return;
   int at = 0;
   while (at < SC_PROPOSALS_PER_ROUND - 1 && best[at].promise > 0 &&
-         !sc_poses_close(&offered.scene_from_model, &best[at].scene_from_model, CLUSTER_DISTANCE)) {
+         !same_cluster(model, &offered, &best[at]))
     ++at;
-  }
   if (offered.promise <= best[at].promise) return;
   for (; at > 0 && best[at - 1].promise < offered.promise; --at) best[at] = best[at - 1];
   best[at] = offered;
@@ -133,14 +173,29 @@ static void vote_from(const sc_poll* poll, size_t index, size_t sample, sc_propo
   if (unlikely && poll->ballots[index].priority[sample] < poll->bar + SC_FULL_CLAIM) return;
   const float area = sc_sample_area(target) *
                      SC_PICK(isa, sc_tiles_copy)(tiles, &near, SC_MOST_PARTNERS, &partners);
+  SC_LOCAL_POINTS(edges, SC_MOST_EDGE_PARTNERS);
+  neighbourhood around = {
+      target, reference.at, partners, {.creases = &target->model->creases, .points = edges}, 0};
+  if (target->edges) {
+    SC_PICK(isa, sc_tiles_near)
+    (target->edges, (sc_ball){reference.at, SC_PAIR_REACH * target->diameter}, NULL, 0, &near);
+    around.edge_length = sc_edge_length(target) * SC_PICK(isa, sc_tiles_copy)(target->edges, &near,
+                                                                              SC_MOST_EDGE_PARTNERS,
+                                                                              &around.edges.points);
+    around.edges.towards = sc_camera_towards(&poll->hunt->smooth->camera, reference.at);
+  }
   sc_peak peaks[SC_PEAKS];
-  const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->surface,
-                                             reference, &partners, peaks);
+  const size_t count = SC_PICK(isa, sc_vote)(&target->model->pairs, &target->model->turns,
+                                             reference, &partners, &around.edges.points, peaks);
   for (size_t i = 0; i < count; ++i) {
-    const sc_vote_evidence vote = {peaks[i].scene_from_model, sc_sample_roughness(target, sample),
-                                   area, peaks[i].votes,
-                                   .share = peaks[i].votes / (float)partners.count};
-    offer(best, try_vote(poll, target, &partners, vote));
+    const sc_vote_evidence vote = {
+        peaks[i].scene_from_model,
+        sc_sample_roughness(target, sample),
+        area,
+        peaks[i].votes,
+        .share = peaks[i].votes / (float)(partners.count + around.edges.points.count),
+        .edges = around.edge_length * (float)around.edges.points.count};
+    offer(target->model, best, try_vote(poll, &around, vote));
   }
 }
 
@@ -181,7 +236,7 @@ static bool stands_out(const sc_poll* poll, size_t index, const sc_proposal* pro
   const sc_target* target = &poll->hunt->targets[index];
   const sc_pose* pose = &proposal->scene_from_model;
   const size_t first = (size_t)poll->round * SC_PROPOSALS_PER_ROUND;
-  const sc_pose* rivals[MOST_RIVALS + 1];
+  const sc_proposal* rivals[MOST_RIVALS + 1];
   int rival_count = 0;
   const float reach = (target->model->nearest.radius + RIVAL_DISTANCE / 2) * target->diameter;
   sc_row_walk walk = sc_grid_rows(&target->layer->tiles.grid, pose->shift, reach);
@@ -194,14 +249,15 @@ static bool stands_out(const sc_poll* poll, size_t index, const sc_proposal* pro
                             (other->promise == proposal->promise && other < proposal);
         if (earlier ? !other->chosen || other->promise < proposal->promise - RETRY_GAIN : !better)
           continue;
-        if (sc_poses_close(pose, &other->scene_from_model, CLUSTER_DISTANCE)) return false;
-        if (!better || v3_distance2(pose->shift, other->scene_from_model.shift) >
-                           sc_square(RIVAL_DISTANCE * target->diameter))
+        if (same_cluster(target->model, proposal, other)) return false;
+        if (!better || target->model->long_axis.slides ||
+            v3_distance2(pose->shift, other->scene_from_model.shift) >
+                sc_square(RIVAL_DISTANCE * target->diameter))
           continue;
         bool known = false;
         for (int k = 0; k < rival_count; ++k)
-          known |= sc_poses_close(rivals[k], &other->scene_from_model, CLUSTER_DISTANCE);
-        if (!known) rivals[rival_count++] = &other->scene_from_model;
+          known |= same_cluster(target->model, rivals[k], other);
+        if (!known) rivals[rival_count++] = other;
         if (rival_count > MOST_RIVALS) return false;
       }
     }

@@ -15,6 +15,7 @@ enum {
 
 typedef struct sc_proposal {
   sc_pose scene_from_model;
+  sc_v3 voter;
   float promise; /* log-odds of being right, above the least that is followed up; 0: none */
   bool chosen;   /* for refinement */
 } sc_proposal;

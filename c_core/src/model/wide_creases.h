@@ -1,0 +1,48 @@
+/* Looking up the crease that an edge of the scan lies on. Everything is in the model's frame. */
+#ifndef SC_MODEL_WIDE_CREASES_H
+#define SC_MODEL_WIDE_CREASES_H
+
+#include "model/creases.h"
+#include "model/wide_nearest.h"
+
+typedef struct sc_crease_match {
+  sc_wf agreement; /* the cosine between the edge and the crease; 0 if there is no crease near */
+  sc_wf distance2;
+  sc_w3 out;    /* off the model and square to the view: a depth edge says nothing of depth */
+  sc_wf beyond; /* how far the edge lies that way */
+} sc_crease_match;
+
+/* A crease that faces the sensor more than this sine may be seen ending from either side. */
+#define SC_RIDGE_SINE 0.25F
+
+/* `facing` gets the cosine between `out` and the way that the tangent leaves the first face. */
+SC_INLINE sc_w3 crease_out(sc_w3 tangent, sc_w3 outward, sc_v3 towards, sc_wf* facing) {
+  sc_w3 out = w3_cross(tangent, w3_of(towards));
+  out = w3_scale(out, 1 / wf_sqrt(wf_max(w3_dot(out, out), wf_all(1e-4F))));
+  *facing = w3_dot(out, outward);
+  return w3_flip(out, *facing);
+}
+
+/* `towards` is the unit vector to the sensor. */
+SC_INLINE sc_crease_match crease_match(const sc_nearest* nearest, const sc_creases* creases,
+                                       sc_w3 point, sc_w3 tangent, sc_v3 towards) {
+  const sc_wi cell = nearest_cell(nearest, point);
+  sc_wi index =
+      (sc_wi)((sc_wu)wi_gather(creases->nearest, cell >> 1) >> (sc_wu)((cell & 1) << 4)) & 0xFFFF;
+  const sc_wi found = index != SC_NO_POINT;
+  index &= found;
+  const sc_w3 along = w3_gather(creases->points.normal, index);
+  const sc_w3 offset = w3_sub(point, w3_gather(creases->points.at, index));
+  sc_wf facing;
+  sc_crease_match match = {
+      .out = crease_out(along, w3_gather(creases->outward, index), towards, &facing)};
+  const sc_wf cosine = w3_dot(tangent, along);
+  match.agreement = wf_where(
+      found, wf_select(wf_abs(facing) < SC_RIDGE_SINE, wf_abs(cosine), wf_flip(cosine, facing)));
+  const sc_wf within = wf_min(wf_abs(w3_dot(offset, along)), wf_all(1.5F * SC_CREASE_SPACING));
+  match.distance2 = wf_max(w3_dot(offset, offset) - within * within, wf_all(0));
+  match.beyond = w3_dot(offset, match.out);
+  return match;
+}
+
+#endif

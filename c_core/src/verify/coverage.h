@@ -1,0 +1,35 @@
+/* How the points of a posed model that face the sensor lie against the scan. */
+#ifndef SC_VERIFY_COVERAGE_H
+#define SC_VERIFY_COVERAGE_H
+
+#include "model/surface.h"
+#include "scene/pixels.h"
+#include "spatial/tiles.h"
+
+/* In shares of that surface's projected area. */
+typedef struct sc_coverage {
+  float area;    /* projected, in square sizes */
+  float fitting; /* the scan is there */
+  float pierced; /* the sensor saw through it */
+  float grazed;  /* likewise, but only right beside something that it did not see through */
+  float buried;  /* just behind the scan, as if inside some other object */
+  float unseen;  /* no return */
+} sc_coverage;
+
+typedef struct sc_probe {
+  const sc_pixels* pixels;
+  const sc_surface* surface;
+  size_t points;   /* how many of the surface's to try */
+  float tolerance; /* in sizes */
+  float leeway;    /* in sizes: how far aside a grazed point may find the scan; 0 for none */
+  sc_ball focus;   /* of the scene: points outside it do not count */
+} sc_probe;
+
+#define SC_EVERYWHERE ((sc_ball){{0, 0, 0}, INFINITY})
+/* Enough to tell a promising pose from a hopeless one, and to score a refined one. */
+enum { SC_FEW_PROBES = 160, SC_MANY_PROBES = 1536 };
+
+SC_DECLARE_KERNEL(sc_coverage, sc_measure_coverage,
+                  (const sc_probe* probe, const sc_pose* scene_from_model));
+
+#endif
