@@ -4,7 +4,9 @@
 static const double LEAST_EXTENT = 0.125;
 static const double MOST_SPACING = 0.7;
 /* In diameters: even where the scan is finest, a few points would cover the model. */
-static const double MOST_USEFUL_SPACING = 0.25;
+static const double MOST_USEFUL_SPACING = 0.125;
+/* In diameters: the few points of a nearly empty frame may be this far apart. */
+static const double SCATTERED_SPACING = 4;
 /* In spacings: no sensor spans more, so a larger model is no mere neighbour of a small patch. */
 static const double WIDEST_VIEW = 8000;
 /* Fewer points say nothing about units. A few more may be a scrap of a nearly empty frame. */
@@ -39,7 +41,7 @@ bool sc_check_scales(spincue_context* context, const sc_scene* scene, const sc_m
     const bool other_unit =
         too_large ? full || diameter > WIDEST_VIEW * report->scan_spacing
                   : report->scan_spacing > MOST_SPACING * diameter &&
-                        (full || gridded || report->scan_spacing > diameter / MOST_USEFUL_SPACING);
+                        (full || gridded || report->scan_spacing > SCATTERED_SPACING * diameter);
     mismatches += skipped[i] && other_unit;
   }
   if (mismatches < count) return true;
