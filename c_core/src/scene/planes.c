@@ -3,6 +3,7 @@
 #include "scene/planes.h"
 
 #include "base/sort.h"
+#include "scene/gaps.h"
 #include "spatial/fit.h"
 
 /* In cells. */
@@ -27,6 +28,7 @@ typedef struct plane {
 } plane;
 
 typedef struct plane_job {
+  const sc_pixels* pixels;
   sc_level* level;
   float* thickness2; /* per cell, along its own normal; negative if it has too few voxels to tell */
   plane* seeds;      /* of every SEED_STEP-th cell */
@@ -142,6 +144,12 @@ static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane*
       const bool tilted = thickness2 >= 0 && across2 > 2 * thickness2 + sc_square(MOST_TILT * size);
       if (level->plane_of[cells[k]] || tilted || off2 > sc_square(CELL_TOLERANCE * found->noise))
         continue;
+      if (job->pixels->width > 0 &&
+          sc_crosses_gap(job->pixels, level->voxels.moments[job->region[head]].mean, cell->mean,
+                         found->normal, CELL_TOLERANCE * found->noise)) {
+        job->visit[cells[k]] = 0; /* another way may yet lead there */
+        continue;
+      }
       add_texture(&own, thickness2);
       job->region[count++] = cells[k];
       sc_moments_merge(&all, cell);
@@ -191,12 +199,12 @@ static void mark_voxels(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-bool sc_mark_planes(spincue_context* context, sc_level* level, float width) {
+bool sc_mark_planes(spincue_context* context, const sc_pixels* pixels, sc_level* level, float width) {
   sc_arena* scratch = &context->scratch;
   const sc_mark mark = sc_arena_mark(scratch);
   const size_t cells = level->bins.grid.count;
   const size_t seeds = sc_blocks(cells, SEED_STEP);
-  plane_job job = {.level = level, .isa = context->isa};
+  plane_job job = {.pixels = pixels, .level = level, .isa = context->isa};
   job.seeds = SC_NEW(scratch, plane, seeds);
   job.flatness = SC_NEW(scratch, float, seeds);
   job.planes = SC_NEW(scratch, plane, seeds);

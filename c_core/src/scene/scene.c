@@ -98,7 +98,7 @@ static bool build_layer(spincue_context* context, sc_scene* scene, size_range ra
   const float width = (float)fmin(WIDE_PLANE * range.longest / scene->frame.unit, 1e9);
   if (range.smallest == 0) {
     memset(level->planar, 0xFF, level->bins.grid.count * sizeof *level->planar);
-  } else if (!sc_mark_planes(context, level, width)) {
+  } else if (!sc_mark_planes(context, &scene->pixels, level, width)) {
     return false;
   }
   sc_arena_release(&context->scratch, mark);
