@@ -11,11 +11,13 @@
   <buildtool_depend>pkg-config</buildtool_depend>
   <buildtool_depend condition="$ROS_VERSION == 1">catkin</buildtool_depend>
 
-  <!-- The command also needs tinyobjloader, which has no rosdep key: see docs/installing.md. -->
+  <!-- The command also needs tinyobjloader and liblzf, and may use Open CASCADE: see docs/installing.md. -->
+  <depend>assimp</depend>
   <depend>libcairo2-dev</depend>
   <depend>liblapack-dev</depend>
   <depend>libpcl-all-dev</depend>
   <depend>libpng-dev</depend>
+  <depend>libtiff-dev</depend>
   <depend>zlib</depend>
   <build_depend>cli11</build_depend>
   <build_depend>nlohmann-json-dev</build_depend>

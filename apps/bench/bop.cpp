@@ -1,7 +1,9 @@
 // One split of a data set in the scenewise layout of the Benchmark for 6D Object Pose Estimation.
+#include <cfloat>
 #include <filesystem>
 #include <iomanip>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "bench/json.h"
@@ -23,22 +25,65 @@ std::map<int, Json> byNumber(const Json& object) {
   return entries;
 }
 
+std::map<int, Json> readByNumber(const fs::path& path) {
+  return byNumber(fs::exists(path) ? readJson(path) : Json::object());
+}
+
+// The scenes and images that the leaderboard scores. Unset: all of them.
+using Targets = std::optional<std::set<std::pair<int, int>>>;
+
+Targets targetsOf(const fs::path& split) {
+  if (split.filename().string().rfind("test", 0) != 0) return std::nullopt;
+  for (const char* name : {"test_targets_bop19.json", "test_targets_bop24.json"}) {
+    if (!fs::exists(split.parent_path() / name)) continue;
+    Targets targets(std::in_place);
+    for (const Json& target : readJson(split.parent_path() / name)) {
+      targets->emplace(target.at("scene_id"), target.at("im_id"));
+    }
+    return targets;
+  }
+  return std::nullopt;
+}
+
+// How the names of one sensor's files end. Of several, it is the one in whose frame BOP scores:
+// that of XYZ-IBD, IPD or ITODD-MV.
+std::optional<std::string> sensorSuffix(const fs::path& scene) {
+  std::vector<std::string> folders{"depth", "depth_xyz", "depth_photoneo", "depth_3dlong"};
+  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(scene), {})) {
+    if (path.filename().string().rfind("depth_", 0) == 0) folders.push_back(path.filename());
+  }
+  for (const std::string& folder : folders) {
+    if (fs::is_directory(scene / folder)) return folder.substr(std::strlen("depth"));
+  }
+  return std::nullopt;
+}
+
 void readScene(const fs::path& scene, const std::map<int, std::size_t>& part_of_id,
-               std::size_t limit, Suite& suite) {
-  const auto cameras = byNumber(readJson(scene / "scene_camera.json"));
-  const auto truths = byNumber(readJson(scene / "scene_gt.json"));
-  const fs::path info_path = scene / "scene_gt_info.json";
-  const auto infos = byNumber(fs::exists(info_path) ? readJson(info_path) : Json::object());
+               const Targets& targets, std::size_t limit, Suite& suite) {
+  const std::optional<std::string> sensor = sensorSuffix(scene);
+  if (!sensor) return;
+  const int scene_id = std::stoi(scene.filename());
+  const auto cameras = byNumber(readJson(scene / ("scene_camera" + *sensor + ".json")));
+  auto truths = readByNumber(scene / ("scene_gt" + *sensor + ".json"));
+  const auto infos = readByNumber(scene / ("scene_gt_info" + *sensor + ".json"));
+  const bool is_annotated = !truths.empty();  // some sets keep their test poses secret
   for (const auto& [image, camera] : cameras) {
     if (suite.frames.size() == limit) return;
-    if (truths.count(image) == 0) continue;  // not annotated
+    if (targets ? targets->count({scene_id, image}) == 0
+                : is_annotated && truths.count(image) == 0) {
+      continue;
+    }
     Frame& frame = suite.frames.emplace_back();
     frame.name = scene.filename().string() + "_" + sixDigits(image);
-    frame.path = scene / "depth" / (sixDigits(image) + ".png");
+    frame.bop_scene = scene_id;
+    frame.bop_image = image;
+    fs::path depth = scene / ("depth" + *sensor) / (sixDigits(image) + ".tif");
+    frame.path = fs::exists(depth) ? depth : depth.replace_extension(".png");
+    if (truths.count(image) == 0) frame.unlabelled = {{Eigen::Vector3d::Zero(), DBL_MAX}};
     const std::array<double, 9> matrix = camera.at("cam_K");
     frame.read_options.intrinsics = {matrix[0], matrix[4], matrix[2], matrix[5]};
     frame.read_options.depth_scale = camera.at("depth_scale");
-    for (const Json& object : truths.at(image)) {
+    for (const Json& object : truths[image]) {
       const int id = object.at("obj_id");
       if (part_of_id.count(id) == 0) io::fail("object ", id, " is not in models_info.json");
       const std::array<double, 9> rotation = object.at("cam_R_m2c");
@@ -66,6 +111,8 @@ Suite readBopSplit(const std::string& folder, std::size_t limit) {
   }
   Suite suite;
   suite.name = root.filename();
+  suite.bop_split = suite.name + '-' + split.filename().string();
+  std::replace(suite.bop_split.begin(), suite.bop_split.end(), '_', '-');
   std::map<int, std::size_t> part_of_id;
   for (const auto& [id, info] : byNumber(readJson(models / "models_info.json"))) {
     const std::string name = "obj_" + sixDigits(id);
@@ -76,9 +123,10 @@ Suite readBopSplit(const std::string& folder, std::size_t limit) {
                              info.at("diameter"));
   }
   const std::set<fs::path> scenes(fs::directory_iterator(split), fs::directory_iterator{});
+  const Targets targets = targetsOf(split);
   for (const fs::path& scene : scenes) {
-    if (fs::is_directory(scene / "depth") && suite.frames.size() < limit) {
-      readScene(scene, part_of_id, limit, suite);
+    if (fs::is_directory(scene) && suite.frames.size() < limit) {
+      readScene(scene, part_of_id, targets, limit, suite);
     }
   }
   return suite;

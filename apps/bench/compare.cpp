@@ -58,6 +58,10 @@ void reportComparison(const Job& job, const std::vector<Method>& methods,
         io::writeFile(folder / (suite.name + "." + method.name + ".jsonl"),
                       resultLines(suite, outcome));
       }
+      if (!folder.empty() && !suite.bop_split.empty()) {
+        io::writeFile(folder / (method.name + "_" + suite.bop_split + ".csv"),
+                      bopResults(suite, outcome));
+      }
     }
     if (panel.instances > 0) panels.push_back(panel);
   });

@@ -14,7 +14,7 @@ using io::Json;
 using PoseRows = std::array<std::array<double, 4>, 4>;
 
 inline Json readJson(const std::string& path) {
-  return io::blaming(path, [&] { return Json::parse(io::mapFile(path).bytes); });
+  return io::blaming(path, [&] { return Json::parse(io::readFile(path).bytes); });
 }
 
 inline Eigen::Isometry3d poseOf(const PoseRows& rows) {

@@ -131,7 +131,8 @@ class Program {
         ->check(CLI::Range(0.1, 1e4))
         ->excludes("--tuning");
     command->add_option("--results", files_.results_folder,
-                        "A folder for each method's poses, as `spincue find --json` gives them");
+                        "A folder for each method's poses, as `spincue find --json` gives them, "
+                        "and for a BOP split as its leaderboard takes them");
     command->add_option("--plot", files_.plot, "An SVG of recall against time");
   }
 

@@ -48,6 +48,22 @@ std::string resultLines(const Suite& suite, const Outcome& outcome) {
   return lines;
 }
 
+std::string bopResults(const Suite& suite, const Outcome& outcome) {
+  const Eigen::IOFormat in_a_row(Eigen::FullPrecision, Eigen::DontAlignCols, " ", " ");
+  std::string rows = "scene_id,im_id,obj_id,score,R,t,time\n";
+  for (std::size_t i = 0; i < suite.frames.size(); ++i) {
+    for (const Instance& found : outcome.answers[i].detections) {
+      const std::string& name = suite.parts[found.model].name;  // obj_000005
+      rows += io::join(suite.frames[i].bop_scene, ',', suite.frames[i].bop_image, ',',
+                       std::stoi(name.substr(name.find('_') + 1)), ',', found.score, ',',
+                       found.scene_from_model.linear().format(in_a_row), ',',
+                       found.scene_from_model.translation().format(in_a_row), ',',
+                       outcome.answers[i].milliseconds / 1000, '\n');
+    }
+  }
+  return rows;
+}
+
 Answer parseResultLine(const Suite& suite, const std::string& line) {
   const Json result = Json::parse(line);
   Answer answer;

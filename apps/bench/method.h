@@ -40,6 +40,8 @@ Outcome evaluate(const Method& method, const Suite& suite, int threads);
 
 // One line for each frame, as `spincue find --json` prints them.
 std::string resultLines(const Suite& suite, const Outcome& outcome);
+// The results file of BOP's leaderboard, for a suite that is one of its splits.
+std::string bopResults(const Suite& suite, const Outcome& outcome);
 Answer parseResultLine(const Suite& suite, const std::string& line);
 
 }  // namespace spincue::bench

@@ -40,6 +40,7 @@ struct Ball {
 
 struct Frame {
   std::string name;
+  int bop_scene = 0, bop_image = 0;
   std::string path;  // empty if the scan is held in `cloud`
   io::ReadOptions read_options;
   io::Cloud cloud;
@@ -52,6 +53,7 @@ struct Frame {
 
 struct Suite {
   std::string name;
+  std::string bop_split;  // as in the name of a results file, "tless-test-primesense", or empty
   double metres_per_unit = 0.001;
   double surface_tolerance = 6;  // a scan point this near a posed model lies on it
   std::string tuning = "table";  // the tuned peer's preset

@@ -82,6 +82,7 @@ ExitCode runInfo(const Options& options) {
         triangles > 0 ? ": a mesh of " + counted(triangles, "triangle") + " on " : ": a cloud of ",
         counted(cloud.count, "point"), '\n');
     addFields(cloud, report);
+    report.addUnit(path);
     addBox(cloud, report);
     if (triangles > 0) {
       report.json["triangles"] = triangles;

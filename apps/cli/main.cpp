@@ -5,8 +5,8 @@
 
 #include "cli/commands.h"
 #include "cli/report.h"
+#include "io/cell.h"
 #include "io/file.h"
-#include "io/text.h"
 
 namespace spincue::cli {
 namespace {
@@ -55,6 +55,16 @@ void addNumbers(CLI::App& command, const std::string& name, const std::string& f
     }
   };
   command.add_option_function<std::string>(name, parse, help)->type_name(form);
+}
+
+io::Columns columnsIn(const std::string& text) {
+  io::Words names;
+  io::splitCells(text, ',', names);
+  const std::set<std::string_view> distinct(names.begin(), names.end());
+  if (names.size() != 3 || distinct.size() != 3 || distinct.count("") + distinct.count("0") > 0) {
+    throw CLI::ValidationError("--columns", "give three different names, or numbers from 1");
+  }
+  return {{std::string(names[0]), std::string(names[1]), std::string(names[2])}};
 }
 
 template <typename Value>
@@ -138,16 +148,23 @@ class Grammar {
                     options_.reading.viewpoint = position;
                     return true;
                   });
-    addNumbers<4>(command, "--intrinsics", "FX,FY,CX,CY", "The camera of a 16-bit depth PNG",
+    addNumbers<4>(command, "--intrinsics", "FX,FY,CX,CY", "The camera of a depth image",
                   [this](const std::array<double, 4>& camera) {
                     options_.reading.intrinsics = camera;
                     return camera[0] != 0 && camera[1] != 0;
                   });
     command
         .add_option("--depth-scale", options_.reading.depth_scale,
-                    "Scene units per step of a depth PNG; by default 1")
+                    "Scene units per unit of an image's numbers; by default 1")
         ->check(positive())
         ->type_name("S");
+    const auto choose = [this](const std::string& text) {
+      options_.reading.columns = columnsIn(text);
+    };
+    command
+        .add_option_function<std::string>("--columns", choose,
+                                          "In rows of text: by name, or by number from 1")
+        ->type_name("X,Y,Z");
     const auto take = [this](const std::string& path) { options_.inputs = {path}; };
     CLI::Option* input = many ? command.add_option(name, options_.inputs, help)
                               : command.add_option_function<std::string>(name, take, help);

@@ -7,7 +7,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include "io/error.h"
+#include "io/read.h"
 
 namespace spincue::cli {
 namespace {
@@ -72,6 +72,12 @@ void Report::addScene(const spincue_scene_report& scene) {
                        scene.stage_milliseconds[stage]);
   }
   addStageTimes(times);
+}
+
+void Report::addUnit(const std::string& path) {
+  if (!io::isReadInMillimetres(path)) return;
+  json["unit"] = "mm";
+  addRow("unit", "millimetres, converted from the unit that the file states");
 }
 
 void Report::addModel(const spincue_model& model) {

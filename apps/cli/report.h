@@ -23,6 +23,8 @@ struct Report {
   void addStageTimes(const StageTimes& milliseconds);
   // What the core derived from a scene, and its stage times.
   void addScene(const spincue_scene_report& scene);
+  // For a file that states one.
+  void addUnit(const std::string& path);
   void addModel(const spincue_model& model);
 };
 

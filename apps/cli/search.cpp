@@ -66,7 +66,7 @@ SearchResult Search::run(const std::string& path, const io::Cloud& scene) {
     const Stopwatch stopwatch;
     const pipeline::Result result = pcl_pipeline_(points);
     const double milliseconds = stopwatch.milliseconds();
-    Session::check(result.status, result.message);
+    session_.check(result.status, result.message);
     found = {result.instances, reportOf(session_, path, result.instances, milliseconds)};
     found.report.addStageTimes(result.stage_milliseconds);
     best_scores = result.best_scores;

@@ -1,5 +1,6 @@
 #include "cli/session.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
@@ -29,7 +30,9 @@ Session::Session(const Options& options) : options_(options) {
   };
   context_ = io::makeContext(settings);
   io::ReadOptions reading = options.reading;
-  reading.viewpoint.reset();  // it is the scenes'
+  // These are the scenes'.
+  reading.viewpoint.reset();
+  reading.columns.reset();
   for (const std::string& path : options.models) addModel(path, reading);
 }
 
@@ -37,13 +40,15 @@ void Session::check(spincue_status status) const {
   check(status, spincue_context_message(context()));
 }
 
-void Session::check(spincue_status status, const std::string& message) {
+void Session::check(spincue_status status, const std::string& message) const {
   if (status == SPINCUE_OK) return;
-  io::fail(
-      message.empty() ? spincue_status_name(status) : message,
-      status == SPINCUE_SCALE_MISMATCH
-          ? "; pass --model-scale (0.001 for a model in mm and a scene in m, 1000 the other way)"
-          : "");
+  if (status != SPINCUE_SCALE_MISMATCH) {
+    io::fail(message.empty() ? spincue_status_name(status) : message);
+  }
+  const std::vector<std::string>& paths = options_.models;
+  const auto cad = std::find_if(paths.begin(), paths.end(), io::isReadInMillimetres);
+  io::fail(message, cad == paths.end() ? "" : "; " + *cad + " is read in millimetres",
+           "; pass --model-scale (0.001 for a model in mm and a scene in m, 1000 the other way)");
 }
 
 void Session::watch(const std::string& path, io::ReadOptions& reading) {
@@ -68,6 +73,7 @@ const spincue_model& Session::addModel(const std::string& path, io::ReadOptions 
 }
 
 void Session::print(const Report& report) {
+  if (input_) input_->check();
   progress_.erase();
   std::cout << (options_.json ? io::lineOf(report.json) : report.text) << std::flush;
   if (options_.verbose) std::cerr << report.details;
@@ -77,6 +83,7 @@ ExitCode Session::forEachInput(const std::function<void(const std::string& path)
   ExitCode code = kSuccess;
   for (const std::string& path : options_.inputs) {
     try {
+      input_.emplace(path);
       io::blaming(path, [&] { work(path); });
     } catch (const io::FileError& error) {
       progress_.erase();

@@ -21,6 +21,7 @@ ExitCode runTrain(const Options& options) {
     report.json = {{"model", io::nameOf(path)}, {"output", output}, {"milliseconds", milliseconds}};
     report.text =
         io::join(path, ": trained in ", fixed(milliseconds, 0), " ms, saved as ", output, '\n');
+    if (options.model_scales.empty()) report.addUnit(path);
     report.addModel(model);
     session.print(report);
   });

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/error.h"
+#include "io/text.h"
 
 namespace spincue::io {
 namespace {
@@ -71,7 +71,11 @@ char* Cloud::addFields(const std::vector<std::string>& names, Type type) {
 
 void Cloud::prepare() {
   const Triple position{field("x"), field("y"), field("z")};
-  if (!isComplete(position)) fail("has no x, y and z fields");
+  if (!isComplete(position)) {
+    std::string names;
+    for (const Field& other : fields) names += ' ' + quote(other.name);
+    fail("has no x, y and z fields", names.empty() ? "" : ", only", names);
+  }
   const bool fits_float = std::all_of(position.begin(), position.end(), [](const Field* axis) {
     return axis->type == kFloat32 || axis->type.size <= 2;
   });

@@ -60,6 +60,10 @@ struct Field {
   double value(std::size_t point) const { return loadNumber(at(point), type); }
 };
 
+inline bool isAttribute(std::string_view field) {
+  return field != "x" && field != "y" && field != "z";
+}
+
 // Copies are cheap and share the fields' memory. Fields bear PCL's names (normal_x, rgb).
 struct Cloud {
   std::size_t count = 0;

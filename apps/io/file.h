@@ -1,4 +1,4 @@
-// Files as bytes: mapped for reading, and written whole or not at all.
+// Files as bytes: read into memory, and written whole or not at all.
 #pragma once
 
 #include <spincue/detail/file.h>
@@ -17,7 +17,22 @@ struct Input {
   std::function<void(double done)> progress;  // may be empty
 };
 
-Input mapFile(const std::string& path);
+// Tells whether a file is written to in place. One that another has replaced by name is not.
+class FileStamp {
+ public:
+  explicit FileStamp(const std::string& path);
+  // Throws if the file has been written to since.
+  void check() const;
+
+ private:
+  std::string path_;
+  struct stat facts_ {};
+};
+
+// A copy, not a mapping: a camera's program may rewrite the file at any moment. `check_start` sees
+// the first few kilobytes before the rest is read. Either function may be empty.
+Input readFile(const std::string& path, const std::function<void(double done)>& progress = {},
+               const std::function<void(std::string_view start)>& check_start = {});
 
 // A model's or a scene's name is its file's stem.
 std::string nameOf(const std::string& path);

@@ -8,22 +8,26 @@
 
 #include "io/cloud.h"
 #include "io/file.h"
+#include "io/read.h"
 
 namespace spincue::io {
 
 Cloud readPcd(const Input& input);
 Cloud readPly(const Input& input);
 Cloud readObj(const Input& input);
-Cloud readStl(const Input& input, const std::string& path);
-Cloud readVtk(const Input& input, const std::string& path);
-// XYZ, CSV and PTS. `is_pts` names the unnamed columns as that format does.
-Cloud readTable(const Input& input, bool is_pts);
-// `intrinsics` is fx, fy, cx, cy.
-Cloud readDepthPng(const Input& input, const std::array<double, 4>& intrinsics, double depth_scale);
+Cloud readStl(const Input& input);
+// Rows of text. The extension may say what unnamed columns hold.
+Cloud readTable(const Input& input, std::string_view extension, const Columns& columns = {});
+Cloud readPng(const Input& input, const ReadOptions& options);
+Cloud readTiff(const Input& input, const ReadOptions& options);
+Cloud readNpy(const Input& input, const ReadOptions& options);
 
 // Refuses a header's count before anything is allocated for it.
 void checkClaim(std::size_t count, const char* things, std::size_t least_bytes_each,
                 std::size_t bytes_left);
+// Refuses what is left after the data that a header names, unless it is padding. Such a header
+// leaves out a field or some points, so what was read is wrong.
+void checkNothingFollows(std::string_view rest);
 
 // Faces with any number of corners, in the order of their `sizes`.
 struct Polygons {
@@ -37,6 +41,20 @@ struct Polygons {
 };
 // Checks the indices, and gives a prepared cloud the faces as triangles.
 void addPolygons(const Polygons& polygons, Cloud& cloud);
+
+// Makes a mesh of loose triangles, by joining the corners that coincide.
+class MeshWelder {
+ public:
+  void add(const std::array<Point, 3>& triangle);
+  Cloud finish(Type coordinates);
+
+ private:
+  std::uint32_t& slotOf(const Point& corner);
+
+  std::vector<Point> vertices_;
+  std::vector<std::uint32_t> triangles_;
+  std::vector<std::uint32_t> slots_;  // a hash table of 1 + a vertex's index, or 0
+};
 
 using Sink = std::function<void(std::string_view bytes)>;
 // `kept` is null, or has a 0 or 1 for each point.

@@ -1,6 +1,6 @@
 #include "io/model.h"
 
-#include "io/file.h"
+#include "io/text.h"
 
 namespace spincue::io {
 namespace {
@@ -24,7 +24,9 @@ Model readModel(spincue_context* context, const std::string& path, double scale,
     Model model;
     spincue_model* made = nullptr;
     if (extensionOf(path) == ".cue") {
-      const Input input = mapFile(path);
+      const Input input = readFile(path, {}, [](std::string_view start) {
+        if (!startsWith(start, "SPINCUE")) fail("is not a .cue file");
+      });
       check(spincue_model_load(context, input.bytes.data(), input.bytes.size(), &made), context);
       model = own(made);
     } else {

@@ -1,6 +1,6 @@
-// PCD. Binary points are used where they lie in the mapped file. PCL's reader would copy them,
+// PCD. Binary points are used where they lie in the file's bytes. PCL's reader would copy them,
 // allocate whatever the header claims, round VIEWPOINT to float and misread bad text silently.
-#include <pcl/io/lzf.h>
+#include <lzf.h>
 
 #include <algorithm>
 #include <cmath>
@@ -50,7 +50,8 @@ std::vector<Field> fieldsOf(Header header) {
   }
   std::vector<Field> fields;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const Type type{header["TYPE"][i][0], countOf("SIZE", header["SIZE"][i])};
+    const char kind = header["TYPE"][i][0];  // B is PCL's boolean
+    const Type type{kind == 'B' ? 'U' : kind, countOf("SIZE", header["SIZE"][i])};
     const bool is_integer = type.kind == 'I' || type.kind == 'U';
     const bool is_wide = type.size == 4 || type.size == 8;
     const std::size_t count = countOf("COUNT", header["COUNT"][i]);
@@ -104,7 +105,7 @@ void readAscii(Lines& lines, Cloud& cloud) {
     auto word = words.begin();
     for (const Field& field : cloud.fields) {
       for (std::size_t k = 0; k < field.count; ++k, next += field.type.size) {
-        lines.store(*word++, field.type, next);
+        lines.store(*word++, field.type, next, isAttribute(field.name));
       }
     }
   }
@@ -126,7 +127,7 @@ void readCompressed(std::string_view body, Cloud& cloud) {
     fail("damaged: the compressed data's size does not match the header");
   }
   char* next = cloud.allocate(unpacked);
-  if (pcl::lzfDecompress(body.data(), packed, next, unpacked) != unpacked) {
+  if (lzf_decompress(body.data(), packed, next, unpacked) != unpacked) {
     fail("damaged: the compressed data does not unpack");
   }
   for (Field& field : cloud.fields) {
@@ -152,10 +153,12 @@ Cloud readPcd(const Input& input) {
   } else if (encoding != "binary" && encoding != "binary_compressed") {
     lines.fail("DATA is ", quote(encoding), ", not ascii, binary or binary_compressed");
   } else if (cloud.count == 0) {
+    if (encoding == "binary") checkNothingFollows(lines.rest());
     layOutRecords(cloud.fields, cloud.allocate(recordSize(cloud.fields)));
   } else if (encoding == "binary") {
     checkClaim(cloud.count, "points", recordSize(cloud.fields), lines.rest().size());
     layOutRecords(cloud.fields, lines.rest().data());
+    checkNothingFollows(lines.rest().substr(cloud.count * recordSize(cloud.fields)));
     cloud.storage.push_back(input.owner);
   } else {
     readCompressed(lines.rest(), cloud);

@@ -1,4 +1,4 @@
-// PLY. Little-endian points are used where they lie in the mapped file. PCL's reader would copy
+// PLY. Little-endian points are used where they lie in the file's bytes. PCL's reader would copy
 // them number by number, allocate whatever the header claims and turn bad text into NaN.
 #include <algorithm>
 #include <cmath>
@@ -92,9 +92,14 @@ class Body {
     }
   }
 
-  bool isAscii() const { return encoding_ == Encoding::kAscii; }
+  void checkEnd() {
+    if (!isAscii()) checkNothingFollows(binary_);
+    if (isAscii() && lines_.next()) lines_.fail("more rows than the header names");
+  }
 
  private:
+  bool isAscii() const { return encoding_ == Encoding::kAscii; }
+
   void readRow(const Element& element, char* record, Polygons& polygons) {
     if (isAscii()) {
       if (!lines_.next()) fail("truncated: it ends within element ", quote(element.name));
@@ -106,7 +111,7 @@ class Body {
         const bool has_corners = element.name == "face" && startsWith(property.name, "vertex_ind");
         readList(property, has_corners ? &polygons : nullptr);
       } else {
-        take(property.type, record);
+        take(property.type, record, isAttribute(property.name));
         record += property.type.size;
       }
     }
@@ -126,15 +131,15 @@ class Body {
   // -1 for a floating-point value that no index can have.
   std::int64_t takeInteger(Type type) {
     std::array<char, sizeof(double)> bytes{};
-    take(type, bytes.data());
+    take(type, bytes.data(), false);
     const double value = loadNumber(bytes.data(), type);
     return std::abs(value) <= UINT32_MAX ? static_cast<std::int64_t>(value) : -1;
   }
 
-  void take(Type type, char* bytes) {
+  void take(Type type, char* bytes, bool may_be_nan) {
     if (isAscii()) {
       if (next_word_ == words_->size()) lines_.fail("fewer values than the header names");
-      lines_.store((*words_)[next_word_++], type, bytes);
+      lines_.store((*words_)[next_word_++], type, bytes, may_be_nan);
       return;
     }
     if (binary_.size() < type.size) fail("truncated: it ends before the header says");
@@ -180,7 +185,7 @@ Cloud readPly(const Input& input) {
     if (element.name == "vertex") cloud = rows;
     if (element.name == "camera") camera = rows;
   }
-  if (body.isAscii() && lines.next()) lines.fail("more rows than the header names");
+  body.checkEnd();
   if (header.encoding == Encoding::kLittleEndian) cloud.storage.push_back(input.owner);
   if (camera.count > 0) applyCamera(camera, cloud);
   for (Field& field : cloud.fields) {

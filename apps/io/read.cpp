@@ -3,74 +3,142 @@
 #include <algorithm>
 
 #include "io/formats.h"
+#include "io/isolate.h"
+#include "io/module.h"
 #include "io/text.h"
 
 namespace spincue::io {
 namespace {
 
-// A reader that skips titles would otherwise take another format's text for points.
-void checkLabel(const Input& input, const std::string& extension) {
-  const std::string_view start = Lines(input).rest();
-  for (const auto& [magic, label] : {std::pair{"ply\n", ".ply"},
-                                     {"ply\r", ".ply"},
-                                     {"# .PCD", ".pcd"},
-                                     {"VERSION 0.7\nFIELDS", ".pcd"},
-                                     {"# vtk DataFile", ".vtk"},
-                                     {"\x89PNG", ".png"}}) {
-    if (startsWith(start, magic) && extension != label) {
-      fail("mislabelled: its contents are those of a ", label, " file");
+using namespace std::string_view_literals;
+
+enum class Format { kPcd, kPly, kObj, kStl, kVtk, kTable, kPng, kTiff, kNpy, kCad, kAssimp };
+
+struct Label {
+  std::string_view extensions;
+  Format format;
+  bool starts_as_text;
+  Words signatures;  // how its files start, if they have few ways to
+};
+
+const std::vector<Label>& labels() {
+  static const std::vector<Label> known{
+      {".pcd", Format::kPcd, true, {"# .PCD", "VERSION 0.7\nFIELDS"}},
+      {".ply", Format::kPly, false, {"ply\n", "ply\r", "ply "}},
+      {".obj", Format::kObj, true, {}},
+      {".stl", Format::kStl, false, {}},
+      {".vtk", Format::kVtk, false, {"# vtk"}},
+      {".step .stp", Format::kCad, true, {"ISO-10303-21"}},
+      {".iges .igs", Format::kCad, true, {}},
+      {".3mf", Format::kAssimp, false, {"PK\3\4"}},
+      {".glb", Format::kAssimp, false, {"glTF"}},
+      {".gltf .off", Format::kAssimp, true, {}},
+      {".xyz .xyzn .xyzrgb .csv .pts .txt .tsv .asc", Format::kTable, true, {}},
+      {".png", Format::kPng, false, {"\x89PNG"}},
+      {".tif .tiff", Format::kTiff, false, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}},
+      {".npy", Format::kNpy, false, {"\x93NUMPY"}}};
+  return known;
+}
+
+const Label* labelOf(const std::string& extension) {
+  Words extensions;
+  for (const Label& label : labels()) {
+    splitWords(label.extensions, extensions);
+    if (std::count(extensions.begin(), extensions.end(), extension) > 0) return &label;
+  }
+  return nullptr;
+}
+
+[[noreturn]] void refuseExtension(const std::string& extension) {
+  if (extension == ".cue") fail("is a trained model, where a scan or a mesh is needed");
+  std::string known;
+  for (const Label& label : labels()) known += join(' ', label.extensions);
+  fail("unknown format: the name must end in one of", known);
+}
+
+// Refuses a file of the wrong kind before the rest of it, which may be huge, is read. A reader that
+// skips titles would also take another format's text for points.
+void checkStart(std::string_view start, const std::string& extension) {
+  const Label* label = labelOf(extension);
+  if (label == nullptr) refuseExtension(extension);
+  start = withoutUtf8Mark(start);
+  const auto is_signed_as = [&](const Label& other) {
+    return std::any_of(other.signatures.begin(), other.signatures.end(),
+                       [&](std::string_view signature) { return startsWith(start, signature); });
+  };
+  if (is_signed_as(*label)) return;
+  const bool is_stl =
+      startsWith(start, "solid") && start.substr(0, 200).find("facet") != std::string_view::npos;
+  for (const Label& other : labels()) {
+    const bool is_other = other.format == Format::kStl ? is_stl : is_signed_as(other);
+    if (is_other && &other != label) {
+      fail("mislabelled: its contents are those of a ",
+           other.extensions.substr(0, other.extensions.find(' ')), " file");
     }
   }
-  if (startsWith(start, "solid") && start.substr(0, 200).find("facet") != std::string_view::npos &&
-      extension != ".stl") {
-    fail("mislabelled: its contents are those of a .stl file");
-  }
+  if (!label->starts_as_text && !label->signatures.empty()) fail("is not a ", extension, " file");
+  const bool has_zeros = start.substr(0, start.find("\nDATA")).find('\0') != std::string_view::npos;
+  if (label->starts_as_text && has_zeros && !isUtf16(start)) fail("is binary data, not text");
+}
+
+Cloud readWithModule(const char* name, const Input& input, const std::string& path) {
+  const auto read = reinterpret_cast<decltype(&spincue_read)>(loadModule(name, "spincue_read"));
+  return readIsolated([&] {
+    Cloud cloud;
+    read(input, path, cloud);
+    return cloud;
+  });
 }
 
 Cloud parse(const Input& input, const std::string& path, const ReadOptions& options) {
   const std::string extension = extensionOf(path);
-  checkLabel(input, extension);
-  if (extension == ".pcd") return readPcd(input);
-  if (extension == ".ply") return readPly(input);
-  if (extension == ".obj") return readObj(input);
-  if (extension == ".stl") return readStl(input, path);
-  if (extension == ".vtk") return readVtk(input, path);
-  for (const char* text : {".xyz", ".csv", ".pts", ".txt", ".tsv", ".asc"}) {
-    if (extension == text) return readTable(input, extension == ".pts");
+  switch (labelOf(extension)->format) {
+    case Format::kPcd:
+      return readPcd(input);
+    case Format::kPly:
+      return readPly(input);
+    case Format::kObj:
+      return readObj(input);
+    case Format::kStl:
+      return readStl(input);
+    case Format::kTable:
+      return readTable(input, extension, options.columns);
+    case Format::kPng:
+      return readPng(input, options);
+    case Format::kTiff:
+      return readTiff(input, options);
+    case Format::kNpy:
+      return readNpy(input, options);
+    case Format::kVtk:
+      return readWithModule("vtk_reader", input, path);
+    case Format::kAssimp:
+      return readWithModule("assimp_reader", input, path);
+    case Format::kCad:
+      break;
   }
-  if (extension == ".png") {
-    if (!options.intrinsics) fail("a depth image needs --intrinsics fx,fy,cx,cy");
-    return readDepthPng(input, *options.intrinsics, options.depth_scale);
+  if (!hasModule("cad_reader")) {
+    fail("this spincue was built without Open CASCADE, which reads STEP and IGES: run ",
+         "scripts/install-dependencies and build again, or export an STL");
   }
-  if (extension == ".cue") fail("is a trained model, where a scan or a mesh is needed");
-  fail("unknown format: the name must end in .pcd, .ply, .obj, .stl, .vtk, .xyz, .csv, .pts, ",
-       ".txt, .tsv, .asc or .png");
-}
-
-// Brings points that lie in the mapped file into memory, so that reading counts as reading.
-void pageIn(const Input& input) {
-  constexpr std::size_t kPage = 4096;
-  constexpr std::size_t kBytesPerReport = kPage << 12U;
-  const volatile char* bytes = input.bytes.data();
-  for (std::size_t i = 0; i < input.bytes.size(); i += kPage) {
-    (void)bytes[i];
-    if (i % kBytesPerReport == 0 && input.progress) {
-      input.progress(static_cast<double>(i) / static_cast<double>(input.bytes.size()));
-    }
-  }
+  return readWithModule("cad_reader", input, path);
 }
 
 }  // namespace
 
 Cloud readCloud(const std::string& path, const ReadOptions& options) {
   return blaming(path, [&] {
-    Input input = mapFile(path);
-    input.progress = options.progress;
+    const Input input = readFile(path, options.progress, [&](std::string_view start) {
+      checkStart(start, extensionOf(path));
+    });
     Cloud cloud = parse(input, path, options);
-    if (std::count(cloud.storage.begin(), cloud.storage.end(), input.owner) > 0) pageIn(input);
     if (options.viewpoint) cloud.viewpoint = *options.viewpoint;
     return cloud;
   });
+}
+
+bool isReadInMillimetres(const std::string& path) {
+  const Label* label = labelOf(extensionOf(path));
+  return label != nullptr && label->format == Format::kCad;
 }
 
 }  // namespace spincue::io

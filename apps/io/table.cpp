@@ -1,9 +1,6 @@
 // XYZ, CSV and PTS: a point a row, as scanners, scripts and spreadsheets save them.
-#include <iconv.h>
-
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "io/formats.h"
 #include "io/table_layout.h"
@@ -11,25 +8,19 @@
 namespace spincue::io {
 namespace {
 
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-
 constexpr std::size_t kLongestRow = 1U << 16U;
 constexpr std::size_t kRowsThatShowNumbering = 10;
+// No scanner writes this many unnamed values for a point, and no useful image is narrower.
+constexpr std::size_t kLeastMatrixWidth = 24;
 
-// Spreadsheets save "Unicode text" as UTF-16 with a byte order mark.
-Input asUtf8(const Input& input) {
-  if (!startsWith(input.bytes, "\xFF\xFE") && !startsWith(input.bytes, "\xFE\xFF")) return input;
-  const auto text = std::make_shared<std::string>(input.bytes.size() / 2 * 3, '\0');
-  char* from = const_cast<char*>(input.bytes.data());  // NOLINT: iconv only reads it
-  char* into = text->data();
-  std::size_t from_left = input.bytes.size();
-  std::size_t into_left = text->size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &from, &from_left, &into, &into_left);
-  iconv_close(converter);
-  if (from_left > 0) fail("is not valid UTF-16 text");
-  text->resize(text->size() - into_left);
-  return {*text, text, input.progress};
+// What follows x, y and z in a file with no header.
+Words impliedNames(std::string_view extension, std::size_t columns) {
+  if (extension == ".pts" && columns == 4) return {"intensity"};
+  if (extension == ".pts" && columns == 7) return {"intensity", "red", "green", "blue"};
+  if (extension == ".xyzn" && columns == 6) return {"normal_x", "normal_y", "normal_z"};
+  if ((extension == ".pts" || extension == ".xyzrgb") && columns == 6)
+    return {"red", "green", "blue"};
+  return {};
 }
 
 // What a column's cells have been so far.
@@ -42,18 +33,14 @@ struct Column {
   bool commas_may_group = true;  // every comma stands as in 12,345
   bool has_bare_integers = false;
 
+  bool hasDecimals() const { return first_point_line + first_comma_line > 0; }
   double read(std::string_view cell, std::size_t line) {
     auto number = parseNumber(cell);
     std::string plain;
-    if (!number) {
-      plain = plainNumber(cell);
-      cell = plain;
-      number = parseNumber(cell);
-    }
-    if (!number) return kNan;
+    if (!number) number = parseNumber(cell = plain = plainNumber(cell));
+    if (!number) return NAN;
     std::size_t mark = 0;
     while (mark < cell.size() && cell[mark] != '.' && cell[mark] != ',') ++mark;
-    const bool is_negative = cell[0] == '-';
     if (mark == cell.size()) {
       has_bare_integers = has_bare_integers || (std::isfinite(*number) && *number != 0);
     } else if (cell[mark] == '.') {
@@ -64,7 +51,7 @@ struct Column {
                          std::abs(*number) < 1000;
     }
     has_numbers = true;
-    has_sign = has_sign || is_negative;
+    has_sign = has_sign || cell[0] == '-';
     fits_float = fits_float && fitsFloat(*number, cell);
     return *number;
   }
@@ -72,8 +59,10 @@ struct Column {
 
 class Table {
  public:
-  Table(const Input& input, bool is_pts) : lines_(input, kLongestRow), is_pts_(is_pts) {
-    const bool has_rows = readTableLayout(lines_, layout_);
+  Table(const Input& input, std::string_view extension, const Columns& chosen)
+      : lines_(input, kLongestRow), extension_(extension) {
+    const bool has_rows = readTableLayout(lines_, chosen, layout_);
+    if (!layout_.has_named_axes && layout_.names.size() >= kLeastMatrixWidth) refuseMatrix();
     first_line_ = lines_.lineNumber();
     columns_.resize(layout_.names.size());
     // A row ends a line and holds a byte for each column, so this much is never exceeded.
@@ -91,12 +80,19 @@ class Table {
     skipRowNumbers();
     checkDecimalMarks();
     checkSplitDecimals();
-    pack(nameFields());
+    addFields();
     cloud_.prepare();
     return cloud_;
   }
 
  private:
+  [[noreturn]] void refuseMatrix() {
+    std::size_t rows = 1;
+    while (lines_.next()) ++rows;
+    fail("is a ", layout_.names.size(), " x ", rows, " matrix, not rows of x, y and z: save a ",
+         "depth image as .npy or TIFF, or pass --columns");
+  }
+
   void readLine() {
     const std::string_view line = lines_.line();
     if (isComment(line) || line == layout_.header_line) return;
@@ -130,7 +126,7 @@ class Table {
   void checkPromise() const {
     // Outside PTS, a lone number may be a title such as a date, which is far from the row count.
     const std::size_t promised = layout_.promised_rows.value_or(0);
-    if (cloud_.count < promised && (is_pts_ || first_line_ == 2)) {
+    if (cloud_.count < promised && (extension_ == ".pts" || first_line_ == 2)) {
       fail("truncated: its count line says ", promised, " points, but it holds ", cloud_.count);
     }
   }
@@ -138,8 +134,7 @@ class Table {
   // The first row showed a name or a gap there. Decimals further down mean that it was a bad row.
   void checkSkippedColumns() const {
     for (std::size_t i = 0; !layout_.has_named_axes && i < layout_.axes[2]; ++i) {
-      const bool has_decimals = columns_[i].first_point_line + columns_[i].first_comma_line > 0;
-      if (has_decimals && i != layout_.axes[0] && i != layout_.axes[1]) {
+      if (columns_[i].hasDecimals() && i != layout_.axes[0] && i != layout_.axes[1]) {
         fail("line ", first_line_, ": column ", i + 1, " is not a number");
       }
     }
@@ -149,6 +144,7 @@ class Table {
   void skipRowNumbers() {
     if (layout_.has_named_axes || layout_.axes[0] != 0 || columns_.size() < 4) return;
     if (cloud_.count < kRowsThatShowNumbering || !columns_[3].has_numbers) return;
+    if (extension_ == ".xyzn" || extension_ == ".xyzrgb") return;
     for (std::size_t i = 0; i < cloud_.count; ++i) {
       const double value = values_[i * columns_.size()];
       if (value != std::floor(value) || (i > 0 && value <= values_[(i - 1) * columns_.size()])) {
@@ -160,17 +156,12 @@ class Table {
 
   // 1,234 is a thousand and more where other coordinates are written as 5.6 or, always, as 987.
   void checkDecimalMarks() const {
-    std::size_t comma_line = 0;
-    std::size_t point_line = 0;
-    bool may_group = true;
-    bool has_integers = false;
-    for (const std::size_t axis : layout_.axes) {
-      const Column& column = columns_[axis];
-      comma_line = std::max(comma_line, column.first_comma_line);
-      point_line = std::max(point_line, column.first_point_line);
-      may_group = may_group && column.commas_may_group;
-      has_integers = has_integers || column.has_bare_integers;
-    }
+    const auto [x, y, z] =
+        std::tie(columns_[layout_.axes[0]], columns_[layout_.axes[1]], columns_[layout_.axes[2]]);
+    const auto comma_line = std::max({x.first_comma_line, y.first_comma_line, z.first_comma_line});
+    const auto point_line = std::max({x.first_point_line, y.first_point_line, z.first_point_line});
+    const bool may_group = x.commas_may_group && y.commas_may_group && z.commas_may_group;
+    const bool has_integers = x.has_bare_integers || y.has_bare_integers || z.has_bare_integers;
     if (comma_line != 0 && point_line != 0) {
       fail("line ", comma_line, " has a comma in a number and line ", point_line,
            " a point: save it with one decimal mark and no thousands separators");
@@ -183,66 +174,46 @@ class Table {
 
   // 1,5,2,5,3,5 may be three numbers or six.
   void checkSplitDecimals() const {
-    if (layout_.separator != ',' || !layout_.header_line.empty() || columns_.size() < 6) return;
-    const std::size_t first = layout_.axes[0];
+    if (layout_.separator != ',' || layout_.has_named_axes) return;
+    if (columns_.size() < layout_.axes[0] + 6) return;
     for (std::size_t i = 0; i < 6; ++i) {
-      if (first + i == columns_.size()) return;
-      const Column& column = columns_[first + i];
-      if (!column.has_numbers || column.first_point_line != 0 || column.first_comma_line != 0 ||
-          (i % 2 == 1 && column.has_sign)) {
-        return;
-      }
+      const Column& column = columns_[layout_.axes[0] + i];
+      if (!column.has_numbers || column.hasDecimals() || (i % 2 == 1 && column.has_sign)) return;
     }
     fail("line ", first_line_, ": its commas may separate columns or mark decimals: add a header ",
          "such as x,y,z,r,g,b, or separate the columns by ;");
   }
 
-  // Adds a field for each column of numbers, x, y and z first. Returns their columns.
-  std::vector<std::size_t> nameFields() {
-    std::vector<std::size_t> order(layout_.axes.begin(), layout_.axes.end());
-    const bool fits_float = std::all_of(order.begin(), order.end(),
-                                        [&](std::size_t i) { return columns_[i].fits_float; });
-    for (const char* axis : {"x", "y", "z"}) {
-      cloud_.fields.push_back({axis, fits_float ? kFloat32 : kFloat64});
-    }
+  // A field for each column of numbers, x, y and z first.
+  void addFields() {
+    const auto [x, y, z] = layout_.axes;
+    const bool fits_float =
+        columns_[x].fits_float && columns_[y].fits_float && columns_[z].fits_float;
+    for (std::size_t i = 0; i < 3; ++i) addField({"xyz"[i]}, layout_.axes[i], fits_float);
     std::vector<std::string>& names = layout_.names;
-    if (is_pts_ && layout_.header_line.empty()) {
-      if (names.size() == 4 || names.size() == 7) names[3] = "intensity";
-      if (names.size() == 6 || names.size() == 7) {
-        std::copy_n(std::array{"red", "green", "blue"}.begin(), 3, names.end() - 3);
-      }
-    }
+    const Words implied =
+        layout_.header_line.empty() ? impliedNames(extension_, names.size()) : Words();
+    std::copy(implied.begin(), implied.end(), names.begin() + 3);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (!columns_[i].has_numbers || std::count(order.begin(), order.begin() + 3, i) > 0) continue;
+      if (!columns_[i].has_numbers || i == x || i == y || i == z) continue;
       const bool is_usable = !names[i].empty() && cloud_.field(names[i]) == nullptr;
-      cloud_.fields.push_back({is_usable ? names[i] : join("column", i + 1),
-                               columns_[i].fits_float ? kFloat32 : kFloat64});
-      order.push_back(i);
+      addField(is_usable ? names[i] : join("column", i + 1), i, columns_[i].fits_float);
     }
-    return order;
   }
 
-  // Rewrites the rows of doubles as the fields' records, in place.
-  void pack(const std::vector<std::size_t>& order) {
-    char* next = reinterpret_cast<char*>(values_);
-    layOutRecords(cloud_.fields, next);
-    std::vector<double> row(columns_.size());
-    for (std::size_t i = 0; i < cloud_.count; ++i) {
-      std::copy_n(values_ + i * row.size(), row.size(), row.begin());
-      for (std::size_t k = 0; k < order.size(); ++k) {
-        if (cloud_.fields[k].type == kFloat32) {
-          const auto narrow = static_cast<float>(row[order[k]]);
-          std::memcpy(next, &narrow, sizeof narrow);
-        } else {
-          std::memcpy(next, &row[order[k]], sizeof(double));
-        }
-        next += cloud_.fields[k].type.size;
-      }
+  // A float takes the place of its double.
+  void addField(const std::string& name, std::size_t column, bool is_float) {
+    double* value = values_ + column;
+    cloud_.fields.push_back({name, is_float ? kFloat32 : kFloat64, 1,
+                             reinterpret_cast<char*>(value), columns_.size() * sizeof(double)});
+    for (std::size_t i = 0; is_float && i < cloud_.count; ++i, value += columns_.size()) {
+      const auto narrow = static_cast<float>(*value);
+      std::memcpy(value, &narrow, sizeof narrow);
     }
   }
 
   Lines lines_;
-  bool is_pts_;
+  std::string_view extension_;
   TableLayout layout_;
   std::size_t first_line_ = 0;
   std::vector<Column> columns_;
@@ -254,9 +225,8 @@ class Table {
 
 }  // namespace
 
-Cloud readTable(const Input& input, bool is_pts) {
-  const Input text = asUtf8(input);
-  return Table(text, is_pts).finish();
+Cloud readTable(const Input& input, std::string_view extension, const Columns& columns) {
+  return Table(asUtf8(input), extension, columns).finish();
 }
 
 }  // namespace spincue::io

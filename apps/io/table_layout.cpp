@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
 
 namespace spincue::io {
 namespace {
@@ -11,89 +10,94 @@ namespace {
 constexpr std::string_view kSeparators = ";\t| ,";
 constexpr std::size_t kMostTitleLines = 1000;
 
+// How headers spell x, y and z, the surest first. A spelling has only letters and digits.
+constexpr std::array<std::string_view, 3> kAxisSpellings{
+    "x xmm xm posx pointx xcoordinate points0 pointsmxyz0 easting east",
+    "y ymm ym posy pointy ycoordinate points1 pointsmxyz1 northing north",
+    "z zmm zm posz pointz zcoordinate points2 pointsmxyz2 elevation height"};
+// The other fields that spincue knows, each followed by its spellings.
+constexpr std::array<std::string_view, 7> kFieldSpellings{"normal_x normalx nx",
+                                                          "normal_y normaly ny",
+                                                          "normal_z normalz nz",
+                                                          "red r",
+                                                          "green g",
+                                                          "blue b",
+                                                          "intensity"};
+// Where only spaces part its words, these tell a header from a title.
+constexpr std::string_view kColumnWords =
+    " x y z u v id index row col time timestamp intensity range azimuth theta phi lat lon latitude "
+    "longitude ";
+
 struct Title {
   std::string_view text;
   std::size_t line = 0;
 };
 
-[[noreturn]] void refuse(const Title& title) {
-  fail("line ", title.line, ": ", quote(title.text), " is not a row of x, y and z");
-}
-
 bool isNumber(std::string_view cell) { return parseNumber(plainNumber(cell)).has_value(); }
 
-// "X (mm)", "//X", "Easting" and "Points:0" all become "x"; other names keep their spelling.
-std::string fieldName(std::string_view cell) {
-  static const std::map<std::string, std::string> known{{"x", "x"},
-                                                        {"y", "y"},
-                                                        {"z", "z"},
-                                                        {"easting", "x"},
-                                                        {"northing", "y"},
-                                                        {"elevation", "z"},
-                                                        {"east", "x"},
-                                                        {"north", "y"},
-                                                        {"height", "z"},
-                                                        {"points0", "x"},
-                                                        {"points1", "y"},
-                                                        {"points2", "z"},
-                                                        {"posx", "x"},
-                                                        {"posy", "y"},
-                                                        {"posz", "z"},
-                                                        {"xmm", "x"},
-                                                        {"ymm", "y"},
-                                                        {"zmm", "z"},
-                                                        {"xm", "x"},
-                                                        {"ym", "y"},
-                                                        {"zm", "z"},
-                                                        {"nx", "normal_x"},
-                                                        {"ny", "normal_y"},
-                                                        {"nz", "normal_z"},
-                                                        {"normalx", "normal_x"},
-                                                        {"normaly", "normal_y"},
-                                                        {"normalz", "normal_z"},
-                                                        {"r", "red"},
-                                                        {"g", "green"},
-                                                        {"b", "blue"},
-                                                        {"red", "red"},
-                                                        {"green", "green"},
-                                                        {"blue", "blue"},
-                                                        {"intensity", "intensity"}};
+// "X (mm)" and "//X" are both spelt "x".
+std::string spellingOf(std::string_view cell) {
   std::string key = lowerCase(cell.substr(0, cell.find_first_of("([")));
-  key.erase(
-      std::remove_if(key.begin(), key.end(), [](unsigned char c) { return std::isalnum(c) == 0; }),
-      key.end());
-  if (const auto found = known.find(key); found != known.end()) return found->second;
+  const auto is_mark = [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; };
+  key.erase(std::remove_if(key.begin(), key.end(), is_mark), key.end());
+  return key;
+}
+
+std::string fieldName(std::string_view cell) {
+  Words known;
+  for (const std::string_view spellings : kFieldSpellings) {
+    splitWords(spellings, known);
+    if (std::count(known.begin(), known.end(), spellingOf(cell)) > 0) cell = known[0];
+  }
   std::string name(cell);
-  std::replace_if(
-      name.begin(), name.end(), [](unsigned char c) { return c <= ' '; }, '_');
+  const auto is_blank = [](unsigned char c) { return c <= ' '; };
+  std::replace_if(name.begin(), name.end(), is_blank, '_');
   return name;
 }
 
-std::vector<std::string> namesIn(std::string_view line, char separator) {
-  line.remove_prefix(std::min(line.find_first_not_of("#/%"), line.size()));
-  Words cells;
-  splitCells(line, separator, cells);
-  std::vector<std::string> names;
-  for (const std::string_view cell : cells) {
-    const bool is_unit = separator == ' ' && !cell.empty() && (cell[0] == '(' || cell[0] == '[');
-    if (!is_unit) names.push_back(fieldName(cell));
-  }
+Words namesIn(std::string_view line, char separator) {
+  Words names;
+  splitCells(line.substr(std::min(line.find_first_not_of("#/%"), line.size())), separator, names);
+  const auto is_unit = [](std::string_view word) { return word.find_first_of("([") == 0; };
+  if (separator == ' ')
+    names.erase(std::remove_if(names.begin(), names.end(), is_unit), names.end());
   return names;
 }
 
+// The one column that bears the surest of the axis's spellings, or the name that the user gave.
+std::size_t columnOf(std::size_t axis, const Words& names, const Columns& chosen) {
+  Words wanted;
+  splitWords(kAxisSpellings[axis], wanted);
+  if (chosen) wanted = {(*chosen)[axis]};
+  for (const std::string_view spelling : wanted) {
+    const bool is_exact = chosen && std::count(names.begin(), names.end(), spelling) > 0;
+    const auto matches = [&](std::string_view name) {
+      return is_exact ? name == spelling : spellingOf(name) == spellingOf(spelling);
+    };
+    const auto count = std::count_if(names.begin(), names.end(), matches);
+    if (count > 1) break;
+    if (count == 1) return std::find_if(names.begin(), names.end(), matches) - names.begin();
+  }
+  return SIZE_MAX;
+}
+
+void nameColumns(std::string_view header, TableLayout& layout) {
+  layout.header_line = header;
+  for (const std::string_view name : namesIn(header, layout.separator)) {
+    layout.names.push_back(fieldName(name));
+  }
+}
+
 // Takes the line as the header if it names all three axes.
-bool takeHeader(std::string_view line, TableLayout& layout) {
+bool takeHeader(std::string_view line, const Columns& chosen, TableLayout& layout) {
   for (const char separator : std::string_view(";\t|, ")) {
-    const std::vector<std::string> names = namesIn(line, separator);
+    const Words names = namesIn(line, separator);
     std::array<std::size_t, 3> axes{};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const std::string name(1, "xyz"[axis]);
-      axes[axis] = std::find(names.begin(), names.end(), name) - names.begin();
-    }
-    if (*std::max_element(axes.begin(), axes.end()) < names.size()) {
-      layout = {separator, names, axes, true, line, layout.promised_rows};
-      return true;
-    }
+    for (std::size_t axis = 0; axis < 3; ++axis) axes[axis] = columnOf(axis, names, chosen);
+    if (*std::max_element(axes.begin(), axes.end()) >= names.size()) continue;
+    layout = {separator, {}, axes, true, {}, layout.promised_rows};
+    nameColumns(line, layout);
+    return true;
   }
   return false;
 }
@@ -111,29 +115,54 @@ std::array<std::size_t, 3> likelyAxes(const Words& cells) {
 
 // Takes the line as the first row if some separator puts numbers where the axes can be.
 bool takeRow(std::string_view line, TableLayout& layout, Words& cells) {
-  for (const char separator : kSeparators) {
-    splitCells(line, separator, cells);
-    const auto axes = layout.has_named_axes ? layout.axes : likelyAxes(cells);
-    if (std::all_of(axes.begin(), axes.end(), [&](std::size_t column) {
-          return column < cells.size() && (isNumber(cells[column]) ||
-                                           (layout.has_named_axes && meansMissing(cells[column])));
-        })) {
-      layout.separator = separator;
-      layout.axes = axes;
-      return true;
-    }
+  return std::any_of(kSeparators.begin(), kSeparators.end(), [&](char separator) {
+    splitCells(line, layout.separator = separator, cells);
+    if (!layout.has_named_axes) layout.axes = likelyAxes(cells);
+    return std::all_of(layout.axes.begin(), layout.axes.end(), [&](std::size_t i) {
+      return i < cells.size() &&
+             (isNumber(cells[i]) || (layout.has_named_axes && meansMissing(cells[i])));
+    });
+  });
+}
+
+// A data frame with no names numbers its columns 0, 1, 2, above rows that have decimals.
+bool isNumbering(const Words& cells, std::string_view rest) {
+  const std::size_t first = cells[0].empty() ? 1 : 0;  // above the rows' own numbers
+  for (std::size_t i = first; i < cells.size(); ++i) {
+    if (cells[i] != std::to_string(i - first)) return false;
   }
-  return false;
+  return rest.substr(0, rest.find('\n')).find('.') != std::string_view::npos;
+}
+
+// A line that names as many columns as the rows have is a header, even if none is x, y or z.
+void refuseIfHeader(const Title& title, char separator, std::size_t columns) {
+  const Words names = namesIn(title.text, separator);
+  std::string list;
+  bool is_header = separator != ' ';
+  for (const std::string_view name : names) {
+    list += (list.empty() ? "" : ", ") + quote(name);
+    const std::string ending = spellingOf(name.substr(name.rfind('_') + 1));
+    is_header = is_header || kColumnWords.find(' ' + ending + ' ') != std::string_view::npos;
+  }
+  if (!is_header || names.size() != columns || columns < 3) return;
+  fail("line ", title.line, ": which of its columns are x, y and z? They are ", list,
+       ": pass --columns with three of these names, or with numbers from 1");
+}
+
+[[noreturn]] void refuse(const Title& title) {
+  fail("line ", title.line, ": ", quote(title.text), " is not a row of x, y and z");
 }
 
 // A skipped line with numbers under two of the axes is a damaged row, not a title.
 void checkTitles(const std::vector<Title>& titles, const TableLayout& layout) {
-  Words cells;
   for (const Title& title : titles) {
-    splitCells(title.text, layout.separator, cells);
-    if (isComment(title.text) || cells.size() < 3) continue;
+    const Words cells = namesIn(title.text, layout.separator);
     const auto is_number = [&](std::size_t i) { return i < cells.size() && isNumber(cells[i]); };
-    if (std::count_if(layout.axes.begin(), layout.axes.end(), is_number) >= 2) refuse(title);
+    const auto numbers = std::count_if(layout.axes.begin(), layout.axes.end(), is_number);
+    if (numbers >= 2 && cells.size() >= 3 && !isComment(title.text)) refuse(title);
+    if (numbers == 0 && !layout.has_named_axes) {
+      refuseIfHeader(title, layout.separator, layout.names.size());
+    }
   }
 }
 
@@ -145,39 +174,52 @@ bool isComment(std::string_view line) {
          startsWith(line, "%");
 }
 
-bool readTableLayout(Lines& lines, TableLayout& layout) {
+bool readTableLayout(Lines& lines, const Columns& chosen, TableLayout& layout) {
+  for (std::size_t axis = 0; chosen && axis < 3; ++axis) {
+    layout.axes[axis] = parseCount((*chosen)[axis]).value_or(0) - 1;
+  }
+  const bool by_number =
+      chosen && std::count(layout.axes.begin(), layout.axes.end(), SIZE_MAX) == 0;
+  layout.has_named_axes = by_number;
   Words cells;
   std::vector<Title> titles;
   while (titles.size() < kMostTitleLines && lines.next()) {
     const std::string_view line = lines.line();
-    if (line.find('\0') != std::string_view::npos) fail("is binary data, not text");
-
     if (!isComment(line) && takeRow(line, layout, cells)) {
       if (cells[0] == "v") fail("holds OBJ data: rename it to .obj");
-      checkTitles(titles, layout);
+      if (layout.header_line.empty() && isNumbering(cells, lines.rest())) {
+        layout.has_named_axes = by_number || (cells[0].empty() && cells.size() == 4);
+        continue;
+      }
       const std::string_view above = titles.empty() ? "" : titles.back().text;
-      if (!layout.has_named_axes && namesIn(above, layout.separator).size() == cells.size()) {
-        layout.header_line = above;
-        layout.names = namesIn(above, layout.separator);
+      if (by_number && namesIn(above, layout.separator).size() == cells.size()) {
+        nameColumns(above, layout);
       }
       if (layout.names.empty()) layout.names.resize(cells.size());
+      checkTitles(titles, layout);
+      if (chosen && !layout.has_named_axes) fail("has no header with the names in --columns");
       return true;
     }
     const std::string_view bare = trim(line.substr(0, line.find_last_not_of(";,\t") + 1));
-    if (takeHeader(line, layout)) {
-      titles.clear();
-    } else if (const auto count = parseCount(bare)) {
+    if (const auto count = parseCount(bare)) {
       layout.promised_rows = count;
+    } else if (!by_number && takeHeader(line, chosen, layout)) {
+      titles.clear();
     } else if (!bare.empty()) {
       titles.push_back({line, lines.lineNumber()});
     }
   }
   // A header or a count of 0, with nothing after it, is an empty scan.
-  if (!titles.empty() && layout.promised_rows != 0U) refuse(titles[0]);
-  if (lines.next() || (!layout.has_named_axes && layout.promised_rows != 0U)) {
+  if (!titles.empty() && layout.promised_rows != 0U) {
+    for (const char mark : titles.size() > 1 ? kSeparators : "") {
+      refuseIfHeader(titles[0], mark, namesIn(titles.back().text, mark).size());
+    }
+    refuse(titles[0]);
+  }
+  if (lines.next() || (layout.header_line.empty() && layout.promised_rows != 0U)) {
     fail("holds no rows of x, y and z");
   }
-  layout.names.resize(std::max<std::size_t>(layout.names.size(), 3));
+  if (layout.header_line.empty()) layout = {' ', {"", "", ""}, {0, 1, 2}, true, {}, 0};
   return false;
 }
 

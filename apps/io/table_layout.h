@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/cell.h"
+#include "io/read.h"
 
 namespace spincue::io {
 
@@ -22,6 +23,6 @@ struct TableLayout {
 bool isComment(std::string_view line);
 
 // Reads titles and the header, and stops on the first row of points. False if there is none.
-bool readTableLayout(Lines& lines, TableLayout& layout);
+bool readTableLayout(Lines& lines, const Columns& chosen, TableLayout& layout);
 
 }  // namespace spincue::io

@@ -1,5 +1,7 @@
 #include "io/text.h"
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -43,6 +45,29 @@ bool startsWith(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
 }
 
+std::string_view withoutUtf8Mark(std::string_view text) {
+  return text.substr(startsWith(text, kUtf8Mark) ? kUtf8Mark.size() : 0);
+}
+
+bool isUtf16(std::string_view text) {
+  return startsWith(text, "\xFF\xFE") || startsWith(text, "\xFE\xFF");
+}
+
+Input asUtf8(const Input& input) {
+  if (!isUtf16(input.bytes)) return input;
+  const auto text = std::make_shared<std::string>(input.bytes.size() / 2 * 3, '\0');
+  char* from = const_cast<char*>(input.bytes.data());  // NOLINT: iconv only reads it
+  char* into = text->data();
+  std::size_t from_left = input.bytes.size();
+  std::size_t into_left = text->size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &from_left, &into, &into_left);
+  iconv_close(converter);
+  if (from_left > 0) fail("is not valid UTF-16 text");
+  text->resize(text->size() - into_left);
+  return {*text, text, input.progress};
+}
+
 std::string printable(std::string_view text) {
   std::string shown(text);
   std::replace_if(
@@ -66,6 +91,10 @@ void splitWords(std::string_view line, Words& words) {
 
 std::optional<double> parseNumber(std::string_view word) {
   if (const auto number = parseWhole<double>(word)) return number;
+  // Microsoft's C library wrote NaN as 1.#QNAN or -1.#IND, and infinity as 1.#INF.
+  for (const std::string_view start : {"1.#", "-1.#", "1,#", "-1,#"}) {
+    if (startsWith(word, start)) return std::numeric_limits<double>::quiet_NaN();
+  }
   if (word.find(',') == std::string_view::npos) return std::nullopt;
   return parseWhole<double>(withDecimalPoints(word));
 }
@@ -98,9 +127,7 @@ std::string withDecimalPoints(std::string_view text) {
 }
 
 Lines::Lines(const Input& input, std::size_t longest_line)
-    : input_(input), longest_line_(longest_line), rest_(input.bytes) {
-  if (startsWith(rest_, kUtf8Mark)) rest_.remove_prefix(kUtf8Mark.size());
-}
+    : input_(input), longest_line_(longest_line), rest_(withoutUtf8Mark(input.bytes)) {}
 
 bool Lines::next() {
   while (!rest_.empty()) {
@@ -137,14 +164,15 @@ std::size_t Lines::count(std::string_view word) const {
   return *count;
 }
 
-void Lines::store(std::string_view word, Type type, char* bytes) const {
+void Lines::store(std::string_view word, Type type, char* bytes, bool may_be_nan) const {
   withType(type, [&](auto stored) {
     using Number = decltype(stored);
     if (const auto exact = parseWhole<Number>(word)) {
       stored = *exact;
     } else {
       // A decimal comma, or a whole number written as 255.0.
-      const double value = number(word);
+      double value = number(word);
+      if (std::is_integral_v<Number> && may_be_nan && std::isnan(value)) value = 0;
       if (std::is_integral_v<Number> &&
           !(value == std::floor(value) && value >= double(std::numeric_limits<Number>::lowest()) &&
             value < double(std::numeric_limits<Number>::max()) + 1)) {

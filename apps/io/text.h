@@ -17,6 +17,11 @@ using Words = std::vector<std::string_view>;
 std::string lowerCase(std::string_view text);
 std::string_view trim(std::string_view text);
 bool startsWith(std::string_view text, std::string_view prefix);
+std::string_view withoutUtf8Mark(std::string_view text);
+// By its byte order mark.
+bool isUtf16(std::string_view text);
+// The input itself, unless it is UTF-16, as spreadsheets save "Unicode text".
+Input asUtf8(const Input& input);
 // For a message: with ? for each byte that is not printable ASCII.
 std::string printable(std::string_view text);
 // The same, shortened and in quotes.
@@ -54,7 +59,8 @@ class Lines {
   // These read a word of the current line, or fail.
   double number(std::string_view word) const;
   std::size_t count(std::string_view word) const;
-  void store(std::string_view word, Type type, char* bytes) const;
+  // Writers fill a missing return's whole row with NaN. If `may_be_nan`, an integer takes it as 0.
+  void store(std::string_view word, Type type, char* bytes, bool may_be_nan) const;
 
  private:
   const Input& input_;

@@ -128,6 +128,36 @@ TEST(Bop, ReadsPosesCamerasAndVisibility) {
   EXPECT_THROW(openSuite(root / "missing.json"), io::FileError);
 }
 
+TEST(Bop, TakesTheScoredSensorAndImagesAndWritesTheLeaderboardsFile) {
+  const ScratchFolder root;
+  for (const char* folder :
+       {"models", "test_all/000004/depth_cam1", "test_all/000004/depth_photoneo"}) {
+    std::filesystem::create_directories(root / "set" / folder);
+  }
+  io::writeCloud(root / "set/models/obj_000012.ply", cloudOf(simulate::box(20, 30, 60)));
+  io::writeFile(root / "set/models/models_info.json", R"({"12": {"diameter": 70}})");
+  io::writeFile(root / "set/test_targets_bop24.json", R"([{"scene_id": 4, "im_id": 7}])");
+  const Json camera = Json::parse(R"({"cam_K": [9, 0, 3, 0, 9, 2, 0, 0, 1], "depth_scale": 1})");
+  io::writeFile(root / "set/test_all/000004/scene_camera_photoneo.json",
+                Json{{"6", camera}, {"7", camera}}.dump());
+  const std::string depth = root / "set/test_all/000004/depth_photoneo/000007.tif";
+  io::writeFile(depth, "");
+
+  const Suite suite = openSuite(root / "set/test_all");
+  EXPECT_EQ(suite.bop_split, "set-test-all");
+  ASSERT_EQ(suite.frames.size(), 1U);
+  EXPECT_EQ(suite.frames[0].path, depth);
+  Isometry3d pose(Eigen::Translation3d(1.5, 2, 1000));
+  pose.linear() << 0, -1, 0, 1, 0, 0, 0, 0, 1;
+  Outcome outcome;
+  outcome.answers.push_back({{{0, pose, 0.75F}}, 250, {}, {}});
+  EXPECT_EQ(bopResults(suite, outcome),
+            "scene_id,im_id,obj_id,score,R,t,time\n"
+            "4,7,12,0.75,0 -1 0 1 0 0 0 0 1,1.5 2 1000,0.25\n");
+  EXPECT_EQ(Scorer(suite).score(suite.frames[0], outcome.answers[0].detections).false_reports, 0U)
+      << "the true poses are not known";
+}
+
 TEST(Plot, PlacesMarksOnALogarithmicAxisAndEscapesNames) {
   const std::string svg = plotRecallAgainstTime({{"a<b", {{"m", 100, 50, 0}}, 2}});
   EXPECT_NE(svg.find("cx='115' cy='75'"), std::string::npos) << "halfway from 10 ms to 1 s";

@@ -2,6 +2,8 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <fstream>
+#include <thread>
 
 #include "io/file.h"
 #include "pcl_files.h"
@@ -52,8 +54,8 @@ TEST_F(Failure, MissingEmptyAndUnknownFiles) {
   fs::create_directory("folder.pcd");
   expectBadFile("folder.pcd", "folder");
   expectBadFile(save("scan.las", "LASF"), "unknown format");
-  for (const std::string extension :
-       {"pcd", "ply", "obj", "stl", "vtk", "xyz", "csv", "pts", "png", "cue"}) {
+  for (const std::string extension : {"pcd", "ply", "obj", "stl", "vtk", "xyz", "csv", "pts", "png",
+                                      "cue", "step", "glb", "npy"}) {
     expectBadFile(save("empty." + extension, ""), "empty");
   }
 }
@@ -174,6 +176,24 @@ TEST_F(Failure, OneBadSceneDoesNotStopABatch) {
   EXPECT_EQ(outcome.json()[1]["scene"], "last.pcd");
 }
 
+TEST_F(Failure, ASceneRewrittenDuringItsSearchDoesNotStopABatch) {
+  // The command waits, with its search done, until its coloured cloud has been read from a pipe.
+  savePcd("scan.pcd", fittings().scan);
+  ASSERT_EQ(mkfifo("scan.ply", 0600), 0);
+  std::thread camera([] {
+    std::ifstream seen("scan.ply");
+    save("scan.pcd", "");
+    seen.ignore(std::numeric_limits<std::streamsize>::max());
+  });
+  const Outcome outcome = spincue(
+      {"find", "--json", "-m", "box.cue", "scan.pcd", savePcd("last.pcd", scan_), "-o", "{}.ply"});
+  camera.join();
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_TRUE(mentions(outcome.err, "scan.pcd: was rewritten"));
+  ASSERT_EQ(outcome.json().size(), 1U);
+  EXPECT_EQ(outcome.json()[0]["scene"], "last.pcd");
+}
+
 TEST_F(Failure, UnwritableOutputs) {
   fs::create_directory("folder.pcd");
   for (const char* path : {"absent/kept.pcd", "box.ply/kept.pcd", "folder.pcd"}) {
@@ -244,6 +264,8 @@ TEST_F(Failure, BadUsageExitsWithTwoAndLosesNothing) {
                                                        {"--viewpoint", "1,2"},
                                                        {"--intrinsics", "0,0,1,1"},
                                                        {"--depth-scale", "-1"},
+                                                       {"--columns", "x,y"},
+                                                       {"--columns", "0,1,2"},
                                                        {"--isa", "mmx"},
                                                        {"--grouping", "gc"},
                                                        {"-o", "seen.las"},

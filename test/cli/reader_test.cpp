@@ -1,34 +1,11 @@
 // The readers' exact values, on files small enough to show here.
-#include "command.h"
-#include "files.h"
-#include "io/read.h"
+#include "io/file.h"
+#include "reading.h"
 
 namespace spincue::test {
 namespace {
 
 using Reader = InFolder;
-using Rows = std::vector<io::Point>;
-
-io::Cloud read(const std::string& name, const std::string& text) {
-  return io::readCloud(save(name, text));
-}
-
-Rows rowsIn(const io::Cloud& cloud) {
-  Rows rows;
-  for (std::size_t i = 0; i < cloud.count; ++i) rows.push_back(io::pointAt(cloud.view(), i));
-  return rows;
-}
-
-double areaOf(const io::Cloud& mesh) {
-  const auto corner = [&](std::size_t i) {
-    return Eigen::Vector3d(io::pointAt(mesh.view(), mesh.triangles[i]).data());
-  };
-  double area = 0;
-  for (std::size_t i = 0; i < mesh.triangles.size(); i += 3) {
-    area += (corner(i + 1) - corner(i)).cross(corner(i + 2) - corner(i)).norm() / 2;
-  }
-  return area;
-}
 
 TEST_F(Reader, TextAsPeopleSaveIt) {
   std::string utf16 = "\xFF\xFE";
@@ -56,6 +33,116 @@ TEST_F(Reader, TextAsPeopleSaveIt) {
            "x,y,z\n-,-,-\n1.5,-2.25,3\n4,5.5,-6\n",
            utf16}) {
     EXPECT_EQ(rowsIn(read("a.csv", text)), (Rows{{1.5, -2.25, 3}, {4, 5.5, -6}})) << text;
+  }
+}
+
+TEST_F(Reader, HeadersThatNameTheAxesInOtherWays) {
+  for (const char* text : {"azimuth,elevation,x,y,z\n9,9,1.5,-2.25,3\n9,9,4,5.5,-6\n",
+                           "u,v,point_x,point_y,point_z\n0,0,1.5,-2.25,3\n1,0,4,5.5,-6\n",
+                           "ID,X Coordinate,Y Coordinate,Z Coordinate\n1,1.5,-2.25,3\n2,4,5.5,-6\n",
+                           "i,\"Points_m_XYZ:0\",\"Points_m_XYZ:1\",\"Points_m_XYZ:2\"\n"
+                           "9,1.5,-2.25,3\n9,4,5.5,-6\n",
+                           "0,1,2\n1.5,-2.25,3\n4,5.5,-6\n", ",0,1,2\n0,1.5,-2.25,3\n1,4,5.5,-6\n",
+                           "Scan of bay\n1.5 -2.25 3\n4 5.5 -6\n"}) {
+    EXPECT_EQ(rowsIn(read("a.csv", text)), (Rows{{1.5, -2.25, 3}, {4, 5.5, -6}})) << text;
+  }
+  EXPECT_EQ(rowsIn(read("a.csv", "0,1,2\n3,4,5\n")), (Rows{{0, 1, 2}, {3, 4, 5}}));
+}
+
+TEST_F(Reader, AHeaderThatIsNotUnderstoodIsListed) {
+  expectUnread("a.csv", "# TIME (ns), ROW, X1 (m), Y1 (m), Z1 (m)\n7,0,1.5,2,3\n",
+               R"-("TIME (ns)", "ROW", "X1 (m)", "Y1 (m)", "Z1 (m)": pass --columns)-");
+  expectUnread("b.xyz", "range azimuth elevation\n1.5 2 3\n", "\"azimuth\"");
+  expectUnread("c.csv", "x (px),y (px),x (mm),y (mm),z (mm)\n0,0,1.5,2,3\n", "--columns");
+  expectUnread("d.csv", "day;part;a;b;c\n-;-;-;-;-\nMon;nut;1.5;2;3\n", "\"part\"");
+  expectUnread("a.pcd", "FIELDS a b c\nPOINTS 1\nDATA ascii\n1 2 3\n", R"(only "a" "b" "c")");
+}
+
+TEST_F(Reader, ColumnsAreChosenByNameOrByNumber) {
+  const std::string text = "A title\nring,x (px),Z1 (m),x (m),Y1 (m)\n7,9,3,1.5,2\n";
+  io::ReadOptions options;
+  for (const io::Columns& columns :
+       {io::Columns({"x (m)", "Y1", "z1"}), io::Columns({"4", "5", "3"})}) {
+    options.columns = columns;
+    const io::Cloud cloud = read("a.csv", text, options);
+    EXPECT_EQ(rowsIn(cloud), (Rows{{1.5, 2, 3}}));
+    EXPECT_EQ(cloud.field("ring")->value(0), 7);
+  }
+  EXPECT_EQ(rowsIn(read("a.xyz", "7 9 3 1.5 2\n", options)), (Rows{{1.5, 2, 3}}));
+  expectUnread("a.xyz", "1 2 3\n", "line 1", options);
+  options.columns = {{"a", "b", "c"}};
+  expectUnread("a.csv", "x,y,z\n1,2,3\n", R"("x", "y", "z")", options);
+  expectUnread("a.csv", "1,2,3\n", "--columns", options);
+  EXPECT_EQ(report({"info", save("a.csv", text), "--columns", "x (m),Y1,Z1"})["box"][0],
+            Json({1.5, 2, 3}));
+}
+
+TEST_F(Reader, AMatrixIsNotRowsOfPoints) {
+  std::string text;
+  for (int i = 1; i <= 40 * 30; ++i) text += i % 40 == 0 ? "1.5\n" : "1.5,";
+  expectUnread("heights.csv", text, "40 x 30 matrix");
+}
+
+TEST_F(Reader, Open3DsExtensionsNameTheirColumns) {
+  EXPECT_EQ(static_cast<const float*>(read("a.xyzn", "1 2 3 0 0 -1\n").view().normals)[2], -1);
+  EXPECT_EQ(read("a.xyzrgb", "1 2 3 0 0.5 1\n").field("green")->value(0), 0.5);
+}
+
+TEST_F(Reader, EverySpellingOfNanIsAMissingReturn) {
+  const std::string pcd = "FIELDS x y z ok\nSIZE 4 4 4 1\nTYPE F F F B\nPOINTS 2\nDATA ascii\n";
+  const std::string ply =
+      "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\n"
+      "property float z\nproperty uchar ok\nend_header\n";
+  const std::string vtk =
+      "# vtk DataFile Version 3.0\nnan\nASCII\nDATASET POLYDATA\nPOINTS 2 float\n";
+  for (const char* nan : {"nan", "-nan", "NaN", "-nan(ind)", "1.#QNAN", "-1.#IND00"}) {
+    for (const auto& [name, text] : {std::pair{"a.pcd", pcd + "? ? ? ?\n1 2 3 1\n"},
+                                     {"a.ply", ply + "? ? ? ?\n1 2 3 1\n"},
+                                     {"a.vtk", vtk + "? ? ?\n1 2 3\n"},
+                                     {"a.xyz", "? ? ?\n1 2 3\n"}}) {
+      const Rows rows = rowsIn(read(name, replaced(text, "?", nan)));
+      EXPECT_TRUE(std::isnan(rows.at(0)[0])) << name << ' ' << nan;
+      EXPECT_EQ(rows.at(1), (io::Point{1, 2, 3}));
+    }
+  }
+  expectUnread("a.pcd", replaced(pcd, "F F F", "I I I") + "nan 2 3 1\n1 2 3 1\n", "line 6");
+}
+
+TEST_F(Reader, BytesThatTheHeaderLeavesOutAreAnError) {
+  const std::string points = bytesOf<float>({1, 2, 3, 4, 5, 6});
+  for (const auto& [name, header] :
+       {std::pair{"a.pcd", "FIELDS x y z\nPOINTS 2\nDATA binary\n"},
+        {"a.ply",
+         "ply\nformat binary_little_endian 1.0\nelement vertex 2\nproperty float x\n"
+         "property float y\nproperty float z\nend_header\n"}}) {
+    const std::string whole = header + points;
+    expectUnread(name, whole + "\x7F\x7F", "2 bytes more");
+    EXPECT_EQ(read(name, whole + std::string(4000, '\0')).count, 2U) << "PCL's padding";
+    EXPECT_EQ(read(name, whole + "\r\n").count, 2U);
+  }
+}
+
+TEST_F(Reader, AFileThatIsRewrittenIsAnErrorAndNeverACrash) {
+  const std::string bytes =
+      "FIELDS x y z\nPOINTS 1000\nDATA binary\n" + bytesOf(std::vector<float>(3000, 7));
+  const io::Cloud cloud = read("a.pcd", bytes);
+  const io::FileStamp stamp("a.pcd");
+  stamp.check();
+  save("a.pcd", "");
+  EXPECT_EQ(rowsIn(cloud), Rows(1000, {7, 7, 7}));
+  EXPECT_THROW(stamp.check(), io::FileError);
+  std::filesystem::rename(save("next.pcd", bytes), "a.pcd");
+  EXPECT_NO_THROW(stamp.check());
+
+  io::ReadOptions options;
+  options.progress = [](double /*done*/) { save("a.pcd", "?"); };
+  expectUnread("a.pcd", bytes, "rewritten", options);
+}
+
+TEST_F(Reader, AHugeFileOfTheWrongKindIsNotRead) {
+  for (const char* name : {"a.pcd", "a.ply", "a.csv", "a.tif", "a.step", "a.cue"}) {
+    std::filesystem::resize_file(save(name, "?"), std::size_t{1} << 32U);
+    expectRefusal(spincue({"info", name}), name, "");
   }
 }
 

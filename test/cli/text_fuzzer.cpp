@@ -34,7 +34,9 @@ void tryReader(const Read& read) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const Input input{{reinterpret_cast<const char*>(data), size}, {}, {}};
-  tryReader([&] { return readTable(input, size % 2 == 0); });
+  tryReader([&] { return readTable(input, size % 2 == 0 ? ".pts" : ".csv"); });
+  tryReader([&] { return readStl(input); });
+  tryReader([&] { return readNpy(input, {{{1, 1, 0, 0}}, 1, {}, {}, {}}); });
   tryReader([&] { return readPcd(input); });
   tryReader([&] { return readPly(input); });
   return 0;

@@ -1,4 +1,4 @@
-// STL and legacy VTK, through the VTK readers that PCL wraps. PCL's wrapper hides their errors.
+// Legacy VTK, through the VTK reader that PCL wraps. PCL's wrapper hides its errors.
 #include <vtkCellArray.h>
 #include <vtkDataSetReader.h>
 #include <vtkDataSetSurfaceFilter.h>
@@ -6,18 +6,21 @@
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
-#include <vtkSTLReader.h>
 #include <vtkStringOutputWindow.h>
 #include <vtkTriangleFilter.h>
 
 #include <algorithm>
+#include <cfloat>
 
 #include "io/formats.h"
-#include "io/isolate.h"
+#include "io/module.h"
 #include "io/text.h"
 
 namespace spincue::io {
 namespace {
+
+// VTK writes "nan" but cannot read it, so this number stands in for it.
+constexpr float kStandInForNan = -3.25e38F;
 
 // VTK reports on a second line, after "Class (0xADDRESS): ".
 std::string causeIn(const std::string& report) {
@@ -31,10 +34,24 @@ std::string causeIn(const std::string& report) {
   return printable(cause.substr(0, cause.find(" for file")));
 }
 
-// The readers take a path and decimal points, so text with commas goes through a nameless copy.
-std::string pathWithDecimalPoints(const Input& text, const std::string& path) {
-  if (text.bytes.find(',') == std::string_view::npos) return path;
-  const std::string copy = withDecimalPoints(text.bytes);
+// The reader takes a path, decimal points and finite numbers, so text goes through a nameless copy.
+std::string pathOfPlainCopy(const Input& text) {
+  constexpr std::size_t kTitleLine = 2;
+  std::string copy;
+  std::size_t written = 1;
+  for (Lines lines(text, text.bytes.size()); lines.next();) {
+    copy.append(lines.lineNumber() - written, '\n');
+    written = lines.lineNumber();
+    if (written <= kTitleLine) {
+      copy += lines.line();
+      continue;
+    }
+    for (const std::string_view word : lines.words()) {
+      const bool is_finite = std::isfinite(parseNumber(word).value_or(0));
+      (copy += is_finite ? withDecimalPoints(word) : join(kStandInForNan)) += ' ';
+    }
+  }
+  copy += '\n';
   std::FILE* file = std::tmpfile();
   if (file == nullptr || std::fwrite(copy.data(), 1, copy.size(), file) != copy.size() ||
       std::fflush(file) != 0) {
@@ -53,7 +70,9 @@ void addArray(vtkDataArray& array, const std::vector<std::string>& names, Cloud&
   withType(type, [&](auto number) {
     for (vtkIdType i = 0; i < static_cast<vtkIdType>(cloud.count); ++i) {
       for (int k = 0; k < static_cast<int>(names.size()); ++k, next += sizeof number) {
-        number = static_cast<decltype(number)>(array.GetComponent(i, k));
+        const double value = array.GetComponent(i, k);
+        const bool is_nan = std::abs(value / kStandInForNan - 1) < FLT_EPSILON;
+        number = static_cast<decltype(number)>(is_nan ? NAN : value);
         std::memcpy(next, &number, sizeof number);
       }
     }
@@ -118,8 +137,7 @@ Cloud surfaceOf(vtkPointSet& data) {
   return cloudOf(*triangles->GetOutput(), triangles->GetOutput()->GetPolys());
 }
 
-template <typename Reader>
-Cloud readWith(Reader& reader, const std::string& path) {
+Cloud readWith(vtkDataSetReader& reader, const std::string& path) {
   const vtkNew<vtkStringOutputWindow> reports;
   vtkOutputWindow::SetInstance(reports);
   reader.SetFileName(path.c_str());
@@ -171,42 +189,13 @@ void checkPointsAreAllThere(const Input& text) {
 
 }  // namespace
 
-Cloud readStl(const Input& input, const std::string& path) {
-  constexpr std::size_t kHeaderBytes = 84;  // a title, then the triangle count
-  constexpr std::size_t kTriangleBytes = 50;
-  // Binary files often start with "solid" too, but text never holds a zero byte.
-  const std::string_view start = input.bytes.substr(0, kHeaderBytes + kTriangleBytes);
-  const bool is_text = start.find('\0') == std::string_view::npos;
-  if (is_text) {
-    Lines lines(input);
-    if (!lines.next() || lowerCase(lines.words()[0]) != "solid") fail("is not an STL file");
-  } else {
-    if (input.bytes.size() < kHeaderBytes) fail("truncated: shorter than an STL header");
-    const auto count =
-        static_cast<std::size_t>(loadNumber(&input.bytes[kHeaderBytes - 4], kUint32));
-    const std::size_t body = input.bytes.size() - kHeaderBytes;
-    checkClaim(count, "triangles", kTriangleBytes, body);
-    // Some programs that stream their triangles leave the count at 0.
-    if (count != body / kTriangleBytes && (count != 0 || body % kTriangleBytes != 0)) {
-      fail("is not an STL file: its size does not match its count of ", count, " triangles");
-    }
-  }
-  return readIsolated([&] {
-    const vtkNew<vtkSTLReader> reader;
-    return readWith(*reader, is_text ? pathWithDecimalPoints(input, path) : path);
-  });
-}
-
-Cloud readVtk(const Input& input, const std::string& path) {
-  if (!startsWith(input.bytes, "# vtk")) fail("does not start with \"# vtk DataFile\"");
+void spincue_read(const Input& input, const std::string& path, Cloud& cloud) {
   const bool is_text = checkSections(input);
   if (is_text) checkPointsAreAllThere(input);
-  return readIsolated([&] {
-    const vtkNew<vtkDataSetReader> reader;
-    reader->ReadAllScalarsOn();
-    reader->ReadAllFieldsOn();
-    return readWith(*reader, is_text ? pathWithDecimalPoints(input, path) : path);
-  });
+  const vtkNew<vtkDataSetReader> reader;
+  reader->ReadAllScalarsOn();
+  reader->ReadAllFieldsOn();
+  cloud = readWith(*reader, is_text ? pathOfPlainCopy(input) : path);
 }
 
 }  // namespace spincue::io

@@ -2,10 +2,9 @@
 #include <png.h>
 
 #include <csetjmp>
-#include <limits>
 
-#include "io/error.h"
 #include "io/formats.h"
+#include "io/image.h"
 
 namespace spincue::io {
 namespace {
@@ -48,41 +47,31 @@ struct Decoder {
 
 }  // namespace
 
-Cloud readDepthPng(const Input& input, const std::array<double, 4>& intrinsics,
-                   double depth_scale) {
+Cloud readPng(const Input& input, const ReadOptions& options) {
   Decoder decoder(input.bytes);
   decoder.run([&] { png_read_info(decoder.png, decoder.info); });
   if (png_get_bit_depth(decoder.png, decoder.info) != 16 ||
       png_get_color_type(decoder.png, decoder.info) != PNG_COLOR_TYPE_GRAY) {
     fail("is a picture, not a depth image: those are 16-bit greyscale");
   }
-  Cloud cloud;
-  cloud.width = png_get_image_width(decoder.png, decoder.info);
-  const std::size_t height = png_get_image_height(decoder.png, decoder.info);
-  cloud.count = cloud.width * height;
-  checkClaim(cloud.count, "pixels", 0, 0);
-  if (2 * cloud.count > kBestDeflateRatio * input.bytes.size()) {
-    fail("truncated: too short for its ", cloud.width, " x ", height, " pixels");
+  Image image{png_get_image_height(decoder.png, decoder.info),
+              png_get_image_width(decoder.png, decoder.info), 1, Type{'U', 2}};
+  checkImage(image, options);
+  image.strides = {2 * image.width, 2, 0};
+  const std::size_t bytes = image.height * image.strides[0];
+  if (bytes > kBestDeflateRatio * input.bytes.size()) {
+    fail("truncated: too short for its ", image.width, " x ", image.height, " pixels");
   }
   Cloud scratch;
-  auto* steps = reinterpret_cast<png_bytep>(scratch.allocate(2 * cloud.count));
-  std::vector<png_bytep> rows(height);
-  for (std::size_t v = 0; v < height; ++v) rows[v] = steps + 2 * v * cloud.width;
-  decoder.run([&] { png_read_image(decoder.png, rows.data()); });
-
-  const auto [fx, fy, cx, cy] = intrinsics;
-  auto* point = reinterpret_cast<float*>(cloud.addFields({"x", "y", "z"}, kFloat32));
-  for (std::size_t v = 0; v < height; ++v) {
-    for (std::size_t u = 0; u < cloud.width; ++u, point += 3) {
-      const int step = rows[v][2 * u] * 256 + rows[v][2 * u + 1];
-      const double z = step == 0 ? std::numeric_limits<double>::quiet_NaN() : step * depth_scale;
-      point[0] = static_cast<float>((static_cast<double>(u) - cx) * z / fx);
-      point[1] = static_cast<float>((static_cast<double>(v) - cy) * z / fy);
-      point[2] = static_cast<float>(z);
-    }
+  char* steps = scratch.allocate(bytes);
+  std::vector<png_bytep> rows(image.height);
+  for (std::size_t v = 0; v < image.height; ++v) {
+    rows[v] = reinterpret_cast<png_bytep>(steps + v * image.strides[0]);
   }
-  cloud.prepare();
-  return cloud;
+  png_set_swap(decoder.png);
+  decoder.run([&] { png_read_image(decoder.png, rows.data()); });
+  image.data = steps;
+  return cloudOfImage(image, options);
 }
 
 }  // namespace spincue::io

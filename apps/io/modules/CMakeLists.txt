@@ -1,0 +1,21 @@
+# Readers whose libraries take longer to load than a frame takes to search.
+find_package(assimp REQUIRED)
+find_package(VTK REQUIRED QUIET COMPONENTS FiltersCore FiltersGeometry IOLegacy)
+find_package(OpenCASCADE QUIET)
+
+spincue_add_module(assimp_reader assimp.cpp spincue_io assimp::assimp Eigen3::Eigen)
+spincue_add_module(vtk_reader vtk.cpp spincue_io VTK::FiltersCore VTK::FiltersGeometry VTK::IOLegacy)
+add_custom_target(spincue_readers)
+add_dependencies(spincue_readers spincue_assimp_reader spincue_vtk_reader)
+
+if(OpenCASCADE_FOUND)
+  set(translators TKDESTEP TKDEIGES)
+  if(OpenCASCADE_VERSION VERSION_LESS 7.8)
+    set(translators TKSTEP TKIGES)
+  endif()
+  spincue_add_module(cad_reader cad.cpp spincue_io ${translators} TKMesh)
+  target_include_directories(spincue_cad_reader SYSTEM PRIVATE ${OpenCASCADE_INCLUDE_DIR})
+  add_dependencies(spincue_readers spincue_cad_reader)
+else()
+  message(STATUS "No Open CASCADE: spincue will not read STEP or IGES")
+endif()
