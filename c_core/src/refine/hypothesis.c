@@ -190,7 +190,8 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
                                     viewpoint,    tolerance, evidence.ground};
   evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
   hypothesis->score = sc_score(hunt, target, &evidence);
-  hypothesis->visible = 1 - evidence.seen.coverage.hidden - evidence.seen.coverage.buried;
+  const sc_coverage* seen = &evidence.seen.coverage;
+  hypothesis->visible = seen->fitting + seen->pierced + seen->grazed + seen->unseen;
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
   list_on_model(isa, target, &target->layer->tiles, &model_from_scene, tolerance, &near);
