@@ -1,5 +1,6 @@
 #include "fit/catalogue.h"
 
+#include "simulate/hardware.h"
 #include "simulate/parts.h"
 #include "simulate/solid.h"
 
@@ -15,7 +16,7 @@ using simulate::Random;
 using simulate::rod;
 using simulate::Solid;
 
-constexpr int kCells = 52;
+constexpr int kCells = 40;
 
 Mesh meshed(const Solid& solid) { return simulate::tessellate(solid, 1.2, 1.0 / kCells); }
 
@@ -44,26 +45,19 @@ Mesh toy(Random& random) {
   return meshed(body);
 }
 
-// A bottle, or a mug or pot with a handle. Either may be flattened.
-Shape vessel(Random& random) {
+// With a handle, and sometimes a spout.
+Mesh mug(Random& random) {
   const Vector3d up = Vector3d::UnitZ();
-  const bool bottle = random.below(2) == 0;
-  const double radius = bottle ? random.uniform(0.12, 0.24) : random.uniform(0.22, 0.36);
+  const double radius = random.uniform(0.22, 0.36);
   const Vector3d top = random.uniform(0.05, 0.3) * up;
+  const Vector3d side = radius * Vector3d::UnitX();
+  const Vector3d grip = side + Vector3d(random.uniform(0.12, 0.25), 0, 0);
   Solid body = rounded(rod(-0.35 * up, top, radius - 0.03), 0.03);
-  if (bottle) {
-    const Vector3d mouth = top + random.uniform(0.15, 0.4) * up;
-    body = join(body, limb(top, mouth, radius * random.uniform(0.3, 0.8), 0.04), 0.1);
-  } else {
-    const Vector3d side = radius * Vector3d::UnitX();
-    const Vector3d grip = side + Vector3d(random.uniform(0.12, 0.25), 0, 0);
-    body = simulate::cut(body, rod(-0.28 * up, up, radius * random.uniform(0.4, 0.85)));
-    body = join(body, join(limb(side + 0.6 * top, grip, 0.04, 0.04),
-                           limb(side - 0.3 * up, grip, 0.04, 0.04)));
-    if (random.below(2) == 0)
-      body = join(body, limb(-side - 0.2 * up, top - 1.7 * side, 0.07, 0.04));
-  }
-  return {stretched(meshed(body), {1, std::min(1.0, random.uniform(0.45, 1.3)), 1}), bottle};
+  body = simulate::cut(body, rod(-0.28 * up, up, radius * random.uniform(0.55, 0.86)));
+  body = join(body, join(limb(side + 0.6 * top, grip, 0.04, 0.04),
+                         limb(side - 0.3 * up, grip, 0.04, 0.04)));
+  if (random.chance(0.4)) body = join(body, limb(-side - 0.2 * up, top - 1.7 * side, 0.07, 0.04));
+  return stretched(meshed(body), {1, std::min(1.0, random.uniform(0.55, 1.6)), 1});
 }
 
 // A rounded case with knobs and recesses, as of a hand tool or an appliance.
@@ -86,25 +80,8 @@ Mesh housing(Random& random) {
   return meshed(body);
 }
 
-Shape plain(Random& random) {
-  const Vector3d sides{1, random.uniform(0.4, 0.9), random.uniform(0.2, 0.7)};
-  const Vector3d along(0, 0, sides.z());
-  switch (random.below(5)) {
-    case 0:
-      return {simulate::box(sides.x(), sides.y(), sides.z()), true};
-    case 1:
-      return {simulate::cylinder(sides.z() / 2, sides.y() + 0.3), true};
-    case 2:
-      return {simulate::ring(1, 0.6 * sides.z()), true};
-    case 3:
-      return {stretched(simulate::bracket(), sides + Vector3d(0, 0.4, 0.5))};
-    default:
-      return {stretched(simulate::pipeFitting(), sides + Vector3d(0, 0.5, 0.6))};
-  }
-}
-
 // A thin wall: a length of tube, or a curved sheet, with its end cut at a slant.
-Shape shell(Random& random) {
+Mesh shell(Random& random) {
   constexpr std::uint32_t kSegments = 48;
   const Vector3d size{1, std::min(1.0, random.uniform(0.6, 1.6)), random.uniform(0.4, 2.5)};
   const double wall = random.uniform(0.03, 0.12);
@@ -126,13 +103,13 @@ Shape shell(Random& random) {
                             {{here - 4, here, next}, {here - 4, next, next - 4}});
     }
   }
-  return {mesh, true};
+  return mesh;
 }
 
 // A chair with a slatted back, or a stand.
 Mesh furniture(Random& random) {
   const double width = random.uniform(0.35, 0.55);
-  const double bar = random.uniform(0.032, 0.06);
+  const double bar = random.uniform(0.04, 0.07);
   const double back = random.below(4) == 0 ? 0.1 : random.uniform(0.3, 0.55);
   const double legs = random.uniform(0.3, 0.5);
   Solid frame = block({0, 0, 0}, {width, width, bar});
@@ -147,41 +124,82 @@ Mesh furniture(Random& random) {
   const std::size_t slats = 1 + random.below(5);
   for (std::size_t i = 0; i < slats; ++i) {
     const double height = back - slat / 2 - static_cast<double>(i) * (slat + 0.035);
-    if (height > 0)
-      frame = join(frame, block({0, (width - bar) / 2, height}, {width, 0.035, slat}));
+    if (height > 0) frame = join(frame, block({0, (width - bar) / 2, height}, {width, 0.04, slat}));
   }
   return meshed(frame);
 }
 
-Shape anySize(Family family, Random& random) {
+Mesh machined(Random& random) { return simulate::machinedPart(random.next(), 1, kCells + 10); }
+
+Mesh figurine(Random& random) {
   const Vector3d factors{random.uniform(0.8, 1.5), random.uniform(0.55, 1.1),
                          random.uniform(0.55, 1.1)};
-  switch (family) {
-    case Family::kFigurine:
-      return {stretched(simulate::figurine(random.next(), 1, kCells), factors)};
-    case Family::kMachined:
-      return {simulate::machinedPart(random.next(), 1, kCells)};
-    case Family::kToy:
-      return {toy(random)};
-    case Family::kVessel:
-      return vessel(random);
-    case Family::kHousing:
-      return {housing(random)};
-    case Family::kShell:
-      return shell(random);
-    case Family::kPlain:
-      return plain(random);
-    default:
-      return {furniture(random)};
+  return stretched(simulate::figurine(random.next(), 1, kCells + 5), factors);
+}
+
+// In the order of the families.
+constexpr std::array<Mesh (*)(Random&), kFamilyNames.size()> kMakers{simulate::randomFastener,
+                                                                     simulate::randomNut,
+                                                                     simulate::randomWasher,
+                                                                     simulate::randomBar,
+                                                                     simulate::randomShaft,
+                                                                     simulate::randomWheel,
+                                                                     simulate::randomPlate,
+                                                                     simulate::randomBentSheet,
+                                                                     simulate::randomFitting,
+                                                                     simulate::randomForging,
+                                                                     machined,
+                                                                     shell,
+                                                                     simulate::randomCarton,
+                                                                     simulate::randomBottle,
+                                                                     simulate::randomCup,
+                                                                     mug,
+                                                                     housing,
+                                                                     toy,
+                                                                     figurine,
+                                                                     furniture};
+
+void warp(Mesh& mesh, double size, double error, Random& random) {
+  const simulate::Points given = mesh.vertices;
+  for (const double waves : {0.25, 0.5, 1.0, 1.7, 3.0, 7.0}) {
+    const Vector3d across = random.direction() * (2 * simulate::kPi * waves / size);
+    const Vector3d along = random.direction() * (error * size / std::sqrt(1 + waves * waves / 4));
+    const double phase = random.uniform(0, 2 * simulate::kPi);
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      mesh.vertices[i] +=
+          (along * std::sin(across.dot(given[i].cast<double>()) + phase)).cast<float>();
+    }
   }
+}
+
+// A boss, a label or a burr, half sunk into the surface.
+void addDetail(Mesh& mesh, double size, Random& random) {
+  const simulate::Points spots = simulate::sampleSurface(mesh, 64);
+  const Vector3d spot = spots[random.below(spots.size())].cast<double>();
+  const double radius = size * random.uniform(0.02, 0.07);
+  const Mesh detail = simulate::cylinder(radius, size * random.uniform(0.03, 0.12));
+  append(mesh, moved(detail, Eigen::Translation3d(spot) * random.rotation()));
 }
 
 }  // namespace
 
-Shape randomShape(Family family, Random& random) {
-  Shape shape = anySize(family, random);
-  shape.mesh = scaled(shape.mesh, 1 / simulate::diameter(shape.mesh.vertices));
-  return shape;
+double sizeOf(const Mesh& mesh) {
+  return std::min(simulate::diameter(mesh.vertices), std::sqrt(area(mesh)));
+}
+
+Mesh randomShape(Family family, Random& random) {
+  const Mesh mesh = kMakers.at(static_cast<std::size_t>(family))(random);
+  const Vector3d centre = simulate::centroid(simulate::sampleSurface(mesh, 2000));
+  return scaled(moved(mesh, Eigen::Isometry3d(Eigen::Translation3d(-centre))), 1 / sizeOf(mesh));
+}
+
+Mesh asManufactured(Mesh mesh, double size, double error, Random& random) {
+  constexpr double kMostScaleError = 0.03;
+  constexpr double kLeastErrorWithDetail = 0.002;
+  if (error == 0) return mesh;
+  if (error > kLeastErrorWithDetail && random.chance(0.3)) addDetail(mesh, size, random);
+  warp(mesh, size, error, random);
+  return scaled(mesh, 1 + std::min(4 * error, kMostScaleError) * random.uniform(-1, 1));
 }
 
 }  // namespace spincue::fit

@@ -10,24 +10,20 @@ namespace {
 
 using Eigen::ArrayXf;
 using Eigen::Index;
-using Rows = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-constexpr int kSteps = 6000;
+constexpr int kSteps = 4000;
 constexpr int kBatch = 512;
 constexpr float kRate = 0.02F;
 constexpr float kDecay = 5e-5F;
-// Noise added to each clue, in its deviations. It keeps the score from leaning on what is exact
-// only in a simulation.
-constexpr float kScreenJitter = 0.15F;
-constexpr float kScoreJitter = 0.3F;
+// Noise added to each feature, in its deviations. It keeps a network from leaning on what is exact
+// only in a simulation. It would blur the odds of a network that is to give probabilities.
+constexpr float kJitter = 0.15F;
 
 // Against a false report: a missed instance, a mostly hidden one, and a wrong pose that some other
 // would outbid.
-constexpr double kMiss = 2.3;
+constexpr double kMiss = 1.5;
 constexpr double kHiddenShare = 0.3;
 constexpr double kOutbid = 0.15;
-// Wrong poses with lower log-odds teach nothing more, and are drawn a tenth as often.
-constexpr float kPlainlyWrong = -7;
 
 // The first half of the units add, and the others subtract.
 Eigen::Matrix<float, SC_UNITS, 1> unitSigns() {
@@ -35,19 +31,15 @@ Eigen::Matrix<float, SC_UNITS, 1> unitSigns() {
       [](Index unit) { return unit < SC_UNITS / 2 ? 1.0F : -1.0F; });
 }
 
-// Works on clues of zero mean and unit deviation, after a constant 1.
-class Network {
+// Works on features of zero mean and unit deviation, after a constant 1.
+class Descent {
  public:
-  Network(const Lesson& lesson, float jitter, std::uint64_t seed)
-      : lesson_(lesson),
-        jitter_(jitter),
-        inputs_(lesson.examples.size(), 1 + lesson.clue_count),
-        random_(seed) {
-    const Index clues = inputs_.cols() - 1;
-    for (Index i = 0; i < inputs_.rows(); ++i) {
-      inputs_.row(i) << 1, Eigen::RowVectorXf::Map(lesson.examples[i].clues.data(), clues);
-    }
-    auto values = inputs_.rightCols(clues);
+  Descent(const Design& design, const Lesson& lesson, float jitter, std::uint64_t seed)
+      : design_(design), lesson_(lesson), random_(seed), jitter_(1 << 16) {
+    const auto count = static_cast<Index>(design.features.size());
+    inputs_.setOnes(static_cast<Index>(lesson.examples.size()), 1 + count);
+    auto values = inputs_.rightCols(count);
+    values = Weights::Map(lesson.features.data(), inputs_.rows(), count);
     mean_ = values.cast<double>().colwise().mean().cast<float>();
     values.rowwise() -= mean_;
     deviation_ =
@@ -56,28 +48,30 @@ class Network {
     weights_.resize(inputs_.cols(), SC_UNITS);
     for (Index i = 0; i < weights_.size(); ++i)
       weights_.data()[i] = 0.1F * static_cast<float>(random_.normal());
-    keepRising();
+    for (float& noise : jitter_) noise = jitter * static_cast<float>(random_.normal());
+    keepSigns();
   }
 
-  [[nodiscard]] ArrayXf odds() const { return (inputs_ * weights_).cwiseMax(0) * unitSigns(); }
-
   // Adam (Kingma and Ba 2015) on the logistic loss. Examples are drawn in proportion to `shares`.
-  void descend(std::vector<double> shares) {
-    std::partial_sum(shares.begin(), shares.end(), shares.begin());
+  void descend(const std::vector<double>& shares) {
+    const std::vector<std::uint32_t> pool = poolOf(shares);
     Weights momentum = Weights::Zero(weights_.rows(), SC_UNITS);
     Weights power = momentum;
     for (int step = 0; step < kSteps; ++step) {
-      const Weights slope = gradient(shares);
+      const Weights slope = gradient(pool);
       momentum += 0.1F * (slope - momentum);
       power += 0.01F * (slope.cwiseAbs2() - power);
       const float done = static_cast<float>(step) / kSteps;
       const float rate = kRate * std::min(100 * done, 1 - done);
       weights_.array() -= rate * momentum.array() / (power.array().sqrt() + 1e-6F);
-      keepRising();
+      keepSigns();
+      // A dead unit's numbers would decay to denormals, which are very slow.
+      for (Weights* numbers : {&weights_, &momentum, &power})
+        *numbers = (numbers->array().abs() < 1e-18F).select(0, *numbers);
     }
   }
 
-  [[nodiscard]] Weights inTheCluesUnits() const {
+  [[nodiscard]] Weights inTheFeaturesUnits() const {
     Weights weights = weights_;
     auto slopes = weights.bottomRows(mean_.size());
     slopes.array().colwise() /= deviation_.transpose().array();
@@ -86,38 +80,58 @@ class Network {
   }
 
  private:
-  Weights gradient(const std::vector<double>& cumulative) {
-    Rows batch(kBatch, inputs_.cols());
-    ArrayXf right(kBatch);
-    for (Index row = 0; row < kBatch; ++row) {
-      const double drawn = random_.uniform(0, cumulative.back());
-      const Index index =
-          std::upper_bound(cumulative.begin(), cumulative.end() - 1, drawn) - cumulative.begin();
-      right[row] = lesson_.examples[index].right ? 1 : 0;
-      batch.row(row) = inputs_.row(index);
-      for (Index clue = 1; clue < batch.cols(); ++clue) {
-        batch(row, clue) += jitter_ * static_cast<float>(random_.uniform(-1, 1) * std::sqrt(3));
-      }
+  // Each example's index, as many times as its share is worth.
+  static std::vector<std::uint32_t> poolOf(const std::vector<double>& shares) {
+    constexpr double kPool = 1 << 20;
+    const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+    std::vector<std::uint32_t> pool;
+    double due = 0.5;
+    for (std::uint32_t i = 0; i < shares.size(); ++i) {
+      due += kPool * shares[i] / total;
+      pool.resize(static_cast<std::size_t>(due), i);
     }
-    const Rows units = (batch * weights_).cwiseMax(0);
-    const ArrayXf errors = (1 / (1 + (-(units * unitSigns()).array()).exp()) - right) / kBatch;
-    const Rows active = units.array().sign().colwise() * errors;
+    return pool;
+  }
+
+  Weights gradient(const std::vector<std::uint32_t>& pool) {
+    const Index count = mean_.size();
+    Weights batch(kBatch, inputs_.cols());
+    ArrayXf right(kBatch);
+    std::array<std::uint32_t, kBatch> drawn{};
+    for (std::uint32_t& index : drawn) index = pool[random_.below(pool.size())];
+    for (Index row = 0; row < kBatch; ++row) {
+      right[row] = lesson_.examples[drawn[row]].right ? 1 : 0;
+      batch.row(row) = inputs_.row(drawn[row]);
+      batch.row(row).tail(count) +=
+          jitter_.segment(static_cast<Index>(random_.below(jitter_.size() - count)), count);
+    }
+    const Weights units = (batch * weights_).cwiseMax(0);
+    const ArrayXf odds = (units * unitSigns()).array().max(-30).min(30);
+    const ArrayXf errors = (1 / (1 + (-odds).exp()) - right) / kBatch;
+    const Weights active = (units.array() * 1e30F).min(1).colwise() * errors;  // 1 if above 0
     Weights slope = batch.transpose() * active * unitSigns().asDiagonal();
-    slope.bottomRows(mean_.size()) += kDecay * weights_.bottomRows(mean_.size());
+    slope.bottomRows(count) += kDecay * weights_.bottomRows(count);
     return slope;
   }
 
-  void keepRising() {
-    auto rising = weights_.middleRows(1, static_cast<Index>(lesson_.rising));
-    rising = (rising * unitSigns().asDiagonal()).cwiseMax(0) * unitSigns().asDiagonal();
+  void keepSigns() {
+    for (std::size_t i = 0; i < design_.features.size(); ++i) {
+      const std::string& sign = design_.features[i].sign;
+      if (sign == "EITHER") continue;
+      const Eigen::Array<float, 1, SC_UNITS> allowed =
+          (sign == "RISES" ? 1.0F : -1.0F) * unitSigns().transpose();
+      auto row = weights_.row(static_cast<Index>(1 + i)).array();
+      row = (row * allowed).max(0) * allowed;
+    }
   }
 
+  const Design& design_;
   const Lesson& lesson_;
-  float jitter_;
-  Rows inputs_;
+  simulate::Random random_;
+  Eigen::RowVectorXf jitter_;
+  Weights inputs_;
   Eigen::RowVectorXf mean_, deviation_;
   Weights weights_;
-  simulate::Random random_;
 };
 
 std::vector<double> balancedShares(const std::vector<Example>& examples) {
@@ -125,7 +139,7 @@ std::vector<double> balancedShares(const std::vector<Example>& examples) {
   double wrong = 0;
   for (const Example& example : examples) ++(example.right ? finds[example.group] : wrong);
   if (finds.empty() || wrong == 0)
-    throw std::runtime_error("a fit needs both right and wrong examples");
+    throw std::runtime_error("a fit needs both right and wrong examples; record more trials");
   std::vector<double> shares;
   shares.reserve(examples.size());
   for (const Example& example : examples) {
@@ -136,44 +150,78 @@ std::vector<double> balancedShares(const std::vector<Example>& examples) {
   return shares;
 }
 
-std::vector<double> reportedShares(const std::vector<Example>& examples, const ArrayXf& odds) {
+std::vector<double> bestOfGroupShares(const Lesson& lesson, const ArrayXf& odds) {
+  const std::vector<Example>& examples = lesson.examples;
   std::vector<double> shares(examples.size());
-  std::map<std::uint64_t, Index> best_right;
-  std::map<std::uint64_t, Index> best;
-  const auto offer = [&](std::map<std::uint64_t, Index>& leaders, Index i) {
-    Index& held = leaders.try_emplace(examples[i].group, i).first->second;
-    if (odds[i] > odds[held]) held = i;
-  };
-  for (Index i = 0; i < odds.size(); ++i) {
-    offer(best, i);
-    if (examples[i].right) offer(best_right, i);
-  }
+  ArrayXf odds_if_right = odds;
   for (Index i = 0; i < odds.size(); ++i) {
     if (examples[i].right) continue;
-    shares[i] = (best[examples[i].group] == i ? 1 : kOutbid) / (odds[i] < kPlainlyWrong ? 10 : 1);
+    shares[i] = kOutbid;
+    odds_if_right[i] = -INFINITY;
   }
-  for (const auto& [group, i] : best_right)
-    shares[i] = kMiss * (examples[i].mostly_hidden ? kHiddenShare : 1);
+  for (const std::size_t i : bestOfGroups(lesson, odds)) {
+    if (!examples[i].right) shares[i] = 1;
+  }
+  for (const std::size_t i : bestOfGroups(lesson, odds_if_right)) {
+    if (examples[i].right) shares[i] = kMiss * (examples[i].mostly_hidden ? kHiddenShare : 1);
+  }
   return shares;
+}
+
+std::vector<double> sharesOf(const Lesson& lesson, Weighing weighing, const ArrayXf& odds) {
+  if (weighing == Weighing::kBalanced) return balancedShares(lesson.examples);
+  if (weighing == Weighing::kBestOfGroup) return bestOfGroupShares(lesson, odds);
+  return std::vector<double>(lesson.examples.size(), 1);
 }
 
 }  // namespace
 
-Weights fitScreen(const Lesson& lesson) {
-  const std::vector<double> shares = balancedShares(lesson.examples);
-  Network network(lesson, kScreenJitter, 1);
-  network.descend(shares);
-  return network.inTheCluesUnits();
+Weighing weighingOf(std::size_t question) {
+  if (question < SC_ASK_POSE) return Weighing::kBalanced;
+  return question == SC_ASK_POSE ? Weighing::kBestOfGroup : Weighing::kEven;
 }
 
-Weights fitScore(const Lesson& lesson, std::uint64_t seed) {
-  const std::vector<double> shares = balancedShares(lesson.examples);
-  Network network(lesson, kScoreJitter, seed);
-  network.descend(shares);
-  // Which poses are the best depends on the weights.
-  for (int round = 0; round < 2; ++round)
-    network.descend(reportedShares(lesson.examples, network.odds()));
-  return network.inTheCluesUnits();
+Weights fitNetwork(const Design& design, const Lesson& lesson, Weighing weighing) {
+  const std::vector<double> balanced = balancedShares(lesson.examples);
+  Weights weights(1 + design.features.size(), design.fits * SC_UNITS);
+  for (std::size_t fit = 0; fit < design.fits; ++fit) {
+    Descent descent(design, lesson, weighing == Weighing::kEven ? 0 : kJitter, fit);
+    descent.descend(weighing == Weighing::kEven ? sharesOf(lesson, weighing, {}) : balanced);
+    // Which poses are the best depends on the weights.
+    for (int round = 0; round < 2 && weighing == Weighing::kBestOfGroup; ++round)
+      descent.descend(sharesOf(lesson, weighing, oddsOf(descent.inTheFeaturesUnits(), lesson)));
+    weights.middleCols<SC_UNITS>(static_cast<Index>(fit * SC_UNITS)) =
+        descent.inTheFeaturesUnits() / static_cast<float>(design.fits);
+  }
+  return weights;
+}
+
+ArrayXf oddsOf(const Weights& weights, const Lesson& lesson) {
+  ArrayXf odds(lesson.examples.size());
+  for (Index i = 0; i < odds.size(); ++i)
+    odds[i] = oddsOf(weights, &lesson.features[i * (weights.rows() - 1)]);
+  return odds;
+}
+
+double lossOf(const Weights& weights, const Lesson& lesson, Weighing weighing) {
+  const ArrayXf odds = oddsOf(weights, lesson);
+  const std::vector<double> shares = sharesOf(lesson, weighing, odds);
+  double sum = 0;
+  for (Index i = 0; i < odds.size(); ++i)
+    sum += shares[i] * std::log1p(std::exp(lesson.examples[i].right ? -double{odds[i]} : odds[i]));
+  return sum / std::accumulate(shares.begin(), shares.end(), 0.0);
+}
+
+std::vector<std::size_t> bestOfGroups(const Lesson& lesson, const ArrayXf& odds) {
+  std::map<std::uint64_t, Index> leaders;
+  for (Index i = 0; i < odds.size(); ++i) {
+    Index& held = leaders.try_emplace(lesson.examples[i].group, i).first->second;
+    if (odds[i] > odds[held]) held = i;
+  }
+  std::vector<std::size_t> best;
+  best.reserve(leaders.size());
+  for (const auto& [group, i] : leaders) best.push_back(i);
+  return best;
 }
 
 }  // namespace spincue::fit

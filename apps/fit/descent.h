@@ -5,14 +5,27 @@
 
 namespace spincue::fit {
 
-// The rows of a sc_network that are in use.
-using Weights = Eigen::Matrix<float, Eigen::Dynamic, SC_UNITS, Eigen::RowMajor>;
+// How much each example counts.
+enum class Weighing : std::uint8_t {
+  // Right and wrong examples weigh the same in all, so the result is a log-likelihood ratio. Every
+  // instance weighs the same, however often it was found.
+  kBalanced,
+  // What a user would be shown weighs most: the best pose of each model on each body.
+  kBestOfGroup,
+  // All alike, so the result is the log-odds.
+  kEven
+};
 
-// Right and wrong examples weigh the same in all, so the result is a log-likelihood ratio. Every
-// instance weighs the same, however often it was found.
-Weights fitScreen(const Lesson& lesson);
+Weighing weighingOf(std::size_t question);
 
-// Weighs what a user would be shown: the best pose of each model on each body.
-Weights fitScore(const Lesson& lesson, std::uint64_t seed);
+Weights fitNetwork(const Design& design, const Lesson& lesson, Weighing weighing);
+
+Eigen::ArrayXf oddsOf(const Weights& weights, const Lesson& lesson);
+
+// The mean logistic loss, in nats.
+double lossOf(const Weights& weights, const Lesson& lesson, Weighing weighing);
+
+// The indices of the example with the highest odds in each group.
+std::vector<std::size_t> bestOfGroups(const Lesson& lesson, const Eigen::ArrayXf& odds);
 
 }  // namespace spincue::fit

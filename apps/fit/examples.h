@@ -1,38 +1,44 @@
-// What the core asks itself while it searches a trial, with the true answers.
+// What the core asks itself while it searches a view, with the true answers.
 #pragma once
 
-#include <spincue/spincue.h>
-
-#include <array>
-
-#include "fit/trial.h"
-extern "C" {
-#include "score/network.h"
-}
+#include "fit/networks.h"
+#include "fit/truth.h"
 
 namespace spincue::fit {
 
 struct Example {
-  std::array<float, SC_MOST_CLUES> clues{};
-  bool right = false;
   // Shared by one model's poses on one body of one scan, of which only the best would be reported.
   std::uint64_t group = 0;
+  bool right = false;
   bool mostly_hidden = false;
 };
 
 // The examples of one question.
 struct Lesson {
-  std::size_t rising = 0;
-  std::size_t clue_count = 0;
   std::vector<Example> examples;
+  std::vector<float> features;  // example after example
 
   Lesson& operator+=(const Lesson& more);
 };
 
 using Lessons = std::array<Lesson, SC_QUESTIONS>;
 
+// The networks are fitted in this order. Each pass searches with the networks of the passes before
+// it, and with no others, so the result does not depend on the weights that the core has now.
+struct Pass {
+  std::size_t first, last;  // its questions
+  std::size_t view_step;    // it takes one view in this many
+};
+inline constexpr std::array kPasses{Pass{SC_ASK_VOTER, SC_ASK_ROUGH, 5},
+                                    Pass{SC_ASK_POSE, SC_ASK_POSE, 1}};
+
 // Of the wrong examples before refinement, which are very many, only a sample is kept. `number`
-// keeps the groups of different trials apart.
-Lessons record(const Trial& trial, std::uint64_t number);
+// keeps the groups of different views apart.
+void record(spincue_context* context, const Parts& parts, const View& view, std::uint64_t number,
+            const Pass& pass, const Networks& networks, Lessons& lessons);
+
+// `search`, with these networks in place of the core's.
+std::vector<spincue_instance> searchWith(const Networks& networks, spincue_context* context,
+                                         const Parts& parts, const View& view, float min_score);
 
 }  // namespace spincue::fit

@@ -1,53 +1,51 @@
 // spincue-fit: finds the weights of the core's networks from simulated scans alone.
 #include <CLI/CLI.hpp>
-#include <iomanip>
-#include <iostream>
 
-#include "fit/descent.h"
-
-namespace spincue::fit {
-namespace {
-
-Lessons recordTrials(std::size_t count) {
-  std::vector<Lessons> each(count);
-#pragma omp parallel for schedule(dynamic)
-  for (std::size_t seed = 0; seed < count; ++seed) each[seed] = record(randomTrial(seed), seed);
-  Lessons all;
-  for (const Lessons& lessons : each) {
-    for (std::size_t question = 0; question < all.size(); ++question)
-      all.at(question) += lessons.at(question);
-  }
-  return all;
-}
-
-void printWeights(const Lessons& lessons) {
-  constexpr std::array<const char*, SC_QUESTIONS> kNames{"voter", "vote", "rough pose", "pose"};
-  const Eigen::IOFormat rows(4, Eigen::DontAlignCols, ",", ",\n", "    {", "}");
-  std::cout << "/* Written by spincue-fit. */\n#include \"score/network.h\"\n\n"
-            << "/* clang-format off */\nconst sc_network SC_NETWORKS[SC_NETWORK_COUNT] = {\n"
-            << std::fixed;
-  for (std::size_t network = 0; network < SC_NETWORK_COUNT; ++network) {
-    const std::size_t question = std::min<std::size_t>(network, SC_ASK_POSE);
-    const Lesson& lesson = lessons.at(question);
-    const Weights weights = question == SC_ASK_POSE ? fitScore(lesson, network) : fitScreen(lesson);
-    std::cout << "  /* For a " << kNames.at(question) << ", from " << lesson.examples.size()
-              << " examples. */\n  {{\n"
-              << weights.format(rows) << "}},\n";
-  }
-  std::cout << "};\n/* clang-format on */\n";
-}
-
-}  // namespace
-}  // namespace spincue::fit
+#include "fit/commands.h"
 
 int main(int argc, char** argv) {
-  CLI::App app(
-      "Prints a new c_core/src/score/weights.c. It takes about five seconds of one core a "
-      "layout.");
-  std::size_t layouts = 480;
-  app.add_option("--layouts", layouts, "How many to simulate; each is scanned six times")
-      ->check(CLI::Range(1, 100000))
+  namespace fit = spincue::fit;
+  CLI::App app("Fits the weights of the core's networks to simulated scans.");
+  app.require_subcommand();
+  std::string folder;
+  std::string weights;
+  std::size_t trials = 140;
+  std::string reuse;
+  const auto command = [&](const char* name, const char* description) {
+    CLI::App* added = app.add_subcommand(name, description);
+    added->add_option("folder", folder, "Where the scans and the examples are kept")->required();
+    return added;
+  };
+
+  CLI::App* record = command("record", "Simulate scans, search them and keep the examples");
+  record->add_option("--trials", trials, "Each is about five models and 13 scans, in 40 MB")
+      ->check(CLI::Range(5, 100000))
       ->capture_default_str();
-  CLI11_PARSE(app, argc, argv);
-  spincue::fit::printWeights(spincue::fit::recordTrials(layouts));
+  record
+      ->add_option(
+          "--reuse", reuse,
+          "From the folder: `scans` if the simulator is unchanged, `models` if training is too")
+      ->check(CLI::IsMember({"scans", "models"}));
+  record->callback([&] {
+    const fit::Reuse kept = reuse == "scans" ? fit::Reuse::kScans : fit::Reuse::kScansAndModels;
+    fit::recordExamples(folder, trials, reuse.empty() ? fit::Reuse::kNothing : kept, std::cout);
+  });
+
+  CLI::App* train = command("train", "Fit the networks to the examples, and print their loss");
+  train->add_option("weights", weights, "The file to write: c_core/src/score/weights.inc")
+      ->required();
+  train->callback([&] { fit::trainNetworks(folder, weights, std::cout); });
+
+  CLI::App* evaluate = command("evaluate", "Search the validation scans, and count what is found");
+  evaluate->add_option("weights", weights, "A file that `train` wrote")
+      ->required()
+      ->check(CLI::ExistingFile);
+  evaluate->callback([&] { fit::evaluateNetworks(folder, weights, std::cout); });
+
+  try {
+    CLI11_PARSE(app, argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "spincue-fit: " << error.what() << '\n';
+    return 1;
+  }
 }

@@ -7,265 +7,359 @@ namespace {
 
 using Eigen::Isometry3d;
 using Eigen::Vector3d;
+using simulate::Body;
+using simulate::Mesh;
 using simulate::Random;
 using simulate::Scan;
 using simulate::Scene;
 using simulate::Sensor;
+using F = Family;
 
-constexpr std::size_t kViews = 6;
+constexpr double kSize = 100;  // of a middling model, in millimetres
+constexpr std::size_t kViewsPerLayout = 2;
+constexpr int kWidestImage = 512;
 
-enum class Place { kTable, kBin, kTurntable, kRoom, kBench };
-
-struct Setting {
-  Place place;
-  std::vector<Family> families;
-  double size;  // of a middling model, in millimetres
-  std::size_t present, absent, clutter;
-  simulate::Layout layout;
-  double least_elevation, most_elevation;
-  double standing_share;       // of the bodies
-  double consumer_share;       // of the scans that come from a consumer camera
-  double moved_share = 0.125;  // of the scans, which then have no viewpoint
+struct Range {
+  double low, high;
 };
 
-// Of twelve seeds, five give a table top, two a bin, one a laser's turntable, two a room and two
-// a workbench.
-Setting settingFor(std::uint64_t seed, Random& random) {
-  using F = Family;
-  const std::vector<F> small = {F::kFigurine, F::kMachined, F::kToy,     F::kToy,
-                                F::kVessel,   F::kVessel,   F::kHousing, F::kHousing,
-                                F::kPlain,    F::kFigurine, F::kShell};
-  const double room = random.uniform(0.25, 0.7);
-  const std::uint64_t kind = seed % 12;
-  if (kind < 5)
-    return {Place::kTable, small, 160, 7, 2, 9, {1, 0, 4, 1000, 0, room}, 10, 65, 0.55, 0.9};
-  if (kind < 7) {
-    return {Place::kBin,
-            {F::kMachined, F::kPlain, F::kHousing, F::kMachined, F::kShell, F::kVessel},
-            110,
-            3,
-            1,
-            0,
-            {5, 0, 0, 800, 0, 0.4 * room + 0.1},
-            65,
-            90,
-            0,
-            0.15};
+// How a place is scanned.
+struct Outlook {
+  Range elevation;
+  Range pixels;  // across a middling model
+  std::array<double, kCameraNames.size()> camera_shares;
+};
+
+// In the order of the places.
+constexpr std::array<Outlook, kPlaceNames.size()> kOutlooks{{
+    {{15, 65}, {55, 190}, {0.68, 0.12, 0.05, 0.15, 0}},
+    {{0, 30}, {100, 220}, {0.25, 0, 0, 0.75, 0}},
+    {{15, 45}, {28, 60}, {0.8, 0.1, 0.1, 0, 0}},
+    {{68, 90}, {55, 150}, {0.14, 0.2, 0.04, 0.37, 0.25}},
+    {{72, 92}, {60, 150}, {0.06, 0.1, 0.04, 0.55, 0.25}},
+    {{40, 90}, {60, 170}, {0.08, 0.12, 0.04, 0.48, 0.28}},
+    {{50, 92}, {100, 420}, {0.12, 0.15, 0.03, 0.5, 0.2}},
+    {{55, 90}, {55, 130}, {0.15, 0.2, 0.05, 0.4, 0.2}},
+}};
+
+// What a trial is about.
+struct Theme {
+  std::vector<Family> families;
+  std::size_t models;
+  double spread;  // of the logarithm of the models' sizes
+  std::vector<Place> places;
+};
+
+Theme themeOf(std::uint64_t seed) {
+  using P = Place;
+  const std::vector<F> household{F::kFigurine, F::kFigurine, F::kToy,     F::kToy,    F::kHousing,
+                                 F::kHousing,  F::kCarton,   F::kCarton,  F::kBottle, F::kBottle,
+                                 F::kCup,      F::kMug,      F::kMachined};
+  const std::vector<F> factory{
+      F::kFastener,  F::kFastener,  F::kNut,     F::kWasher,  F::kBar,     F::kBar,
+      F::kShaft,     F::kShaft,     F::kWheel,   F::kWheel,   F::kPlate,   F::kPlate,
+      F::kBentSheet, F::kBentSheet, F::kFitting, F::kFitting, F::kForging, F::kForging,
+      F::kMachined,  F::kMachined,  F::kShell,   F::kCarton,  F::kCarton,  F::kBottle,
+      F::kCup,       F::kHousing};
+  if (seed % 7 < 3) {
+    const Place other = seed % 7 == 0 ? P::kTurntable : seed % 7 == 1 ? P::kBin : P::kRoom;
+    return {household, 6, 0.4, {P::kTable, P::kTable, P::kTable, P::kTable, P::kRoom, other}};
   }
-  if (kind < 8)
-    return {Place::kTurntable,
-            {F::kFigurine, F::kFigurine, F::kToy},
-            220,
-            4,
-            2,
-            1,
-            {1, 0, 0, 850, 0, 0.1},
-            0,
-            30,
-            0.9,
-            0};
-  if (kind >= 10) {
-    const std::vector<F> parts = {F::kMachined, F::kMachined, F::kMachined, F::kFigurine,
-                                  F::kHousing,  F::kPlain,    F::kShell};
-    return {Place::kBench, parts, 160, 5, 3, 10, {1, 0, 3, 1300, 0, room}, 30, 85, 0.2, 0, 0.5};
-  }
-  return {Place::kRoom,
-          {F::kHousing, F::kMachined, F::kHousing, F::kToy},
-          850,
-          2,
-          1,
-          2,
-          {1, 0, 3, 1600, 0, 0.2},
-          10,
-          45,
-          0.8,
-          1};
+  return {factory,
+          4,
+          0.25,
+          {P::kBin, P::kBin, P::kBin, P::kBin, P::kRows, P::kBench,
+           seed % 2 == 0 ? P::kAlone : P::kBare}};
 }
 
-// `realism`, from 0 to 1, adds the smooth errors that a real one has and a simulated one lacks.
-Sensor consumerCamera(double realism, Random& random) {
-  Sensor sensor = simulate::kinect();
-  const double level = random.uniform(0.7, 1.5);
-  sensor.noise *= level * (1 - realism * random.uniform());
-  sensor.ripple *= level * random.uniform(0.5, 1.1);
-  sensor.jitter = random.uniform(0.2, 0.7);
-  sensor.swell = realism * random.uniform(1.2, 3.6);
-  sensor.wobble = realism * random.uniform(0.7, 2);
-  sensor.window = static_cast<int>(realism * random.uniform(2, 5.5));
-  sensor.grazing_angle = random.uniform(62, 76) + 16 * realism;
-  sensor.dropout *= 1 - realism;
-  sensor.baseline *= random.uniform() < 0.6 * realism ? 0 : 1;
+Camera randomCamera(Place place, Random& random) {
+  const auto& shares = kOutlooks.at(static_cast<std::size_t>(place)).camera_shares;
+  double left = random.uniform();
+  std::size_t kind = 0;
+  while (kind + 1 < shares.size() && (left -= shares.at(kind)) >= 0) ++kind;
+  return static_cast<Camera>(kind);
+}
+
+// Sets the scene's camera, and returns a sensor whose image takes in most of the stage.
+Sensor aim(Scene& scene, double width, Place place, Camera camera, double azimuth, Random& random) {
+  const Outlook& outlook = kOutlooks.at(static_cast<std::size_t>(place));
+  const bool industrial = camera >= Camera::kFringe;
+  const double taken =
+      width * random.uniform(1.05, 1.4) + (place == Place::kAlone ? 0 : 0.5 * kSize);
+  const double distance = std::max(3 * kSize, taken * random.logUniform(0.9, industrial ? 4 : 2));
+  const double pixels = random.logUniform(outlook.pixels.low, outlook.pixels.high) *
+                        (camera == Camera::kStereo || camera == Camera::kTimeOfFlight ? 0.8 : 1);
+  // A fine image is cropped, but keeps over half of the stage's width.
+  const double pixel = std::max(kSize / pixels, 0.55 * taken / kWidestImage);
+  Sensor sensor = randomSensor(camera, distance, distance / pixel, random);
+  sensor.width = std::clamp(static_cast<int>(taken / pixel), 200, kWidestImage);
+  sensor.height = sensor.width * 3 / 4;
+  const double elevation =
+      std::min(90.0, random.uniform(outlook.elevation.low, outlook.elevation.high));
+  const Vector3d aside = kSize * (0.2 * random.direction() + 0.3 * Vector3d::UnitZ());
+  scene.world_from_camera =
+      Eigen::Translation3d(aside) * simulate::cameraPose(distance, elevation, azimuth);
   return sensor;
 }
 
-Sensor industrialScanner(Random& random) {
-  Sensor sensor = simulate::structuredLight();
-  const double level = random.uniform(0.3, 2.2);
-  sensor.noise *= level;
-  sensor.ripple *= level * random.uniform(0, 2);
-  sensor.swell = level * random.uniform(0, 0.3);
-  sensor.grazing_angle = random.uniform(60, 80);
-  sensor.baseline = random.uniform(0, 200);
-  return sensor;
+// Users' scans also come as bare lists of points, in a robot's frame, or merged with another.
+void disguise(Scan& scan, const simulate::Points& more, bool move, Random& random) {
+  scan.points.insert(scan.points.end(), more.begin(), more.end());
+  scan.points.erase(std::remove_if(scan.points.begin(), scan.points.end(),
+                                   [](const auto& point) { return !point.allFinite(); }),
+                    scan.points.end());
+  scan.width = 0;
+  if (!move || scan.points.empty()) return;
+  const Isometry3d motion = Eigen::Translation3d(3 * kSize * random.direction()) *
+                            random.rotation() *
+                            Eigen::Translation3d(-simulate::centroid(scan.points));
+  scan.points = moved(Mesh{scan.points, {}}, motion).vertices;
+  for (auto& placed : scan.truth) placed.scene_from_model = motion * placed.scene_from_model;
 }
 
-// No real part is quite its model. `share` is about the mean error over `size`.
-void deform(simulate::Mesh& mesh, double size, double share, Random& random) {
-  const simulate::Points given = mesh.vertices;
-  for (const double waves : {0.25, 0.5, 1.0, 1.7, 3.0, 7.0, 12.0}) {
-    const Vector3d across = random.direction() * (2 * simulate::kPi * waves / size);
-    const Vector3d along = random.direction() * (share * size / std::sqrt(1 + waves * waves / 4));
-    const double phase = random.uniform(0, 2 * simulate::kPi);
-    for (std::size_t i = 0; i < given.size(); ++i) {
-      mesh.vertices[i] +=
-          (along * std::sin(across.dot(given[i].cast<double>()) + phase)).cast<float>();
+class TrialMaker {
+ public:
+  TrialMaker(Theme theme, std::uint64_t seed) : theme_(std::move(theme)), random_(~seed) {
+    constexpr std::size_t kClutterShapes = 6;
+    for (std::size_t i = 0; i < theme_.models; ++i) trial_.models.push_back(anyShape());
+    for (std::size_t i = 0; i < kClutterShapes; ++i) clutter_.push_back(anyShape().mesh);
+  }
+
+  Trial varied() {
+    for (std::size_t layout = 0; layout < theme_.places.size(); ++layout) {
+      const Place place = theme_.places[layout];
+      const Camera camera = randomCamera(place, random_);
+      // The models of what consumer cameras see are mostly scans themselves.
+      const bool exact = random_.chance(camera == Camera::kFringe ? 0.55 : 0.15);
+      error_ = exact ? 0 : random_.logUniform(0.001, camera == Camera::kSpeckle ? 0.014 : 0.008);
+      addViews(layOut(place, layout < 4 ? layout % theme_.models : anyModel()), place, camera);
+    }
+    for (Shape& shape : trial_.models) {
+      if (!shape.mesh.triangles.empty() && random_.chance(0.1))
+        shape.mesh = {sampleSurface(shape.mesh, 30000), {}};
+    }
+    return std::move(trial_);
+  }
+
+  Trial plain(Place place, Camera camera) {
+    with_strangers_ = false;
+    const Stage stage = layOut(place, 0);
+    Scene scene{withFinish(stage.bodies, camera)};
+    const Sensor sensor = aim(scene, stage.width, place, camera, 10, random_);
+    trial_.views.push_back({scan(scene, sensor, random_.next()), {0}, place, camera});
+    return std::move(trial_);
+  }
+
+ private:
+  Shape anyShape() {
+    const Family family = theme_.families[random_.below(theme_.families.size())];
+    const double size = kSize * std::exp(random_.uniform(-theme_.spread, theme_.spread));
+    return {scaled(randomShape(family, random_), size), family, size};
+  }
+
+  std::size_t anyModel() { return random_.below(theme_.models); }
+
+  Body copyOf(std::size_t model) {
+    return {asManufactured(trial_.models[model].mesh, kSize, error_, random_),
+            Isometry3d::Identity(), model};
+  }
+
+  // Another shape, or a model's at a plainly different size.
+  Body stranger() {
+    Body body;
+    if (random_.chance(0.15)) {
+      const double factor = random_.uniform(1.2, 1.6);
+      const Mesh& model = trial_.models[anyModel()].mesh;
+      body.mesh = scaled(model, random_.chance(0.5) ? factor : 1 / factor);
+    } else {
+      const Mesh& shape = clutter_[random_.below(clutter_.size())];
+      body.mesh = scaled(shape, random_.logUniform(0.7, 1.3));
+    }
+    return body;
+  }
+
+  // Some of the models, mostly once each, among `strangers` other things.
+  Bodies assortment(double present_share, std::size_t strangers) {
+    Bodies bodies;
+    for (std::size_t model = 0; model < theme_.models; ++model) {
+      if (with_strangers_ && !random_.chance(present_share)) continue;
+      const std::size_t copies = random_.chance(0.8) ? 1 : 2 + random_.below(2);
+      bodies.insert(bodies.end(), copies, copyOf(model));
+    }
+    for (std::size_t i = 0; i < strangers; ++i) bodies.push_back(stranger());
+    return shuffled(bodies);
+  }
+
+  // Copies of one model, and sometimes of a second one or of something else.
+  Bodies batch(std::size_t model, std::size_t count) {
+    Bodies bodies(count, copyOf(model));
+    if (with_strangers_ && random_.chance(0.35)) {
+      const Body other = random_.chance(0.5) ? copyOf(anyModel()) : stranger();
+      std::fill_n(bodies.begin(), 1 + random_.below(count * 2 / 3), other);
+      for (std::size_t i = random_.below(4); i > 0; --i) bodies.push_back(stranger());
+    }
+    return shuffled(bodies);
+  }
+
+  Bodies shuffled(Bodies bodies) {
+    for (std::size_t i = bodies.size(); i > 1; --i)
+      std::swap(bodies[i - 1], bodies[random_.below(i)]);
+    return bodies;
+  }
+
+  // The first is a model of its own, once it has been scanned.
+  Bodies furniture() {
+    Bodies bodies(3);
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      const Mesh shape = randomShape(i < 2 ? F::kFurniture : F::kHousing, random_);
+      bodies[i].mesh = scaled(shape, kSize * random_.uniform(4, 6));
+    }
+    bodies[0].model = kUnscanned;
+    return bodies;
+  }
+
+  Stage layOut(Place place, std::size_t model) {
+    switch (place) {
+      case Place::kTable:
+        return onTable(assortment(random_.uniform(0.2, 1), 2 + random_.below(8)), kSize, 0.6,
+                       random_);
+      case Place::kTurntable:
+        return onTurntable(assortment(0.7, 1), kSize, random_);
+      case Place::kRoom: {
+        const Bodies large = furniture();
+        return inRoom(large, assortment(random_.chance(0.5) ? 0 : 0.4, 3 + random_.below(6)), kSize,
+                      random_);
+      }
+      case Place::kBin:
+        return inBin(batch(model, 6 + random_.below(22)), kSize, random_);
+      case Place::kRows:
+        return inRows(copyOf(model), kSize, random_);
+      case Place::kBench:
+        return onTable(random_.chance(0.5) ? batch(model, 3 + random_.below(7))
+                                           : assortment(0.6, 2 + random_.below(8)),
+                       kSize, 0.1, random_);
+      case Place::kAlone: {
+        Stage stage = onTable({copyOf(model)}, kSize, 0.1, random_);
+        stage.bodies[0].world_from_body.translation().head<2>().setZero();
+        stage.width =
+            simulate::diameter(trial_.models[model].mesh.vertices) * random_.uniform(0.7, 2.5);
+        return stage;
+      }
+      default:
+        return bare(kSize, random_);
     }
   }
-}
 
-// Large things far off, where a consumer camera's noise is as large as a small part.
-void addBackground(Scene& scene, double distance, Random& random) {
-  for (int i = 0; i < 3; ++i) {
-    const simulate::Mesh mesh =
-        randomShape(i == 0 ? Family::kFurniture : Family::kHousing, random).mesh;
-    for (int copy = 0; copy < 3; ++copy) {
-      const Vector3d place{random.uniform(-0.8, 0.8), random.uniform(0.55, 1),
-                           random.uniform(-0.3, 0.1)};
-      const Isometry3d pose = Eigen::Translation3d(distance * place) * random.rotation();
-      scene.bodies.push_back(
-          {scaled(mesh, distance * random.uniform(0.2, 0.5)), pose, std::nullopt});
+  static Bodies withFinish(Bodies bodies, Camera camera) {
+    for (Body& body : bodies) {
+      if (body.model && camera != Camera::kFringe) body.finish = simulate::Finish::kShiny;
+    }
+    return bodies;
+  }
+
+  // Makes a new model of what one scan shows of a body, if that is enough. Copies of the body
+  // become instances of the new model.
+  bool teach(Scene& scene, std::size_t body, Camera camera, double azimuth) {
+    constexpr std::size_t kLeastPoints = 1500;
+    const Body taught = scene.bodies[body];
+    const double size = sizeOf(taught.mesh);
+    const double distance = size * random_.uniform(2.5, 5);
+    Sensor sensor =
+        randomSensor(camera, distance, distance / size * random_.uniform(110, 200), random_);
+    sensor.width = sensor.height = 256;
+    sensor.artefacts.strays = sensor.artefacts.mixed = 0;
+    if (random_.chance(0.5)) {  // several frames, averaged
+      sensor.noise *= 0.3;
+      sensor.ripple *= 0.3;
+      sensor.disparity_step = 0;
+    }
+    const double elevation = random_.uniform(15, 55);
+    const Isometry3d from =
+        Eigen::Translation3d(taught.world_from_body.translation()) *
+        simulate::cameraPose(distance, elevation, azimuth + random_.uniform(-35, 35));
+    Scan taken = scan({{taught}, from}, sensor, random_.next());
+    disguise(taken, {}, false, random_);
+    if (taken.points.size() < kLeastPoints) return false;
+    const Isometry3d model_from_body = from.inverse() * taught.world_from_body;
+    for (Body& copy : scene.bodies) {
+      if (copy.model != taught.model) continue;
+      copy.mesh = moved(copy.mesh, model_from_body);
+      copy.world_from_body = copy.world_from_body * model_from_body.inverse();
+      copy.model = trial_.models.size();
+    }
+    const Family family = taught.model == kUnscanned
+                              ? F::kFurniture
+                              : trial_.models.at(taught.model.value_or(0)).family;
+    trial_.models.push_back({{taken.points, {}}, family, 0.9 * size});
+    return true;
+  }
+
+  // All of the models in a household, or those that are there and about one more in a factory.
+  std::vector<std::size_t> modelsToSeek(Scene& scene, Place place, Camera camera, double azimuth) {
+    const bool household = place <= Place::kRoom;
+    std::vector<std::size_t> sought;
+    const auto first_copy = [&](std::size_t model) -> std::size_t {
+      return std::find_if(scene.bodies.begin(), scene.bodies.end(),
+                          [&](const Body& body) { return body.model == model; }) -
+             scene.bodies.begin();
+    };
+    for (std::size_t model = 0; model < theme_.models; ++model) {
+      const bool present = first_copy(model) < scene.bodies.size();
+      const bool partial = present && household && place != Place::kRoom && random_.chance(0.1) &&
+                           teach(scene, first_copy(model), camera, azimuth);
+      if (partial) {
+        sought.push_back(trial_.models.size() - 1);
+      } else if (present || household || place == Place::kBare || random_.chance(0.35)) {
+        sought.push_back(model);
+      }
+    }
+    if (household && random_.chance(0.25)) {  // a partial scan of something that is absent
+      Scene elsewhere{{{anyShape().mesh, Isometry3d(random_.rotation()), 0}}};
+      if (teach(elsewhere, 0, camera, azimuth)) sought.push_back(trial_.models.size() - 1);
+    }
+    if (place == Place::kRoom && teach(scene, first_copy(kUnscanned), camera, azimuth))
+      sought.push_back(trial_.models.size() - 1);
+    for (Body& body : scene.bodies) {
+      if (body.model == kUnscanned) body.model.reset();
+    }
+    return sought;
+  }
+
+  void addViews(const Stage& stage, Place place, Camera camera) {
+    Scene scene{withFinish(stage.bodies, camera)};
+    const double azimuth = random_.uniform(-25, 25);
+    const std::vector<std::size_t> sought = modelsToSeek(scene, place, camera, azimuth);
+    Mesh earlier;  // the last view's points, in the world
+    for (std::size_t view = 0; view < kViewsPerLayout && !sought.empty(); ++view) {
+      const Sensor sensor =
+          aim(scene, stage.width, place, camera, azimuth + random_.uniform(-25, 25), random_);
+      Scan taken = scan(scene, sensor, random_.next());
+      taken.labels = {};
+      const Mesh more = moved(earlier, scene.world_from_camera.inverse());
+      earlier = moved(Mesh{taken.points, {}}, scene.world_from_camera);
+      const double form = random_.uniform();
+      if (form < 0.25)
+        disguise(taken, form < 0.12 ? more.vertices : simulate::Points{}, form < 0.14, random_);
+      trial_.views.push_back({std::move(taken), sought, place, camera});
     }
   }
-}
 
-// Puts a body on end, and a little nearer to the others, where it hides more of them.
-void standUp(simulate::Body& body, Random& random) {
-  Eigen::AlignedBox3d bounds;
-  for (const auto& vertex : body.mesh.vertices) bounds.extend(vertex.cast<double>());
-  Eigen::Index longest = 0;
-  const double height = bounds.sizes().maxCoeff(&longest);
-  const Vector3d middle = 0.8 * (body.world_from_body * bounds.center());
-  body.world_from_body =
-      Eigen::Translation3d(middle.x(), middle.y(), height / 2) *
-      Eigen::AngleAxisd(random.uniform(0, 2 * simulate::kPi), Vector3d::UnitZ()) *
-      Eigen::Quaterniond::FromTwoVectors(Vector3d::Unit(longest), Vector3d::UnitZ()) *
-      Eigen::Translation3d(-bounds.center());
-}
+  static constexpr std::size_t kUnscanned = SIZE_MAX;
 
-Scene layOut(const Setting& setting, const std::vector<simulate::Mesh>& meshes, double realism,
-             Random& random) {
-  const bool heaped = setting.place == Place::kBin;
-  Scene scene =
-      (heaped ? simulate::binScene : simulate::tableScene)(meshes, setting.layout, random.next());
-  if (setting.place == Place::kTurntable) scene.bodies.resize(meshes.size());
-  const double error = setting.consumer_share * realism * random.uniform(0.003, 0.016) +
-                       std::max(0.0, random.uniform(-0.004, 0.007));
-  const double softness =
-      heaped || setting.place == Place::kBench ? 0 : std::max(0.0, random.uniform(-0.15, 0.17));
-  for (simulate::Body& body : scene.bodies) {
-    if (!body.model) continue;
-    if (random.uniform() < setting.standing_share) standUp(body, random);
-    deform(body.mesh, setting.size, error * random.uniform(0.5, 1.5), random);
-    body.world_from_body.translation().z() -= softness * setting.size * random.uniform(0.5, 1);
-    // Clutter keeps a number, past those of the models, so that the scans label its points.
-    if (*body.model >= setting.present) *body.model += setting.absent;
-  }
-  if (setting.place == Place::kTable) addBackground(scene, setting.layout.distance, random);
-  return scene;
-}
-
-Isometry3d randomCamera(const Setting& setting, Random& random) {
-  const Vector3d place{setting.layout.distance * random.uniform(0.75, 1.3),
-                       random.uniform(setting.least_elevation, setting.most_elevation),
-                       random.uniform(-40, 40)};
-  const Vector3d aside = setting.size * (0.4 * random.direction() + 0.3 * Vector3d::UnitZ());
-  return Eigen::Translation3d(aside) * simulate::cameraPose(place.x(), place.y(), place.z());
-}
-
-// Replaces a model by what one more scan shows of its only instance.
-void scanModel(std::size_t model, const Sensor& sensor, Scene& scene, Shape& shape,
-               Random& random) {
-  constexpr std::size_t kLeastPoints = 1500;
-  const Scan taken = scan(scene, sensor, random.next());
-  simulate::Mesh seen;
-  for (std::size_t i = 0; i < taken.points.size(); ++i) {
-    if (taken.labels[i] > 0 && taken.truth[taken.labels[i] - 1].model == model &&
-        taken.truth[taken.labels[i] - 1].visible > 0.5 && taken.points[i].allFinite()) {
-      seen.vertices.push_back(taken.points[i]);
-    }
-  }
-  if (seen.vertices.size() < kLeastPoints) return;
-  shape.mesh = seen;
-  for (simulate::Body& body : scene.bodies) {
-    if (body.model != model) continue;
-    body.mesh = moved(body.mesh, scene.world_from_camera.inverse() * body.world_from_body);
-    body.world_from_body = scene.world_from_camera;
-  }
-}
-
-// Moves a scan out of the sensor's frame, merged with another if one is given.
-void loseViewpoint(Scan& first, const simulate::Points& more, Random& random) {
-  const Isometry3d motion = Eigen::Translation3d(300 * random.direction()) * random.rotation() *
-                            Eigen::Translation3d(-first.truth.at(0).scene_from_model.translation());
-  first.points.insert(first.points.end(), more.begin(), more.end());
-  first.points = moved(simulate::Mesh{first.points, {}}, motion).vertices;
-  for (auto& placed : first.truth) placed.scene_from_model = motion * placed.scene_from_model;
-  first.width = 0;
-}
+  Theme theme_;
+  Random random_;
+  Trial trial_;
+  std::vector<Mesh> clutter_;
+  double error_ = 0;  // of the layout's bodies against their models
+  bool with_strangers_ = true;
+};
 
 }  // namespace
 
-Trial randomTrial(std::uint64_t seed) {
-  Random random(~seed);
-  const Setting setting = settingFor(seed, random);
-  const auto any_shape = [&](bool seat = false) {
-    const Family family = setting.families[random.below(setting.families.size())];
-    Shape shape = randomShape(seat ? Family::kFurniture : family, random);
-    const double spread =
-        setting.place == Place::kTable || setting.place == Place::kBench ? 0.5 : 0.2;
-    shape.mesh = scaled(shape.mesh, setting.size * std::exp(random.uniform(-spread, spread)));
-    return shape;
-  };
-  Trial trial;
-  std::vector<simulate::Mesh> meshes;
-  for (std::size_t i = 0; i < setting.present + setting.absent; ++i)
-    trial.models.push_back(any_shape(setting.place == Place::kRoom && i == 0));
-  for (std::size_t i = 0; i < setting.present + setting.clutter; ++i) {
-    meshes.push_back(i < setting.present ? trial.models[i].mesh : any_shape().mesh);
-  }
-  const double realism = std::clamp(random.uniform(-0.6, 2), 0.0, 1.0);
-  Scene scene = layOut(setting, meshes, realism, random);
+Trial randomTrial(std::uint64_t seed) { return TrialMaker(themeOf(seed), seed).varied(); }
 
-  const auto any_sensor = [&] {
-    return random.uniform() < setting.consumer_share ? consumerCamera(realism, random)
-                                                     : industrialScanner(random);
-  };
-  const std::size_t scanned = setting.place == Place::kRoom  ? 2
-                              : setting.place == Place::kBin ? 0
-                                                             : random.below(2);
-  for (std::size_t model = 0; model < scanned; ++model) {
-    scene.world_from_camera =
-        randomCamera(setting, random) * Eigen::Translation3d(0, 0, -setting.size);
-    Sensor fused = any_sensor();  // several frames, averaged
-    fused.noise *= 0.3;
-    fused.ripple *= 0.3;
-    fused.disparity_step = 0;
-    scanModel(model, fused, scene, trial.models[model], random);
-  }
-
-  for (std::size_t view = 0; view < kViews; ++view) {
-    const Sensor sensor = any_sensor();
-    const Isometry3d camera = scene.world_from_camera = randomCamera(setting, random);
-    Scan& taken = trial.scans.emplace_back(scan(scene, sensor, random.next()));
-    if (random.uniform() >= setting.moved_share) continue;
-    simulate::Mesh more;
-    if (random.below(2) == 0) {
-      scene.world_from_camera = randomCamera(setting, random);
-      more.vertices = scan(scene, sensor, random.next()).points;
-    }
-    loseViewpoint(taken, moved(more, camera.inverse() * scene.world_from_camera).vertices, random);
-  }
-  return trial;
+Trial plainTrial(Family family, Place place, Camera camera, std::uint64_t seed) {
+  return TrialMaker({{family}, 1, 0, {}}, seed).plain(place, camera);
 }
 
 }  // namespace spincue::fit

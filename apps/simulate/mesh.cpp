@@ -62,6 +62,14 @@ Mesh moved(Mesh mesh, const Eigen::Isometry3d& pose) {
   return mesh;
 }
 
+void append(Mesh& mesh, const Mesh& more) {
+  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+  mesh.vertices.insert(mesh.vertices.end(), more.vertices.begin(), more.vertices.end());
+  for (const auto& [a, b, c] : more.triangles) {
+    mesh.triangles.push_back({first + a, first + b, first + c});
+  }
+}
+
 Points sampleSurface(const Mesh& mesh, std::size_t count, std::uint64_t seed) {
   Random random(seed);
   const double density = static_cast<double>(count) / area(mesh);

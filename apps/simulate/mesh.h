@@ -22,6 +22,7 @@ Eigen::Vector3d centroid(const Points& points);
 double area(const Mesh& mesh);
 Mesh scaled(Mesh mesh, double factor);
 Mesh moved(Mesh mesh, const Eigen::Isometry3d& pose);
+void append(Mesh& mesh, const Mesh& more);
 /// `count` points spread over the surface by area.
 Points sampleSurface(const Mesh& mesh, std::size_t count, std::uint64_t seed = 1);
 

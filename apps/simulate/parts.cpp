@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "simulate/loops.h"
 #include "simulate/random.h"
 #include "simulate/solid.h"
 
@@ -11,19 +12,6 @@ namespace {
 using Eigen::Vector3d;
 
 constexpr int kRoundSegments = 64;
-
-/// Joins each loop of `loop_size` vertices to the next, and the last loop to the first.
-void stitchLoops(Mesh& mesh, std::uint32_t loop_size) {
-  const auto count = static_cast<std::uint32_t>(mesh.vertices.size());
-  for (std::uint32_t start = 0; start < count; start += loop_size) {
-    const std::uint32_t next_start = (start + loop_size) % count;
-    for (std::uint32_t i = 0; i < loop_size; ++i) {
-      const std::uint32_t j = (i + 1) % loop_size;
-      mesh.triangles.push_back({start + i, start + j, next_start + j});
-      mesh.triangles.push_back({start + i, next_start + j, next_start + i});
-    }
-  }
-}
 
 void addCircle(Mesh& mesh, const Vector3d& centre, const Vector3d& u, const Vector3d& v) {
   for (int i = 0; i < kRoundSegments; ++i) {

@@ -119,6 +119,14 @@ std::optional<Isometry3d> Pile::rest(const Mesh& mesh, Random& random) {
 }
 
 std::optional<Isometry3d> Pile::drop(const Mesh& mesh, Random& random) {
+  return settle(mesh, false, random);
+}
+
+std::optional<Isometry3d> Pile::lay(const Mesh& mesh, Random& random) {
+  return settle(mesh, true, random);
+}
+
+std::optional<Isometry3d> Pile::settle(const Mesh& mesh, bool shaken, Random& random) {
   constexpr int kThrows = 4;  // that land inside; the lowest then settles
   constexpr int kTries = 2000;
   constexpr int kSettlingSteps = 250;
@@ -140,8 +148,11 @@ std::optional<Isometry3d> Pile::drop(const Mesh& mesh, Random& random) {
     }
     return bound < kNoFit;
   };
+  const Quaterniond stable = shaken ? stableAttitude(mesh, centre, random) : attitude;
   for (int i = 0, landed = 0; i < kTries && landed < kThrows; ++i) {
-    const Quaterniond thrown = random.rotation();
+    const Quaterniond thrown =
+        shaken ? Eigen::AngleAxisd(random.uniform(0, 2 * kPi), Vector3d::UnitZ()) * stable
+               : random.rotation();
     landed += attempt(thrown, randomSpot(random)) ? 1 : 0;
   }
   if (lowest == kNoFit) {

@@ -18,11 +18,14 @@ class Pile {
   std::optional<Eigen::Isometry3d> rest(const Mesh& mesh, Random& random);
   /// A locally lowest pose on top of what is there, or none if the body does not fit.
   std::optional<Eigen::Isometry3d> drop(const Mesh& mesh, Random& random);
+  /// The same, but starting from a stable pose, as in a bin that has been shaken.
+  std::optional<Eigen::Isometry3d> lay(const Mesh& mesh, Random& random);
   /// Records a body that the caller has placed.
   void add(const Mesh& mesh, const Eigen::Isometry3d& pose);
   [[nodiscard]] double top() const { return heights_.maxCoeff(); }
 
  private:
+  std::optional<Eigen::Isometry3d> settle(const Mesh& mesh, bool shaken, Random& random);
   [[nodiscard]] Points sample(const Mesh& mesh, double points_per_cell) const;
   /// How far the posed points must rise to clear the map, or `limit` if that is less.
   /// Infinite if they leave the rectangle.

@@ -24,6 +24,9 @@ class Random {
   double uniform(double low = 0, double high = 1) {
     return low + (high - low) * static_cast<double>(next() >> 11U) * 0x1p-53;
   }
+  /// Every factor is as likely as any other.
+  double logUniform(double low, double high) { return low * std::pow(high / low, uniform()); }
+  bool chance(double probability) { return uniform() < probability; }
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(uniform(0, 2 * kPi));

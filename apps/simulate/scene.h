@@ -7,10 +7,13 @@
 
 namespace spincue::simulate {
 
+enum class Finish : std::uint8_t { kMatte, kShiny, kBlack };
+
 struct Body {
   Mesh mesh;
   Eigen::Isometry3d world_from_body = Eigen::Isometry3d::Identity();
   std::optional<std::size_t> model;  ///< none for clutter and furniture
+  Finish finish = Finish::kMatte;    ///< black gives no return
 };
 
 struct Scene {

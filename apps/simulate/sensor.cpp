@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "simulate/random.h"
+#include "simulate/ripple.h"
 
 namespace spincue::simulate {
 namespace {
@@ -19,6 +19,7 @@ struct Hit {
   double depth = kFar;
   float facing = 0;  // cosine of the angle of incidence
   std::uint32_t label = 0;
+  Finish finish = Finish::kMatte;
 };
 
 Vector3d rayThrough(const Sensor& sensor, const Vector2i& pixel) {
@@ -55,20 +56,21 @@ class DepthBuffer {
         window_(window),
         hits_(window.isEmpty() ? 0 : (window.sizes() + Vector2i::Ones()).prod()) {}
 
-  void draw(const Mesh& mesh, std::uint32_t label) {
+  void draw(const Mesh& mesh, std::uint32_t label, Finish finish) {
     for (const auto& corners : mesh.triangles) {
       drawTriangle(
           {mesh.vertices[corners[0]].cast<double>(), mesh.vertices[corners[1]].cast<double>(),
            mesh.vertices[corners[2]].cast<double>()},
-          label);
+          label, finish);
     }
   }
   [[nodiscard]] const Hit& at(const Vector2i& pixel) const {
     return hits_[index(pixel.cwiseMax(window_.min()).cwiseMin(window_.max()))];
   }
-  [[nodiscard]] double pixelsOf(std::uint32_t label) const {
-    return static_cast<double>(std::count_if(hits_.begin(), hits_.end(),
-                                             [&](const Hit& hit) { return hit.label == label; }));
+  [[nodiscard]] std::vector<double> pixelsOfLabels(std::size_t last) const {
+    std::vector<double> counts(last + 1);
+    for (const Hit& hit : hits_) ++counts[hit.label];
+    return counts;
   }
 
  private:
@@ -77,27 +79,50 @@ class DepthBuffer {
     return static_cast<std::size_t>(offset.y()) * (window_.sizes().x() + 1) + offset.x();
   }
 
+  // The columns that a triangle may cover. A long, slanting one fills little of its box.
+  [[nodiscard]] std::pair<int, int> spanOfRow(const Eigen::Matrix3d& edges, int y,
+                                              const AlignedBox2i& pixels) const {
+    constexpr int kNarrow = 8;
+    double first = pixels.min().x();
+    double last = pixels.max().x();
+    if (pixels.sizes().x() > kNarrow) {
+      const Vector3d weights = edges.transpose() * rayThrough(sensor_, {0, y});
+      for (int edge = 0; edge < 3; ++edge) {
+        const double slope = edges(0, edge) / sensor_.focal;
+        if (slope > 0) first = std::max(first, -weights[edge] / slope - 1);
+        if (slope < 0) last = std::min(last, -weights[edge] / slope + 1);
+      }
+    }
+    return first <= last ? std::pair(static_cast<int>(first), static_cast<int>(last))
+                         : std::pair(1, 0);
+  }
+
   // Tests rays against the planes through the camera and each edge, which needs no clipping.
-  void drawTriangle(const std::array<Vector3d, 3>& corner, std::uint32_t label) {
+  void drawTriangle(const std::array<Vector3d, 3>& corner, std::uint32_t label, Finish finish) {
     if (std::max({corner[0].z(), corner[1].z(), corner[2].z()}) <= 0) {
       return;
     }
     const AlignedBox2i pixels = pixelsUnder(sensor_, corner, window_);
+    if (pixels.isEmpty()) {
+      return;
+    }
     Eigen::Matrix3d edges;
     edges << corner[1].cross(corner[2]), corner[2].cross(corner[0]), corner[0].cross(corner[1]);
     const double volume = corner[0].dot(edges.col(0));
-    if (pixels.isEmpty() || volume == 0) {
+    if (volume == 0) {
       return;
     }
     edges /= volume;
     const Vector3d normal = edges.rowwise().sum().normalized();
     for (int y = pixels.min().y(); y <= pixels.max().y(); ++y) {
-      for (int x = pixels.min().x(); x <= pixels.max().x(); ++x) {
+      const auto [first, last] = spanOfRow(edges, y, pixels);
+      for (int x = first; x <= last; ++x) {
         const Vector3d ray = rayThrough(sensor_, {x, y});
         const Vector3d weights = edges.transpose() * ray;
         Hit& hit = hits_[index({x, y})];
         if (weights.minCoeff() >= 0 && 1 / weights.sum() < hit.depth) {
-          hit = {1 / weights.sum(), static_cast<float>(normal.dot(ray) / ray.norm()), label};
+          hit = {1 / weights.sum(), static_cast<float>(normal.dot(ray) / ray.norm()), label,
+                 finish};
         }
       }
     }
@@ -111,27 +136,9 @@ class DepthBuffer {
 double silhouettePixels(const Sensor& sensor, const Mesh& mesh) {
   const Vector2i image(sensor.width, sensor.height);
   DepthBuffer alone(sensor, pixelsUnder(sensor, mesh.vertices, AlignedBox2i(-image, 2 * image)));
-  alone.draw(mesh, 1);
-  return alone.pixelsOf(1);
+  alone.draw(mesh, 1, Finish::kMatte);
+  return alone.pixelsOfLabels(1)[1];
 }
-
-/// Noise of unit variance that varies smoothly over `period` pixels.
-class Ripple {
- public:
-  Ripple(const Sensor& sensor, int period, Random& random)
-      : period_(period), knots_(sensor.width / period_ + 2, sensor.height / period_ + 2) {
-    std::generate_n(knots_.data(), knots_.size(), [&] { return random.normal(); });
-  }
-  [[nodiscard]] double at(int x, int y) const {
-    const Eigen::Vector2d across = Eigen::Vector2d(period_ - x % period_, x % period_).normalized();
-    const Eigen::Vector2d down = Eigen::Vector2d(period_ - y % period_, y % period_).normalized();
-    return across.dot(knots_.block<2, 2>(x / period_, y / period_) * down);
-  }
-
- private:
-  int period_;
-  Eigen::MatrixXd knots_;
-};
 
 /// The hit at a pixel, with the mean depth of the surface that it lies on within the window.
 /// What is thin beside the window is lost to the surface behind it.
@@ -167,25 +174,33 @@ double roundTo(double value, double step) {
   return step > 0 ? step * std::round(value / step) : value;
 }
 
-/// The depth that the sensor reports for a hit, or NaN.
-double measure(const Sensor& sensor, const Hit& hit, double smooth_error, Random& random) {
+/// The depth that the sensor reports for a hit, or NaN. `glint` is smooth noise of unit variance.
+double measure(const Sensor& sensor, const Hit& hit, double smooth_error, double glint,
+               Random& random) {
+  constexpr double kGlintDegrees = 8;
+  constexpr double kLeastReflecting = 1;  // a sixth of the surface
+  const bool shiny = hit.finish == Finish::kShiny;
+  const double steepest =
+      shiny ? std::min(sensor.grazing_angle, sensor.shiny_angle + kGlintDegrees * glint)
+            : sensor.grazing_angle;
   const double incidence = std::acos(std::min(hit.facing, 1.0F)) * 180 / kPi;
-  if (hit.depth == kFar || incidence > sensor.grazing_angle + random.uniform(0, 10) ||
-      random.uniform() < sensor.dropout) {
+  if (hit.depth == kFar || hit.finish == Finish::kBlack ||
+      incidence > steepest + random.uniform(0, 10) || random.uniform() < sensor.dropout) {
     return std::numeric_limits<double>::quiet_NaN();
   }
   const double error = sensor.noise * random.normal() + smooth_error;
-  const double disparity = kMetre * kMetre / hit.depth + error;
+  const double detour = shiny ? sensor.reflections * std::max(glint - kLeastReflecting, 0.0) : 0;
+  const double disparity = kMetre * kMetre / (hit.depth + detour) + error;
   return roundTo(kMetre * kMetre / roundTo(disparity, sensor.disparity_step), sensor.depth_step);
 }
 
 /// Blanks the pixels of a row that a projector to the left of the camera cannot reach.
-void castShadows(const Sensor& sensor, const DepthBuffer& buffer, int y, Eigen::Vector3f* row) {
+void castShadows(const Sensor& sensor, const DepthBuffer& buffer, int y, DepthImage& depth) {
   double lit_up_to = -kFar;
   for (int x = 0; x < sensor.width; ++x) {
     const double projector_column = x + sensor.focal * sensor.baseline / buffer.at({x, y}).depth;
     if (projector_column < lit_up_to) {
-      row[x].setConstant(std::numeric_limits<float>::quiet_NaN());
+      depth(x, y) = std::numeric_limits<float>::quiet_NaN();
     }
     lit_up_to = std::max(lit_up_to, projector_column);
   }
@@ -230,17 +245,24 @@ Scan scan(const Scene& scene, const Sensor& sensor, std::uint64_t seed) {
       result.truth.push_back({*body.model, pose, 0});
       silhouettes.push_back(silhouettePixels(sensor, mesh));
     }
-    buffer.draw(mesh, body.model ? static_cast<std::uint32_t>(result.truth.size()) : 0);
+    buffer.draw(mesh, body.model ? static_cast<std::uint32_t>(result.truth.size()) : 0,
+                body.finish);
   }
+  const std::vector<double> pixels = buffer.pixelsOfLabels(result.truth.size());
   for (std::uint32_t i = 0; i < result.truth.size(); ++i) {
-    result.truth[i].visible = buffer.pixelsOf(i + 1) / std::max(silhouettes[i], 1.0);
+    result.truth[i].visible = pixels[i + 1] / std::max(silhouettes[i], 1.0);
   }
 
   Random random(seed);
-  const Ripple ripple(sensor, 6, random);
   Random optics(~seed);
-  const Ripple swell(sensor, 40, optics);
-  const std::array<Ripple, 2> wobble{Ripple(sensor, 14, optics), Ripple(sensor, 14, optics)};
+  const auto smooth = [&](int period, Random& source) {
+    return Ripple(sensor.width, sensor.height, period, source);
+  };
+  const Ripple ripple = smooth(sensor.ripple_period, random);
+  const Ripple swell = smooth(40, optics);
+  const std::array<Ripple, 2> wobble{smooth(14, optics), smooth(14, optics)};
+  const Ripple glint = smooth(12, optics);
+  DepthImage depth(sensor.width, sensor.height);
   for (int y = 0; y < sensor.height; ++y) {
     for (int x = 0; x < sensor.width; ++x) {
       const Eigen::Array2d slip =
@@ -248,12 +270,17 @@ Scan scan(const Scene& scene, const Sensor& sensor, std::uint64_t seed) {
           sensor.wobble * Eigen::Array2d(wobble[0].at(x, y), wobble[1].at(x, y));
       const Hit hit =
           matched(buffer, Vector2i(x, y) + slip.round().cast<int>().matrix(), sensor.window);
-      const double depth = measure(
-          sensor, hit, sensor.ripple * ripple.at(x, y) + sensor.swell * swell.at(x, y), random);
-      result.points.emplace_back((depth * rayThrough(sensor, {x, y})).cast<float>());
+      const double smooth_error = sensor.ripple * ripple.at(x, y) + sensor.swell * swell.at(x, y);
+      depth(x, y) = static_cast<float>(measure(sensor, hit, smooth_error, glint.at(x, y), random));
       result.labels.push_back(hit.label);
     }
-    castShadows(sensor, buffer, y, &result.points[static_cast<std::size_t>(y) * sensor.width]);
+    castShadows(sensor, buffer, y, depth);
+  }
+  addArtefacts(sensor.artefacts, depth, optics);
+  for (int y = 0; y < sensor.height; ++y) {
+    for (int x = 0; x < sensor.width; ++x) {
+      result.points.emplace_back((double{depth(x, y)} * rayThrough(sensor, {x, y})).cast<float>());
+    }
   }
   return result;
 }

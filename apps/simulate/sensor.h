@@ -1,6 +1,7 @@
 // A depth camera. Lengths are in millimetres.
 #pragma once
 
+#include "simulate/artefacts.h"
 #include "simulate/scene.h"
 
 namespace spincue::simulate {
@@ -22,6 +23,10 @@ struct Sensor {
   double grazing_angle = 90;  ///< returns fade out over the 10 degrees of incidence past this
   double dropout = 0;         ///< share of pixels lost at random
   double baseline = 0;        ///< to the projector, whose shadows give no return
+  int ripple_period = 6;      ///< in pixels
+  double shiny_angle = 90;  ///< the grazing angle of a shiny body, which varies from place to place
+  double reflections = 0;   ///< about how far the depth is off in spots on a shiny body
+  Artefacts artefacts;
 };
 
 /// A consumer camera of the first Kinect's kind.

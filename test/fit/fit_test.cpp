@@ -1,67 +1,130 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <fstream>
 #include <set>
+#include <sstream>
 
 #include "fit/descent.h"
+#include "fit/folder.h"
 #include "simulate/parts.h"
 
 namespace spincue::fit {
 namespace {
 
-// Two Gaussian classes of deviation 10, whose means are 100 -+ 10 in both clues. Their
-// log-likelihood ratio is 0.2 (x - 100) + 0.2 (100 - y), or without y if that may only rise.
-Lesson twoGaussians(std::size_t rising) {
+using Eigen::AngleAxisd;
+using Eigen::Isometry3d;
+using Eigen::Translation3d;
+using Eigen::Vector3d;
+using simulate::kPi;
+
+Design designWith(const char* sign_of_y) { return {"test", {{"x", "RISES"}, {"y", sign_of_y}}, 1}; }
+
+void add(Lesson& lesson, float x, float y, bool right, std::uint64_t group) {
+  lesson.examples.push_back({group, right});
+  lesson.features.insert(lesson.features.end(), {x, y});
+}
+
+// Two Gaussian classes of deviation 10, whose means are 100 -+ 10 in both features. Their
+// log-likelihood ratio is 0.2 (x - 100) + 0.2 (100 - y). One example in three is right.
+Lesson twoGaussians() {
   simulate::Random random(1);
-  Lesson lesson{rising, 2, std::vector<Example>(30000)};
-  for (std::size_t i = 0; i < lesson.examples.size(); ++i) {
-    Example& example = lesson.examples[i];
+  Lesson lesson;
+  for (std::size_t i = 0; i < 30000; ++i) {
     const double side = i % 3 == 0 ? 1 : -1;
-    example.clues[0] = static_cast<float>(100 + 10 * (random.normal() + side));
-    example.clues[1] = static_cast<float>(100 + 10 * (random.normal() - side));
-    example.right = side > 0;
-    example.group = i;
+    const auto x = static_cast<float>(100 + 10 * (random.normal() + side));
+    add(lesson, x, static_cast<float>(100 + 10 * (random.normal() - side)), side > 0, i);
   }
   return lesson;
 }
 
-float coreOdds(const Weights& weights, float x, float y) {
-  sc_network network{};
-  std::copy_n(weights.data(), weights.size(), &network.weights[0][0]);
-  const std::array<float, 2> values{x, y};
-  const sc_clues clues{SC_ASK_VOTE, 0, values.size(), values.data()};
-  return sc_network_odds(&network, &clues);
+float oddsAt(const Weights& weights, float x, float y) {
+  return oddsOf(weights, std::array{x, y}.data());
 }
 
 TEST(Descent, GivesTheCoreTheLikelihoodRatio) {
-  const Weights weights = fitScreen(twoGaussians(1));
+  const Weights weights = fitNetwork(designWith("FALLS"), twoGaussians(), Weighing::kBalanced);
   for (const float x : {92.0F, 100.0F, 108.0F}) {
-    for (const float y : {95.0F, 105.0F}) EXPECT_NEAR(coreOdds(weights, x, y), 0.2 * (x - y), 0.3);
+    for (const float y : {95.0F, 105.0F}) EXPECT_NEAR(oddsAt(weights, x, y), 0.2 * (x - y), 0.3);
   }
-  EXPECT_EQ(coreOdds(weights, NAN, 100), -INFINITY);
+  EXPECT_EQ(oddsAt(weights, NAN, 100), -INFINITY);
 }
 
-TEST(Descent, LetsNoRisingClueLowerTheOdds) {
-  const Weights weights = fitScreen(twoGaussians(2));
-  EXPECT_GE(coreOdds(weights, 100, 130), coreOdds(weights, 100, 70));
-  EXPECT_NEAR(coreOdds(weights, 108, 100), 1.6, 0.3);
+TEST(Descent, GivesTheOddsWhenExamplesWeighAlike) {
+  const Lesson lesson = twoGaussians();
+  const Weights weights = fitNetwork(designWith("EITHER"), lesson, Weighing::kEven);
+  EXPECT_NEAR(oddsAt(weights, 100, 100), std::log(0.5), 0.2);
+  EXPECT_NEAR(lossOf(0 * weights, lesson, Weighing::kEven), std::log(2), 1e-6);
+}
+
+TEST(Descent, LetsNoRisingFeatureLowerTheOdds) {
+  const Weights weights = fitNetwork(designWith("RISES"), twoGaussians(), Weighing::kBalanced);
+  EXPECT_GE(oddsAt(weights, 100, 130), oddsAt(weights, 100, 70));
+  EXPECT_NEAR(oddsAt(weights, 108, 100), 1.6, 0.3);
 }
 
 TEST(Descent, CountsWrongPosesInFullOnlyWhereTheyWouldBeReported) {
   const auto odds_of_wrong_ones = [](bool beside_right_ones) {
-    Lesson lesson{1, 2, {}};
+    Lesson lesson;
     for (std::uint64_t body = 0; body < 100; ++body) {
-      lesson.examples.push_back({{1, 0}, true, body});
-      lesson.examples.push_back({{0, 0}, true, body + 100});
-      lesson.examples.push_back({{0, 0}, false, beside_right_ones ? body : body + 200});
+      add(lesson, 1, 0, true, body);
+      add(lesson, 0, 0, true, body + 100);
+      add(lesson, 0, 0, false, beside_right_ones ? body : body + 200);
     }
-    return coreOdds(fitScore(lesson, 1), 0, 0);
+    return oddsAt(fitNetwork(designWith("EITHER"), lesson, Weighing::kBestOfGroup), 0, 0);
   };
   EXPECT_GT(odds_of_wrong_ones(true), odds_of_wrong_ones(false) + 1);
 }
 
 TEST(Descent, RefusesExamplesOfOneKind) {
-  EXPECT_THROW(fitScore(Lesson{1, 1, std::vector<Example>(5)}, 1), std::runtime_error);
+  Lesson lesson;
+  add(lesson, 0, 0, false, 0);
+  EXPECT_THROW(fitNetwork(designWith("EITHER"), lesson, Weighing::kEven), std::runtime_error);
+}
+
+Networks committedNetworks() {
+  std::ifstream file(WEIGHTS_FILE);
+  return readNetworks(file);
+}
+
+TEST(Networks, AreReadAsWritten) {
+  Networks networks = committedNetworks();
+  for (Weights& weights : networks) weights.setRandom();
+  std::stringstream text;
+  writeNetworks(text, networks);
+  const Networks read = readNetworks(text);
+  for (std::size_t i = 0; i < networks.size(); ++i)
+    EXPECT_TRUE(read[i].isApprox(networks[i], 1e-4F));
+
+  std::string renamed = text.str();
+  std::istringstream other_list(renamed.replace(renamed.rfind("ROW("), 4, "ROW(x"));
+  EXPECT_THROW(readNetworks(other_list), std::runtime_error);
+}
+
+// Of a mesh that has slipped from its true pose, or from that of a scaled copy.
+Answer answerFor(const simulate::Mesh& mesh, const Isometry3d& slip, double other_scale = 1) {
+  const Context context = makeContext();
+  const simulate::Mesh other = scaled(mesh, other_scale);
+  Trial trial{{{mesh, Family::kBar, sizeOf(mesh)}}, {}};
+  if (other_scale != 1) trial.models.push_back({other, Family::kBar, sizeOf(other)});
+  const Parts parts = loadParts(context.get(), trainModels(context.get(), trial), trial);
+  return parts.front().liesOn(parts.back(), slip, 0.07);
+}
+
+TEST(Truth, AllowsSymmetriesButNoSliding) {
+  const simulate::Mesh rod = simulate::cylinder(5, 200);
+  EXPECT_EQ(answerFor(rod, Isometry3d(AngleAxisd(kPi, Vector3d::UnitX()))), Answer::kRight);
+  EXPECT_EQ(answerFor(rod, Isometry3d(Translation3d(0, 0, 20))), Answer::kWrong);
+  const Isometry3d quarter(AngleAxisd(kPi / 2, Vector3d::UnitZ()));
+  EXPECT_EQ(answerFor(simulate::box(100, 60, 30), quarter), Answer::kWrong);
+}
+
+TEST(Truth, LeavesNearSymmetriesAndLookAlikesOpen) {
+  simulate::Mesh keyed = simulate::cylinder(40, 20);
+  append(keyed, moved(simulate::box(24, 16, 20), Isometry3d(Translation3d(44, 0, 0))));
+  EXPECT_EQ(answerFor(keyed, Isometry3d(AngleAxisd(kPi / 2, Vector3d::UnitZ()))), Answer::kNeither);
+  EXPECT_EQ(answerFor(keyed, Isometry3d::Identity(), 1.02), Answer::kNeither);
+  EXPECT_EQ(answerFor(keyed, Isometry3d::Identity(), 1.25), Answer::kWrong);
 }
 
 std::size_t instancesFound(const Lesson& lesson) {
@@ -75,20 +138,39 @@ std::size_t instancesFound(const Lesson& lesson) {
 TEST(Examples, AreRightOnlyAtTheTruePoses) {
   const simulate::Mesh part = simulate::machinedPart(1, 150, 40);
   const simulate::Scene scene = simulate::tableScene({part}, {2, 2, 0, 700, 60, 1}, 1);
-  Trial trial{{{part}}, {scan(scene, simulate::kinect(), 1)}};
-  for (const Lesson& lesson : record(trial, 0)) EXPECT_EQ(instancesFound(lesson), 2U);
-  for (auto& truth : trial.scans[0].truth) truth.scene_from_model.translation().x() += 25;
-  for (const Lesson& lesson : record(trial, 0)) {
+  Trial trial{{{part, Family::kMachined, 150}}, {{scan(scene, simulate::kinect(), 1), {0}}}};
+  const Context context = makeContext();
+  const Parts parts = loadParts(context.get(), trainModels(context.get(), trial), trial);
+  const auto lessons = [&] {
+    Lessons all;
+    for (const Pass& pass : kPasses)
+      record(context.get(), parts, trial.views[0], 0, pass, committedNetworks(), all);
+    return all;
+  };
+  for (const Lesson& lesson : lessons()) EXPECT_EQ(instancesFound(lesson), 2U);
+  for (auto& truth : trial.views[0].scan.truth) truth.scene_from_model.translation().x() += 25;
+  for (const Lesson& lesson : lessons()) {
     EXPECT_FALSE(lesson.examples.empty());
     EXPECT_EQ(instancesFound(lesson), 0U);
   }
 }
 
-TEST(Trials, DependOnTheSeedAlone) {
-  constexpr std::uint64_t kTurntable = 7;  // the quickest kind
-  const auto vertices = randomTrial(kTurntable).models.at(0).mesh.vertices;
-  EXPECT_EQ(vertices, randomTrial(kTurntable).models.at(0).mesh.vertices);
-  EXPECT_NE(vertices, randomTrial(kTurntable + 12).models.at(0).mesh.vertices);
+TEST(Trials, DependOnTheSeedAloneAndAreKeptWhole) {
+  const auto trial = [](std::uint64_t seed) {
+    return plainTrial(Family::kNut, Place::kRows, Camera::kStereo, seed);
+  };
+  const std::filesystem::path path = std::filesystem::path(testing::TempDir()) / "spincue-fit-test";
+  const Folder folder(path);
+  folder.save(0, trial(1));
+  const Trial kept = folder.trial(0);
+  const Trial again = trial(1);
+  EXPECT_EQ(kept.models.at(0).mesh.vertices, again.models[0].mesh.vertices);
+  EXPECT_EQ(kept.views.at(0).scan.points.size(), again.views[0].scan.points.size());
+  EXPECT_EQ(kept.views[0].scan.truth.at(1).visible, again.views[0].scan.truth[1].visible);
+  EXPECT_NE(kept.models[0].mesh.vertices, trial(2).models[0].mesh.vertices);
+  std::filesystem::resize_file(path / "trial-0", 1000);
+  EXPECT_THROW(static_cast<void>(folder.trial(0)), std::runtime_error);
+  std::filesystem::remove_all(path);
 }
 
 }  // namespace

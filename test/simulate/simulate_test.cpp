@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "simulate/hall.h"
+#include "simulate/hardware.h"
 #include "simulate/parts.h"
 #include "simulate/random.h"
 
@@ -80,6 +82,25 @@ TEST(Parts, HaveTheirAnalyticSizes) {
   EXPECT_NEAR(area(ring(40, 10)) / (4 * kPi * kPi * 40 * 10), 1, 0.005);
   EXPECT_NEAR(diameter(figurine(3, 90, 40).vertices), 90, 0.01);
   EXPECT_NEAR(2 * volume(bracket()) / area(bracket()), 2, 0.1) << "its thickness";
+}
+
+TEST(Hardware, IsWoundOutwardsAndOfRandomProportions) {
+  Random random(1);
+  for (const auto make :
+       {randomFastener, randomNut, randomWasher, randomBar, randomShaft, randomWheel, randomPlate,
+        randomBentSheet, randomFitting, randomForging, randomCarton, randomBottle, randomCup}) {
+    std::set<double> bulks;
+    for (int i = 0; i < 6; ++i) {
+      const Mesh mesh = make(random);
+      const double bulk = volume(mesh) / std::pow(area(mesh), 1.5);
+      EXPECT_GT(bulk, 0.001);
+      // Only a closed surface has the same volume about any origin.
+      EXPECT_NEAR(volume(moved(mesh, Isometry3d(Eigen::Translation3d(3, 2, 1)))) / volume(mesh), 1,
+                  1e-3);
+      bulks.insert(bulk);
+    }
+    EXPECT_EQ(bulks.size(), 6U);
+  }
 }
 
 TEST(Mesh, IsSampledByArea) {
@@ -233,6 +254,58 @@ TEST(Sensor, LosesGrazingAndShadowedReturns) {
   const double shadow = sensor.focal * 80 * (1 / 500.0 - 1 / 1000.0) * (sensor.focal * 100 / 500);
   const Scan result = scan({{plate(9000, 0, 1000), plate(100, 0, 500)}}, sensor, 1);
   EXPECT_NEAR((1 - returnedShare(result)) * result.points.size() / shadow, 1, 0.04);
+}
+
+TEST(Sensor, SeesLessOfShinyBodiesAndNothingOfBlackOnes) {
+  Sensor sensor;
+  sensor.focal = 20000;
+  sensor.shiny_angle = 40;
+  const auto share_of = [&](Finish finish) {
+    Body body = plate(900, 0, 1000);
+    body.world_from_body.rotate(Eigen::AngleAxisd(kPi / 4, Vector3d::UnitX()));
+    body.finish = finish;
+    return returnedShare(scan({{body}}, sensor, 1));
+  };
+  EXPECT_EQ(share_of(Finish::kMatte), 1);
+  EXPECT_NEAR(share_of(Finish::kShiny), 0.5, 0.05);
+  EXPECT_EQ(share_of(Finish::kBlack), 0);
+}
+
+// Columns under 100 are at a depth of 500, and the others at 600.
+DepthImage stepWith(void (*set)(Artefacts&)) {
+  DepthImage depth = DepthImage::Constant(200, 200, 600);
+  depth.topRows(100) = 500;
+  Artefacts artefacts;
+  set(artefacts);
+  Random random(1);
+  addArtefacts(artefacts, depth, random);
+  return depth;
+}
+
+TEST(Artefacts, ChangeEdgesByTheirStatedAmounts) {
+  const auto per_row = [](const auto& pixels) { return static_cast<double>(pixels.count()) / 200; };
+  const auto between = [&](const DepthImage& depth) { return per_row(depth > 500 && depth < 600); };
+  EXPECT_EQ(per_row(stepWith([](Artefacts& a) { a.fattening = 2; }) == 500), 102);
+  EXPECT_NEAR(between(stepWith([](Artefacts& a) { a.mixed = 0.5; })), 1, 0.15);
+  EXPECT_NEAR(per_row(stepWith([](Artefacts& a) { a.edge_loss = 2; }).isNaN()), 4, 1.5);
+  EXPECT_EQ(between(stepWith([](Artefacts& a) { a.blur = 4; })), 0) << "too high to be bridged";
+  const DepthImage bridged = stepWith([](Artefacts& a) {
+    a.blur = 4;
+    a.bridged = 200;
+  });
+  EXPECT_NEAR(bridged(103, 50), 581, 1) << "the normal distribution at 3.5 / 4";
+  const DepthImage filled = stepWith([](Artefacts& a) {
+    a.edge_loss = 2;
+    a.filled = 20;
+  });
+  EXPECT_FALSE(filled.hasNaN());
+  EXPECT_NEAR(between(filled), 4, 1.5);
+}
+
+TEST(Artefacts, LoseAndScatterTheirSharesOfPixels) {
+  EXPECT_NEAR(stepWith([](Artefacts& a) { a.lost_patches = 0.1; }).isNaN().count(), 4000, 700);
+  const DepthImage depth = stepWith([](Artefacts& a) { a.strays = 0.01; });
+  EXPECT_NEAR((depth != 500 && depth != 600).count(), 400, 10);
 }
 
 TEST(Hall, HasItsPointsAndPartsAtTheirPoses) {
