@@ -19,6 +19,9 @@ static const float NOISE_RATIO = 1.8F;
 /* How much thicker a cell may be along the region's normal than along its own: a tilt of 20
  * degrees. */
 static const float MOST_TILT = 0.1F;
+/* The highest step between neighbours: in deviations of a pixel's noise, and in cells. */
+static const float STEP_DEVIATIONS = 4;
+static const float STEP_SLOPE = 0.025F;
 
 enum { SEED_STEP = 7, SEED_GRAIN = 64, CELL_GRAIN = 512, LEAST_SEED_CELLS = 6, LEAST_VOXELS = 6 };
 
@@ -112,6 +115,21 @@ static float region_width(const plane_job* job, size_t count, sc_v3 middle) {
   return sqrtf(v3_distance2(end, cells[farthest_cell(job, count, end)].mean));
 }
 
+/* Whether the pixels show a gap between two cells of a plane, or a step too sharp for their noise,
+ * as from one sheet to the next. The plane's own tolerance must allow for slow waves. */
+static bool is_parted(const plane_job* job, const sc_moments* from, const sc_moments* to,
+                      const plane* surface) {
+  const sc_pixels* pixels = job->pixels;
+  if (pixels->width == 0) return false;
+  const float noise = sc_pixels_noise(pixels, sc_camera_view(&pixels->camera, to->mean).depth);
+  const float most = STEP_DEVIATIONS * noise + STEP_SLOPE * job->level->bins.grid.size;
+  const float step = v3_dot(v3_sub(to->mean, from->mean), surface->normal);
+  /* A step within a cell gives it a deviation of up to half of the height. */
+  return fabsf(step) > most || 4 * sc_spread_along(to->spread, surface->normal) > most * most ||
+         sc_crosses_gap(pixels, from->mean, to->mean, surface->normal,
+                        CELL_TOLERANCE * surface->noise);
+}
+
 /* Grows job->region from a seed's cell and refits the plane. Returns its cells, or 0 if it is
  * not wide. */
 static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane* found) {
@@ -144,9 +162,7 @@ static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane*
       const bool tilted = thickness2 >= 0 && across2 > 2 * thickness2 + sc_square(MOST_TILT * size);
       if (level->plane_of[cells[k]] || tilted || off2 > sc_square(CELL_TOLERANCE * found->noise))
         continue;
-      if (job->pixels->width > 0 &&
-          sc_crosses_gap(job->pixels, level->voxels.moments[job->region[head]].mean, cell->mean,
-                         found->normal, CELL_TOLERANCE * found->noise)) {
+      if (is_parted(job, &level->voxels.moments[job->region[head]], cell, found)) {
         job->visit[cells[k]] = 0; /* another way may yet lead there */
         continue;
       }
@@ -199,7 +215,8 @@ static void mark_voxels(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-bool sc_mark_planes(spincue_context* context, const sc_pixels* pixels, sc_level* level, float width) {
+bool sc_mark_planes(spincue_context* context, const sc_pixels* pixels, sc_level* level,
+                    float width) {
   sc_arena* scratch = &context->scratch;
   const sc_mark mark = sc_arena_mark(scratch);
   const size_t cells = level->bins.grid.count;
