@@ -86,6 +86,37 @@ static void a_moving_sensor_leaves_ids_and_poses_in_the_base_alone(void** state)
   spincue_tracker_destroy(options.tracker);
 }
 
+/* A brick has four poses for each place, and a can has a whole family. */
+static void a_symmetric_part_does_not_jump_between_its_poses(void** state) {
+  const world* w = *state;
+  mesh shapes[] = {make_box((vec3){110, 70, 45}), make_cylinder(35, 80)};
+  for (size_t i = 0; i < 2 * COUNT_OF(shapes); ++i) {
+    const mesh* shape = &shapes[i / 2];
+    const spincue_model* model = train_mesh(w->context, shape);
+    /* A tracker follows a turning part. Without one, a still part keeps its pose. */
+    const bool turning = i % 2;
+    const spincue_find_options options = turning ? tracking() : spincue_find_defaults();
+    pose last = no_motion();
+    for (int frame = 0; frame < 10; ++frame) {
+      const pose turn = table_turn(turning ? 22 * frame : 0);
+      const body part = {shape, compose(turn, on_table(shape, 0, 0, 35, 20).scene_from_model)};
+      scan scene = scan_table(&part, 1, 200 + 3 * (size_t)frame, 0.2);
+      const spincue_cloud cloud = view_of(&scene);
+      spincue_find_result result;
+      assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, &options, NULL, &result));
+      assert_int_equal(result.instance_count, 1);
+      assert_int_equal(result.instances[0].id, turning);
+      const pose now = pose_from(result.instances[0].scene_from_model);
+      if (frame > 0) assert_between(pose_error(shape, now, last), 0, turning ? 32 : 2);
+      last = now;
+      free_scan(&scene);
+    }
+    spincue_tracker_destroy(options.tracker);
+    spincue_model_destroy((spincue_model*)model);
+  }
+  for (size_t i = 0; i < COUNT_OF(shapes); ++i) free_mesh(&shapes[i]);
+}
+
 static void other_models_are_refused_and_the_tracks_are_kept(void** state) {
   const world* w = *state;
   const spincue_find_options options = tracking();
@@ -108,6 +139,7 @@ int main(void) {
       cmocka_unit_test(parts_keep_their_ids_as_they_start_move_and_stop),
       cmocka_unit_test(a_new_part_is_noticed_at_once_and_no_id_is_used_again),
       cmocka_unit_test(a_moving_sensor_leaves_ids_and_poses_in_the_base_alone),
+      cmocka_unit_test(a_symmetric_part_does_not_jump_between_its_poses),
       cmocka_unit_test(other_models_are_refused_and_the_tracks_are_kept)};
   return cmocka_run_group_tests(tests, make_world, free_world);
 }

@@ -22,6 +22,17 @@ static bool list_wanted(const sc_scope* scope, const sc_findings* findings, sc_f
   return true;
 }
 
+/* A model with no mesh knows its symmetries only roughly, so turning by them would spoil a pose. */
+static bool settle_symmetric_poses(const sc_scope* scope, const sc_finds* finds) {
+  for (size_t i = 0; i < finds->count; ++i) {
+    const spincue_model* model = scope->hunt->targets[finds->hypotheses[i].target].model;
+    sc_pose* pose = &finds->hypotheses[i].scene_from_model;
+    if (model->mesh.triangle_count > 0)
+      *pose = sc_canonical_pose(&model->group, pose, sc_rotation_of(scope->base_from_scene.m));
+  }
+  return true;
+}
+
 /* By score or, if there is a most, by pickability. */
 static bool keep_best(const sc_hunt* hunt, size_t most, sc_finds* finds) {
   spincue_context* context = hunt->context;
@@ -61,7 +72,7 @@ static bool find(spincue_context* context, const spincue_model* const* models, s
          (!tracker || sc_track_begin(tracker, &scope, &plan)) &&
          (!options->use_cue || sc_cue_by_shape(&hunt, options->cue.classifier, plan.bar)) &&
          sc_search(&hunt, &plan, &findings) && list_wanted(&scope, &findings, &finds) &&
-         keep_best(&hunt, 0, &finds) &&
+         keep_best(&hunt, 0, &finds) && settle_symmetric_poses(&scope, &finds) &&
          (!tracker || sc_track_match(tracker, &scope, !findings.stopped_early, &finds)) &&
          (plan.enough == 0 || keep_best(&hunt, plan.enough, &finds)) &&
          sc_report(&scope, &finds, findings.best_scores, scene->count, labels, result);

@@ -37,6 +37,12 @@ sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance) {
       {rows[0], rows[1], rows[2]}, sc_frame_local(&hunt->scene.frame, centre), target->diameter};
 }
 
+float sc_symmetric_distance(const spincue_model* model, const sc_pose* a, const sc_pose* b) {
+  sc_pose nearest = sc_nearest_symmetric(&model->group, a, b->rotation);
+  nearest.scale *= model->surface.diameter;
+  return sqrtf(sc_pose_distance2(&nearest, b));
+}
+
 bool sc_check_instances(spincue_context* context, const spincue_instance* instances, size_t count,
                         size_t model_count) {
   if (count > SPINCUE_MAX_HYPOTHESES) {

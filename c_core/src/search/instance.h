@@ -8,6 +8,9 @@ spincue_instance sc_instance_of(const sc_hunt* hunt, size_t target, const sc_pos
                                 float score);
 sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance);
 
+/* About how far the model's points are apart under its nearest symmetric poses, in diameters. */
+float sc_symmetric_distance(const spincue_model* model, const sc_pose* a, const sc_pose* b);
+
 /* Fails the call unless these are few enough, and each has a model's index and a rigid pose. */
 bool sc_check_instances(spincue_context* context, const spincue_instance* instances, size_t count,
                         size_t model_count);

@@ -2,7 +2,6 @@
  * surroundings. */
 #include "search/instance.h"
 #include "search/report.h"
-#include "search/symmetric_pose.h"
 
 /* In diameters, or about 60 degrees: a pose further off is another part's, or no refinement. */
 static const float MOST_CORRECTION = 0.3F;
@@ -50,8 +49,8 @@ static bool refine(sc_scope* scope, const spincue_instance* rough, size_t count,
     take_best_near(hunt, &given, &seeds[i], 1, found);
     if (findings.count > 0 && found->score < SC_CERTAIN_SCORE)
       take_best_near(hunt, &given, findings.hypotheses, findings.count, found);
-    found->scene_from_model = sc_nearest_symmetric_pose(hunt->targets[found->target].model,
-                                                        found->scene_from_model, &given);
+    found->scene_from_model = sc_nearest_symmetric(&hunt->targets[found->target].model->group,
+                                                   &found->scene_from_model, given.rotation);
     found->id = rough[i].id;
     (*best_scores)[found->target] = sc_max((*best_scores)[found->target], found->score);
   }

@@ -4,7 +4,6 @@
 
 #include "base/sort.h"
 #include "search/instance.h"
-#include "search/symmetric_pose.h"
 
 /* In scans: how long a part may be hidden, as by the gripper, and keep its id. */
 enum { MOST_MISSES = 10 };
@@ -172,8 +171,8 @@ static track track_of(const sc_scope* scope, const sc_hypothesis* found) {
 static track follow(const sc_scope* scope, const track* followed, sc_hypothesis* found) {
   const sc_pose last = sc_scope_local_pose(scope, followed->last);
   found->id = followed->last.id;
-  found->scene_from_model = sc_nearest_symmetric_pose(scope->hunt->targets[found->target].model,
-                                                      found->scene_from_model, &last);
+  found->scene_from_model = sc_nearest_symmetric(&scope->hunt->targets[found->target].model->group,
+                                                 &found->scene_from_model, last.rotation);
   track made = track_of(scope, found);
   const sc_v3 moved = v3_sub(found->scene_from_model.shift, last.shift);
   const sc_frame per_scan = {.unit = scope->hunt->scene.frame.unit / (1 + followed->misses)};
