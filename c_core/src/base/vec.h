@@ -73,6 +73,12 @@ static inline sc_v3 sc_unpack_unit(uint32_t packed) {
   return v3_scale(whole, 1.0F / 511);
 }
 
+/* A point and a packed unit vector, as one row of a table that kernels gather from. */
+typedef struct sc_packed_point {
+  sc_v3 at;
+  uint32_t direction;
+} sc_packed_point;
+
 /* A matrix by rows. */
 typedef struct sc_m3 {
   sc_v3 x, y, z;

@@ -3,6 +3,7 @@
 #ifndef SC_BASE_WIDE_H
 #define SC_BASE_WIDE_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -135,6 +136,49 @@ SC_INLINE sc_wi wi_gather(const void* table, sc_wi index) {
 
 SC_INLINE sc_wf wf_gather(const float* table, sc_wi index) {
   return (sc_wf)wi_gather(table, index);
+}
+
+/* Four items of a table's row, a row per lane. */
+typedef struct sc_wide_row {
+  sc_wf items[4];
+} sc_wide_row;
+
+/* The rows of lanes `first`, `first` + 4 and so on, side by side. */
+SC_INLINE sc_wf load_rows(const float* table, const int32_t* index, int first) {
+#if SC_LANES == 4
+  return wf_load(table + 4 * (ptrdiff_t)index[first]);
+#else
+#define SC_ROW(k) _mm_loadu_ps(table + 4 * (ptrdiff_t)index[first + 4 * (k)])
+#if SC_LANES == 8
+  return _mm256_insertf128_ps(_mm256_castps128_ps256(SC_ROW(0)), SC_ROW(1), 1);
+#else
+  const __m512 half = _mm512_insertf32x4(_mm512_broadcast_f32x4(SC_ROW(0)), SC_ROW(1), 1);
+  return _mm512_insertf32x4(_mm512_insertf32x4(half, SC_ROW(2), 2), SC_ROW(3), 3);
+#endif
+#endif
+}
+
+/* Interleaves the first or the second halves of each four lanes. */
+#if defined(__x86_64__)
+SC_INLINE sc_wf zip_low(sc_wf a, sc_wf b) { return SC_X86(unpacklo_ps)(a, b); }
+SC_INLINE sc_wf zip_high(sc_wf a, sc_wf b) { return SC_X86(unpackhi_ps)(a, b); }
+#else
+SC_INLINE sc_wf zip_low(sc_wf a, sc_wf b) { return vzip1q_f32(a, b); }
+SC_INLINE sc_wf zip_high(sc_wf a, sc_wf b) { return vzip2q_f32(a, b); }
+#endif
+
+/* From a table with four items of four bytes to a row. It costs less than one gather. */
+SC_INLINE sc_wide_row gather_rows(const void* table, sc_wi index) {
+  int32_t rows[SC_LANES];
+  wi_store(rows, index);
+  /* Read back from memory, which is quicker than taking the vector apart. */
+  __asm__("" : "+m"(rows));
+  const sc_wf a = load_rows(table, rows, 0), b = load_rows(table, rows, 1);
+  const sc_wf c = load_rows(table, rows, 2), d = load_rows(table, rows, 3);
+  const sc_wf low[2] = {zip_low(a, c), zip_low(b, d)};
+  const sc_wf high[2] = {zip_high(a, c), zip_high(b, d)};
+  return (sc_wide_row){{zip_low(low[0], low[1]), zip_high(low[0], low[1]),
+                        zip_low(high[0], high[1]), zip_high(high[0], high[1])}};
 }
 
 /* Writes the lanes whose bit is set to the front of `to`, which has room for a whole vector,

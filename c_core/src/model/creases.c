@@ -156,6 +156,21 @@ static void offer_crease(const sc_nearest* nearest, const sc_creases* creases, s
   }
 }
 
+static uint32_t pack_coordinate(float value) {
+  return (uint32_t)sc_clamp(value / SC_CREASE_STEP + 32768.5F, 0, 65535);
+}
+
+void sc_creases_pack(sc_arena* arena, sc_creases* creases) {
+  creases->rows = sc_arena_take(arena, creases->points.count, sizeof *creases->rows);
+  for (size_t i = 0; i < creases->points.count && creases->rows; ++i) {
+    const sc_v3 at = sc_get(creases->points.at, i);
+    const uint32_t row[4] = {pack_coordinate(at.x) | pack_coordinate(at.y) << 16,
+                             pack_coordinate(at.z), sc_pack_unit(sc_get(creases->points.normal, i)),
+                             sc_pack_unit(sc_get(creases->outward, i))};
+    memcpy(creases->rows[i], row, sizeof row);
+  }
+}
+
 bool sc_creases_build(spincue_context* context, sc_arena* arena, const sc_surface* surface,
                       const sc_nearest* nearest, sc_creases* creases) {
   sc_arena* scratch = &context->scratch;
@@ -186,6 +201,7 @@ bool sc_creases_build(spincue_context* context, sc_arena* arena, const sc_surfac
     set_crease(creases, i, &job.creases[i], directions);
     offer_crease(nearest, creases, i, best);
   }
+  sc_creases_pack(arena, creases);
   sc_arena_release(scratch, mark);
-  return true;
+  return sc_arena_ok(context, arena);
 }

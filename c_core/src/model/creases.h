@@ -14,10 +14,17 @@ enum { SC_MOST_CREASES = 2048 };
 typedef struct sc_creases {
   sc_points
       points; /* with the tangent in the place of a normal; none if they are too few to help */
-  sc_vectors outward; /* midway between the faces' normals */
-  uint64_t* views[2]; /* per crease: the training views that see each face end there */
-  uint16_t* nearest;  /* per cell of the model's table of nearest points; SC_NO_POINT if far */
+  sc_vectors outward;  /* midway between the faces' normals */
+  uint64_t* views[2];  /* per crease: the training views that see each face end there */
+  uint16_t* nearest;   /* per cell of the model's table of nearest points; SC_NO_POINT if far */
+  uint32_t (*rows)[4]; /* the same for gathering: x and y, z, tangent and outward, all packed */
 } sc_creases;
+
+/* In sizes: a step of a packed coordinate. */
+#define SC_CREASE_STEP (1.0F / 4096)
+
+/* Makes `rows` from the rest. */
+void sc_creases_pack(sc_arena* arena, sc_creases* creases);
 
 /* Its arrays come from `arena`. */
 bool sc_creases_build(spincue_context* context, sc_arena* arena, const sc_surface* surface,

@@ -283,6 +283,7 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
   transfer_detail(&file, model);
   if (file.failed || file.at != size || !cache_is_sound(model) || !detail_is_sound(model))
     return damaged(context, model, "cache");
+  sc_creases_pack(&model->memory, &model->creases);
   model->long_axis = sc_find_long_axis(&model->surface);
   sc_list_turns(&model->surface, &model->symmetries, &model->turns);
   return sc_arena_ok(context, &model->memory);

@@ -25,10 +25,10 @@ void sc_nearest_lay_out(sc_arena* arena, const sc_surface* surface, sc_nearest* 
   nearest->size[1] = (int32_t)size.y + 1;
   nearest->size[2] = (int32_t)size.z + 1;
   nearest->cells = SC_NEW(arena, uint32_t, sc_nearest_cell_count(nearest));
-  nearest->packed = SC_NEW(arena, uint32_t, 2 * points.count);
+  nearest->packed = SC_NEW(arena, sc_packed_point, points.count);
   for (size_t i = 0; i < points.count && nearest->packed; ++i) {
-    nearest->packed[2 * i] = sc_pack_unit(v3_scale(sc_get(points.at, i), 1 / nearest->radius));
-    nearest->packed[2 * i + 1] = sc_pack_unit(sc_get(points.normal, i));
+    nearest->packed[i] =
+        (sc_packed_point){sc_get(points.at, i), sc_pack_unit(sc_get(points.normal, i))};
   }
 }
 

@@ -13,7 +13,7 @@ typedef struct sc_nearest {
   float radius; /* of the surface about its centroid */
   sc_v3 corner;
   int32_t size[3];
-  uint32_t* packed; /* per surface point: its position over `radius`, then its normal */
+  sc_packed_point* packed; /* per surface point */
   /* The nearest point, and in the high half the nearest that faces the other way: on a thin wall,
    * the face that a scan point belongs to need not be the nearer one. */
   uint32_t* cells;

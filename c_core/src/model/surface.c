@@ -32,25 +32,6 @@ typedef struct outside {
   sc_v3 directions[SC_VIEWS];
 } outside;
 
-int sc_nearest_view(sc_v3 direction) {
-  /* Each view is the last one turned by the golden angle, which needs no trigonometry. */
-  static const float TURN[2] = {-0.73736888F, 0.67549029F};
-  float along = direction.x;
-  float across = direction.y;
-  int best = 0;
-  float most = -INFINITY;
-  for (int view = 0; view < SC_VIEWS; ++view) {
-    const float z = 1 - (2 * (float)view + 1) / SC_VIEWS;
-    const float cosine = sqrtf(1 - z * z) * along + z * direction.z;
-    best = cosine > most ? view : best;
-    most = sc_max(most, cosine);
-    const float turned = TURN[0] * along + TURN[1] * across;
-    across = TURN[0] * across - TURN[1] * along;
-    along = turned;
-  }
-  return best;
-}
-
 static void find_sides(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const outside* job = data;
@@ -88,7 +69,7 @@ static bool is_closed(const outside* job) {
  * neither, both are kept. */
 static void keep_scanned_side(const outside* job, sc_v3 viewpoint) {
   const sc_points points = job->dense->points;
-  const int view = sc_nearest_view(viewpoint);
+  const int view = sc_nearest_view_baseline(viewpoint);
   size_t in_view = 0;
   size_t agreeing = 0;
   for (size_t i = 0; i < points.count; ++i) {

@@ -2,6 +2,7 @@
 #ifndef SC_MODEL_SURFACE_H
 #define SC_MODEL_SURFACE_H
 
+#include "base/dispatch.h"
 #include "spatial/cloud.h"
 
 enum { SC_VIEWS = 64, SC_LEAST_SURFACE_POINTS = 16, SC_MOST_SURFACE_POINTS = 32768 };
@@ -24,7 +25,7 @@ typedef struct sc_surface {
 static inline sc_v3 sc_view_direction(int view) { return v3_on_sphere(view, SC_VIEWS); }
 
 /* The training view that is nearest to a direction of any length. */
-int sc_nearest_view(sc_v3 direction);
+SC_DECLARE_KERNEL(int, sc_nearest_view, (sc_v3 direction));
 
 /* Of the whole surface, in square diameters. */
 static inline float sc_surface_area(const sc_surface* surface) {

@@ -31,11 +31,16 @@ SC_INLINE sc_crease_match crease_match(const sc_nearest* nearest, const sc_creas
       (sc_wi)((sc_wu)wi_gather(creases->nearest, cell >> 1) >> (sc_wu)((cell & 1) << 4)) & 0xFFFF;
   const sc_wi found = index != SC_NO_POINT;
   index &= found;
-  const sc_w3 along = w3_gather(creases->points.normal, index);
-  const sc_w3 offset = w3_sub(point, w3_gather(creases->points.at, index));
+  const sc_wide_row row = gather_rows(creases->rows, index);
+  const sc_wu flat = (sc_wu)row.items[0];
+  const sc_w3 steps = {wf_from((sc_wi)(flat & 0xFFFF)), wf_from((sc_wi)(flat >> 16)),
+                       wf_from((sc_wi)row.items[1])};
+  const sc_w3 offset =
+      w3_sub(point, w3_scale(w3_sub(steps, w3_all(32768, 32768, 32768)), wf_all(SC_CREASE_STEP)));
+  const sc_w3 along = w3_unpack((sc_wi)row.items[2]);
   sc_wf facing;
-  sc_crease_match match = {
-      .out = crease_out(along, w3_gather(creases->outward, index), towards, &facing)};
+  sc_crease_match match = {.out =
+                               crease_out(along, w3_unpack((sc_wi)row.items[3]), towards, &facing)};
   const sc_wf cosine = w3_dot(tangent, along);
   match.agreement = wf_where(
       found, wf_select(wf_abs(facing) < SC_RIDGE_SINE, wf_abs(cosine), wf_flip(cosine, facing)));

@@ -35,17 +35,17 @@ SC_INLINE sc_match nearest_match(const sc_nearest* nearest, sc_w3 point, sc_wi e
   sc_wi index = entry & 0xFFFF;
   match.found = index != SC_NO_POINT;
   index &= match.found;
-  match.normal = w3_unpack(wi_gather(nearest->packed + 1, 2 * index));
+  sc_wide_row row = gather_rows(nearest->packed, index);
+  match.normal = w3_unpack((sc_wi)row.items[3]);
   if (side) {
     const sc_wi other = (sc_wi)((sc_wu)entry >> 16);
     const sc_wi turn = (w3_dot(match.normal, *side) < 0) & (other != SC_NO_POINT);
     if (wi_bits(turn)) {
-      index = wi_select(turn, other, index);
-      match.normal = w3_unpack(wi_gather(nearest->packed + 1, 2 * index));
+      row = gather_rows(nearest->packed, wi_select(turn, other, index));
+      match.normal = w3_unpack((sc_wi)row.items[3]);
     }
   }
-  const sc_w3 on =
-      w3_scale(w3_unpack(wi_gather(nearest->packed, 2 * index)), wf_all(nearest->radius));
+  const sc_w3 on = {row.items[0], row.items[1], row.items[2]};
   const sc_w3 offset = w3_sub(point, on);
   const sc_w3 above = w3_scale(match.normal, w3_dot(offset, match.normal));
   const sc_w3 beside = w3_sub(offset, above);

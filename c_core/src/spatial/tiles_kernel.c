@@ -24,12 +24,16 @@ float SC_KERNEL(sc_tiles_copy)(const sc_tiles* tiles, const sc_near* near, size_
   to->count = sc_fewer(near->count, most);
   if (to->count == 0) return 1;
   const float stride = (float)near->count / (float)to->count;
-  for (size_t i = 0; i < to->count; i += SC_LANES) {
-    const sc_wf position = wf_from(wi_lanes() + (int32_t)i) * stride;
-    const sc_wi index =
-        wi_gather(near->index, wi_from(wf_min(position, wf_all((float)(near->count - 1)))));
-    w3_set(to->at, i, w3_gather(tiles->points.at, index));
-    w3_set(to->normal, i, w3_gather(tiles->points.normal, index));
+  /* One by one, since a gather costs more than its lanes' loads and stores. */
+  const sc_points from = tiles->points;
+  const sc_points copy = *to;
+  const uint64_t step = ((uint64_t)near->count << 32) / copy.count;
+  for (size_t i = 0; i < copy.count; ++i) {
+    const uint32_t index = near->index[i * step >> 32];
+    sc_set(copy.at, i, sc_get(from.at, index));
+    sc_set(copy.normal, i, sc_get(from.normal, index));
   }
+  w3_set(copy.at, copy.count, w3_of(sc_get(copy.at, 0)));
+  w3_set(copy.normal, copy.count, w3_of(sc_get(copy.normal, 0)));
   return stride;
 }

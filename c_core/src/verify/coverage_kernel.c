@@ -25,7 +25,7 @@ sc_coverage SC_KERNEL(sc_measure_coverage)(const sc_probe* probe, const sc_pose*
   const float size = scene_from_model->scale;
   const sc_v3 towards = m3_apply(m3_transpose(scene_from_model->rotation),
                                  sc_camera_towards(&pixels->camera, scene_from_model->shift));
-  const int view = sc_nearest_view(towards);
+  const int view = SC_KERNEL(sc_nearest_view)(towards);
   const size_t count = sc_fewer(probe->points, surface->points.count);
   sc_wf total = {0}, fitting = {0}, pierced = {0}, grazed = {0}, buried = {0}, unseen = {0};
   for (size_t i = 0; i < count; i += SC_LANES) {

@@ -35,7 +35,7 @@ SC_INLINE void add_by_sector(const compass* view, sc_w3 out, sc_wi mask, sc_wf s
 static void count_creases(const sc_creases* creases, const sc_pose* scene_from_model,
                           const sc_pixels* pixels, const compass* view, float tolerance,
                           sc_wf facing[SECTORS], sc_wf exposed[SECTORS]) {
-  const int training_view = sc_nearest_view(view->towards);
+  const int training_view = SC_KERNEL(sc_nearest_view)(view->towards);
   const float limit = (2 * tolerance + 2 * INSET) * scene_from_model->scale;
   for (size_t i = 0; i < creases->points.count; i += SC_LANES) {
     const sc_wi live = wi_before(i, creases->points.count);

@@ -47,7 +47,7 @@ enum {
 
 /* A sample's claim to votes rises with its odds. */
 static float claim_of(const sc_poll* poll, float priority) {
-  return sc_clamp(priority - poll->bar, 0, SC_FULL_CLAIM) / USUAL_CLAIM;
+  return sc_clamp(priority - poll->bar, 0, SC_FULL_CLAIM) * (1 / USUAL_CLAIM);
 }
 
 /* A sample's area as it counts towards votes. */
@@ -215,13 +215,15 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
     float claim = 0;
     for (uint32_t i = grid->start[tile]; i < grid->start[tile + 1] && count < MOST_TILE_SAMPLES;
          ++i) {
-      if (ballot->spent[i] || !(ballot->priority[i] > poll->bar)) continue;
-      order[count] = ballot->priority[i] + JITTER * sc_random_unit(&random);
-      claim += claim_of(poll, ballot->priority[i]);
-      samples[count++] = i;
+      const bool open = !ballot->spent[i] && ballot->priority[i] > poll->bar;
+      claim += open ? claim_of(poll, ballot->priority[i]) : 0;
+      samples[count] = i;
+      count += open;
     }
     /* By area, so that a model gets as many votes in a fine layer as in a coarse one. */
     const float wanted = poll->density * claim * sought_area(target) + sc_random_unit(&random);
+    for (size_t k = 0; k < count && wanted >= 1; ++k)
+      order[k] = ballot->priority[samples[k]] + JITTER * sc_random_unit(&random);
     for (size_t voters = sc_fewer((size_t)wanted, count); voters > 0; --voters) {
       size_t top = 0;
       for (size_t k = 1; k < count; ++k) top = order[k] > order[top] ? k : top;

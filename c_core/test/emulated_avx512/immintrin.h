@@ -8,6 +8,7 @@
 #include <string.h>
 
 typedef float __m512 __attribute__((vector_size(64)));
+typedef float __m128 __attribute__((vector_size(16)));
 typedef long long __m512i __attribute__((vector_size(64)));
 typedef uint16_t __mmask16;
 typedef int32_t emulated_ints __attribute__((vector_size(64)));
@@ -48,6 +49,33 @@ EMULATED __m512i _mm512_i32gather_epi32(__m512i index, const void* table, int sc
   memcpy(&index, items, sizeof items);
   return index;
 }
+
+EMULATED __m128 _mm_loadu_ps(const float* from) {
+  __m128 quad;
+  memcpy(&quad, from, sizeof quad);
+  return quad;
+}
+
+EMULATED __m512 _mm512_insertf32x4(__m512 a, __m128 quad, int place) {
+  for (int lane = 0; lane < 4; ++lane) a[4 * place + lane] = quad[lane];
+  return a;
+}
+
+EMULATED __m512 _mm512_broadcast_f32x4(__m128 quad) {
+  __m512 all = {0};
+  for (int lane = 0; lane < 16; ++lane) all[lane] = quad[lane % 4];
+  return all;
+}
+
+EMULATED __m512 emulated_unpack(__m512 a, __m512 b, int first) {
+  __m512 both = {0};
+  for (int lane = 0; lane < 16; ++lane)
+    both[lane] = (lane % 2 ? b : a)[lane / 4 * 4 + first + lane % 4 / 2];
+  return both;
+}
+
+EMULATED __m512 _mm512_unpacklo_ps(__m512 a, __m512 b) { return emulated_unpack(a, b, 0); }
+EMULATED __m512 _mm512_unpackhi_ps(__m512 a, __m512 b) { return emulated_unpack(a, b, 2); }
 
 EMULATED __m512i _mm512_maskz_compress_epi32(__mmask16 bits, __m512i a) {
   emulated_ints packed = {0};
