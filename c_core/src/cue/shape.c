@@ -4,6 +4,7 @@
 #include "cue/shape.h"
 
 #include "base/random.h"
+#include "cue/mixture.h"
 
 /* One cell in this many is a seed: about one sample in sixteen. */
 enum { SEED_STEP = 4 };
@@ -12,8 +13,6 @@ enum { MOST_BACKGROUND_IMAGES = 512, IMAGES_PER_COMPONENT = 24, CELL_GRAIN = 128
 static const float TEMPER = 0.08F;
 /* No single image says more than this, in log-odds. */
 static const float MOST_EVIDENCE = 2.5F;
-/* Where the model is most of the scene the ratio is near 1, and must still pass. */
-static const float PRIOR = 1.0F;
 
 typedef struct search_plan {
   bool against_scene; /* divide by P(image), and use the mixture of views */
@@ -48,7 +47,7 @@ static void rate(const search* job, size_t cell, const sc_cue_image* image) {
     const float own = SC_PICK(job->isa, sc_likelihood)(
         bayes ? &classifier->views : &classifier->whole, image, NULL);
     const float ratio = TEMPER * (own - (bayes ? usual : classifier->whole_bar));
-    const float odds = (bayes ? PRIOR : 0) + sc_clamp(ratio, -MOST_EVIDENCE, MOST_EVIDENCE);
+    const float odds = sc_clamp(ratio, -MOST_EVIDENCE, MOST_EVIDENCE);
     job->targets[i]->odds[cell] = odds;
     passed |= odds >= job->bar + job->plan.growth_bar;
   }
@@ -154,7 +153,6 @@ static bool search_layer(spincue_context* context, search* job) {
   job->next_state = SC_NEW(&context->scratch, uint8_t, cells);
   for (size_t i = 0; i < job->target_count; ++i) {
     job->targets[i]->odds = SC_NEW(&context->keep, float, cells);
-    job->targets[i]->screened = job->plan.against_scene;
     job->pooled[i] = SC_NEW(&context->keep, float, cells);
   }
   sc_parallel(context, cells, 4096, clear_cells, job);
@@ -171,12 +169,15 @@ static bool search_layer(spincue_context* context, search* job) {
       job->pooled[i] = held;
     }
   }
-  return sc_ok(context);
+  if (!sc_ok(context)) return false;
+  for (size_t i = 0; i < job->target_count && job->plan.against_scene; ++i)
+    sc_weigh_mixture(job->targets[i]);
+  return true;
 }
 
 bool sc_cue_by_shape(const sc_hunt* hunt, spincue_classifier classifier, float bar) {
   spincue_context* context = hunt->context;
-  const search_plan bayes = {.against_scene = true, .growth_bar = 1.4F, .waves = 1, .poolings = 3};
+  const search_plan bayes = {.against_scene = true, .growth_bar = 0.4F, .waves = 1, .poolings = 3};
   const search_plan paper = {.waves = 64};
   for (size_t layer = 0; layer < hunt->scene.layer_count; ++layer) {
     const sc_mark mark = sc_arena_mark(&context->scratch);

@@ -1,5 +1,6 @@
 #include "search/search.h"
 
+#include "cue/mixture.h"
 #include "model/align.h"
 #include "search/pick.h"
 #include "verify/select.h"
@@ -109,6 +110,23 @@ static void set_priority(void* data, const uint32_t* samples, size_t count) {
   }
 }
 
+/* Once a model proves plentiful, no sample is passed over for its shape. */
+static void trust_finds_over_shape(const round_job* job, size_t index) {
+  sc_target* target = &job->poll->hunt->targets[index];
+  float instances = 0;
+  for (size_t i = 0; i < job->findings->count; ++i) {
+    const sc_hypothesis* found = &job->findings->hypotheses[i];
+    instances += job->findings->accepted[i] && found->target == index ? found->score : 0;
+  }
+  if (!target->odds || !sc_is_plentiful(instances)) return;
+  target->screened = false;
+  float* priority = job->poll->ballots[index].priority;
+  for (size_t i = 0; i < sc_target_samples(target); ++i) {
+    if (priority[i] > job->poll->bar)
+      priority[i] = sc_max(priority[i], job->poll->bar + SC_USUAL_CLAIM);
+  }
+}
+
 /* A new find may be the right part in the wrong pose, so its model votes there once more, and
  * hard. After that, and for all other models at once, the points of a sure find are left out. */
 static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
@@ -117,6 +135,7 @@ static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
   const sc_hunt* hunt = job->poll->hunt;
   for (size_t target = begin; target < end; ++target) {
     const sc_tiles* tiles = &hunt->targets[target].layer->tiles;
+    trust_finds_over_shape(job, target);
     for (size_t i = 0; i < job->findings->count; ++i) {
       const sc_hypothesis* found = &job->findings->hypotheses[i];
       if (!job->findings->accepted[i] || found->round + 1 < job->poll->round) continue;

@@ -16,9 +16,8 @@ static const float MOST_DENSITY = 50;
 /* Log-odds of chance added to the order of voters, which spreads them over the tile. */
 static const float JITTER = 1.5F;
 /* In log-odds. Samples this far under the cue's bar still vote a little, since a half-hidden part
- * looks unlike its model. One USUAL_CLAIM above that gets the round's density. */
+ * looks unlike its model. */
 static const float BAR_SLACK = 0.7F;
-static const float USUAL_CLAIM = 1.43F;
 /* In log-odds: what is worth voting from, worth aligning and worth refining. The first two fall by
  * EASING each time that the density grows e-fold. */
 static const float LEAST_VOTER_ODDS = -1.7F;
@@ -47,7 +46,7 @@ enum {
 
 /* A sample's claim to votes rises with its odds. */
 static float claim_of(const sc_poll* poll, float priority) {
-  return sc_clamp(priority - poll->bar, 0, SC_FULL_CLAIM) * (1 / USUAL_CLAIM);
+  return sc_clamp(priority - poll->bar, 0, SC_FULL_CLAIM) * (1 / SC_USUAL_CLAIM);
 }
 
 /* A sample's area as it counts towards votes. */
@@ -61,7 +60,7 @@ static void set_priorities(void* data, size_t index, size_t begin, size_t end) {
   const sc_target* target = &poll->hunt->targets[index];
   for (size_t i = begin; i < end; ++i) {
     poll->ballots[index].priority[i] =
-        target->odds ? target->odds[target->layer->cell_of[i]] : poll->bar + USUAL_CLAIM;
+        target->odds ? target->odds[target->layer->cell_of[i]] : poll->bar + SC_USUAL_CLAIM;
     poll->ballots[index].spent[i] = 0;
   }
 }

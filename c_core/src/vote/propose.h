@@ -10,6 +10,8 @@ enum {
   SC_TILE_PROPOSALS = SC_ROUNDS * SC_PROPOSALS_PER_ROUND
 };
 
+/* A priority this far above the bar gets the round's density of votes. */
+#define SC_USUAL_CLAIM 1.43F
 /* A priority this far above the bar gets all the votes that one can. */
 #define SC_FULL_CLAIM 5.7F
 
