@@ -31,6 +31,10 @@ target_link_libraries(core_thread_test PRIVATE core_test_support spincue_core_in
 add_test(NAME core.thread COMMAND core_thread_test)
 set_tests_properties(core.thread PROPERTIES TIMEOUT 900)
 
+add_executable(core_edge_test edge_test.c)
+target_link_libraries(core_edge_test PRIVATE core_test_support spincue_core_internals)
+add_test(NAME core.edge COMMAND core_edge_test)
+
 # The core's own objects, on a heap that can be made to fail.
 add_library(core_on_failing_heap SHARED support/failing_heap.c
             $<GENEX_EVAL:$<TARGET_PROPERTY:spincue_core,SOURCES>>)

@@ -3,10 +3,10 @@
 
 /* In deviations of the noise. Neighbours that bend more than this lie across an edge. */
 static const float SMOOTH_BEND = 5;
-/* A shoulder is an edge if it bends by this many deviations and this many pixel widths more. A step
+/* A shoulder is an edge if it bends by this many deviations and by this many pixel widths. A step
  * of five deviations passes, and the curve of anything over a few pixels wide does not. */
-static const float EDGE_NOISE = 5;
-static const float EDGE_WIDTHS = 1.1F;
+static const float EDGE_NOISE = 3.3F;
+static const float EDGE_WIDTHS = 1.3F;
 /* In pixel widths per pixel. A steeper surface drops out anywhere, not just where it ends. */
 static const float STEEPEST = 2.5F;
 /* In pixels: the widest shadow that is told from a gap. */
@@ -67,7 +67,7 @@ SC_INLINE void mark_along(const sc_pixels* pixels, size_t index, ptrdiff_t step,
   const float* at = pixels->depth + index;
   const sc_wf own = wf_load(at);
   const sc_wf width = camera_footprint(&pixels->camera, own);
-  const sc_wf least = EDGE_NOISE * pixels_noise(pixels, own) + EDGE_WIDTHS * width;
+  const sc_wf least = wf_max(EDGE_NOISE * pixels_noise(pixels, own), EDGE_WIDTHS * width);
   const sc_wf bend = shoulder(at, step);
   if (!wi_bits((own < SC_NO_RETURN) & ~(bend < least))) return;
 
