@@ -191,7 +191,7 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
   hypothesis->score = sc_score(hunt, target, &evidence);
   const sc_coverage* seen = &evidence.seen.coverage;
-  hypothesis->visible = seen->fitting + seen->pierced + seen->grazed + seen->unseen;
+  hypothesis->visible = seen->fitting + seen->pierced + seen->grazed + seen->unseen + seen->unknown;
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
   list_on_model(isa, target, &target->layer->tiles, &model_from_scene, tolerance, &near);

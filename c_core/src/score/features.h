@@ -20,7 +20,7 @@
   X(voter, has_viewpoint, EITHER)     \
   X(voter, facing, EITHER)            \
   X(voter, scan_noise, EITHER)        \
-  X(voter, model_creases, EITHER)        \
+  X(voter, model_creases, EITHER)     \
   X(voter, model_is_bar, EITHER)      \
   X(voter, model_area, EITHER)
 
@@ -36,9 +36,11 @@
   X(vote, facing_area, EITHER)   \
   X(vote, roughness, EITHER)     \
   X(vote, has_viewpoint, EITHER) \
-  X(vote, model_creases, EITHER)    \
+  X(vote, model_creases, EITHER) \
   X(vote, model_is_bar, EITHER)  \
   X(vote, edges_around, EITHER)  \
+  X(vote, unknown, EITHER)       \
+  X(vote, unseen_square, FALLS)  \
   X(vote, model_area, EITHER)
 
 /* Is this roughly aligned pose right? */
@@ -58,63 +60,67 @@
   X(rough, facing_area, EITHER)   \
   X(rough, roughness, EITHER)     \
   X(rough, has_viewpoint, EITHER) \
-  X(rough, model_creases, EITHER)    \
+  X(rough, model_creases, EITHER) \
   X(rough, model_is_bar, EITHER)  \
   X(rough, edges_around, EITHER)  \
   X(rough, aligned_edges, RISES)  \
+  X(rough, unknown, EITHER)       \
+  X(rough, unseen_square, FALLS)  \
   X(rough, model_area, EITHER)
 
 /* Is this refined pose right? */
-#define SC_POSE_FEATURES(X)           \
-  X(pose, closeness, RISES)           \
-  X(pose, inliers, RISES)             \
-  X(pose, residual_over_noise, FALLS) \
-  X(pose, normal_spread, RISES)       \
-  X(pose, firmness, RISES)            \
-  X(pose, matched_area, RISES)        \
-  X(pose, fitting, RISES)             \
-  X(pose, log_fitting, RISES)         \
-  X(pose, pierced, FALLS)             \
-  X(pose, grazed, FALLS)              \
-  X(pose, buried, FALLS)              \
-  X(pose, unseen, FALLS)              \
-  X(pose, border_length, RISES)       \
-  X(pose, outline_length, RISES)      \
-  X(pose, border_falls, RISES)        \
-  X(pose, border_ends, RISES)         \
-  X(pose, border_rises, RISES)        \
-  X(pose, border_stands, RISES)       \
-  X(pose, border_joined, FALLS)       \
-  X(pose, border_runs_on, FALLS)      \
-  X(pose, joined_fringe, FALLS)       \
-  X(pose, joined_beyond, FALLS)       \
-  X(pose, convex_fringe, FALLS)       \
-  X(pose, convex_beyond, FALLS)       \
-  X(pose, matched_view, RISES)        \
-  X(pose, fine_correlation, RISES)    \
-  X(pose, middle_correlation, RISES)  \
-  X(pose, coarse_correlation, RISES)  \
-  X(pose, fine_covariance, RISES)     \
-  X(pose, middle_covariance, RISES)   \
-  X(pose, coarse_covariance, RISES)   \
-  X(pose, rests_on_ground, RISES)     \
-  X(pose, sunk_in_ground, FALLS)      \
-  X(pose, has_viewpoint, EITHER)      \
-  X(pose, model_closed, EITHER)       \
-  X(pose, model_creases, EITHER)         \
-  X(pose, model_is_bar, EITHER)       \
-  X(pose, matched_creases, RISES)        \
-  X(pose, matched_crease_share, RISES)   \
-  X(pose, enclosed, RISES)            \
-  X(pose, weakest_side, RISES)        \
-  X(pose, unmatched_creases, FALLS)      \
-  X(pose, crossing_edges, FALLS)      \
-  X(pose, pixel_size, EITHER)         \
-  X(pose, model_area, EITHER)         \
-  X(pose, facing_area, EITHER)        \
-  X(pose, roughness, EITHER)          \
-  X(pose, scan_noise, EITHER)         \
-  X(pose, has_ground, EITHER)         \
+#define SC_POSE_FEATURES(X)            \
+  X(pose, closeness, RISES)            \
+  X(pose, inliers, RISES)              \
+  X(pose, residual_over_noise, FALLS)  \
+  X(pose, normal_spread, RISES)        \
+  X(pose, firmness, RISES)             \
+  X(pose, matched_area, RISES)         \
+  X(pose, fitting, RISES)              \
+  X(pose, log_fitting, RISES)          \
+  X(pose, pierced, FALLS)              \
+  X(pose, grazed, FALLS)               \
+  X(pose, buried, FALLS)               \
+  X(pose, unseen, FALLS)               \
+  X(pose, border_length, RISES)        \
+  X(pose, outline_length, RISES)       \
+  X(pose, border_falls, RISES)         \
+  X(pose, border_ends, RISES)          \
+  X(pose, border_rises, RISES)         \
+  X(pose, border_stands, RISES)        \
+  X(pose, border_joined, FALLS)        \
+  X(pose, border_runs_on, FALLS)       \
+  X(pose, joined_fringe, FALLS)        \
+  X(pose, joined_beyond, FALLS)        \
+  X(pose, convex_fringe, FALLS)        \
+  X(pose, convex_beyond, FALLS)        \
+  X(pose, matched_view, RISES)         \
+  X(pose, fine_correlation, RISES)     \
+  X(pose, middle_correlation, RISES)   \
+  X(pose, coarse_correlation, RISES)   \
+  X(pose, fine_covariance, RISES)      \
+  X(pose, middle_covariance, RISES)    \
+  X(pose, coarse_covariance, RISES)    \
+  X(pose, rests_on_ground, RISES)      \
+  X(pose, sunk_in_ground, FALLS)       \
+  X(pose, has_viewpoint, EITHER)       \
+  X(pose, model_closed, EITHER)        \
+  X(pose, model_creases, EITHER)       \
+  X(pose, model_is_bar, EITHER)        \
+  X(pose, matched_creases, RISES)      \
+  X(pose, matched_crease_share, RISES) \
+  X(pose, enclosed, RISES)             \
+  X(pose, weakest_side, RISES)         \
+  X(pose, unmatched_creases, FALLS)    \
+  X(pose, crossing_edges, FALLS)       \
+  X(pose, pixel_size, EITHER)          \
+  X(pose, unknown, EITHER)             \
+  X(pose, unseen_square, FALLS)        \
+  X(pose, model_area, EITHER)          \
+  X(pose, facing_area, EITHER)         \
+  X(pose, roughness, EITHER)           \
+  X(pose, scan_noise, EITHER)          \
+  X(pose, has_ground, EITHER)          \
   X(pose, ground_waviness, EITHER)
 
 /* Each network's name, constant and features, and how many fits it is the mean of. One fit's luck

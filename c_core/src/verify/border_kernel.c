@@ -56,7 +56,7 @@ sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
       const sc_wi stepped = wf_abs(onwards.z) > DEPTH_STEP;
       const sc_wi level =
           ~stepped & (lift * lift < sc_square(RUN_ON_SINE) * w3_dot(onwards, onwards));
-      ends -= leaves & ~returned;
+      ends -= leaves & (next_depth == INFINITY);
       falls -= returned & stepped & (onwards.z > 0);
       rises -= returned & stepped & (onwards.z < 0);
       runs_on -= returned & level;

@@ -8,12 +8,15 @@
 
 /* In shares of that surface's projected area. */
 typedef struct sc_coverage {
-  float area;    /* projected, in square sizes */
-  float fitting; /* the scan is there */
-  float pierced; /* the sensor saw through it */
-  float grazed;  /* likewise, but only right beside something that it did not see through */
-  float buried;  /* just behind the scan, as if inside some other object */
-  float unseen;  /* no return */
+  float area;          /* projected, in square sizes */
+  float fitting;       /* the scan is there */
+  float pierced;       /* the sensor saw through it */
+  float grazed;        /* likewise, but only right beside something that it did not see through */
+  float buried;        /* just behind the scan, as if inside some other object */
+  float unseen;        /* no return */
+  float unknown;       /* out of view, or on pixels that cannot be trusted */
+  float unseen_square; /* no return, of the part that is square to the sensor: even shiny metal
+                          gives one there */
 } sc_coverage;
 
 typedef struct sc_probe {

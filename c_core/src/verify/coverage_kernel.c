@@ -28,6 +28,7 @@ sc_coverage SC_KERNEL(sc_measure_coverage)(const sc_probe* probe, const sc_pose*
   const int view = SC_KERNEL(sc_nearest_view)(towards);
   const size_t count = sc_fewer(probe->points, surface->points.count);
   sc_wf total = {0}, fitting = {0}, pierced = {0}, grazed = {0}, buried = {0}, unseen = {0};
+  sc_wf unknown = {0}, square = {0}, unseen_square = {0};
   for (size_t i = 0; i < count; i += SC_LANES) {
     const sc_wi live = wi_before(i, count);
     const sc_wi word = wi_gather(surface->views + i, (2 * wi_lanes() + view / 32) & live);
@@ -54,7 +55,11 @@ sc_coverage SC_KERNEL(sc_measure_coverage)(const sc_probe* probe, const sc_pose*
     pierced += wf_where(through, weight);
     fitting += wf_where(wf_abs(behind) < limit, weight);
     buried += wf_where((behind <= -limit) & (behind > -limit - BURIED_DEPTH * size), weight);
-    unseen += wf_where(~(behind < INFINITY), weight);
+    unseen += wf_where(behind == INFINITY, weight);
+    unknown += wf_where(~(behind <= INFINITY), weight);
+    const sc_wf squareness = (weight * weight) * (weight * weight) * (weight * weight);
+    square += squareness;
+    unseen_square += wf_where(behind == INFINITY, squareness);
   }
   const float share = 1 / sc_max(wf_sum(total), 1);
   return (sc_coverage){sc_surface_area(surface) * wf_sum(total) / (float)count,
@@ -62,5 +67,7 @@ sc_coverage SC_KERNEL(sc_measure_coverage)(const sc_probe* probe, const sc_pose*
                        wf_sum(pierced) * share,
                        wf_sum(grazed) * share,
                        wf_sum(buried) * share,
-                       wf_sum(unseen) * share};
+                       wf_sum(unseen) * share,
+                       wf_sum(unknown) * share,
+                       wf_sum(unseen_square) / sc_max(wf_sum(square), 1)};
 }

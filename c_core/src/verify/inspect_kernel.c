@@ -43,8 +43,7 @@ static void draw_pixels(const sc_pixels* pixels, const window* view) {
     }
     const sc_wf per_depth = parallel ? wf_all(view->from_scene.scale) : distance / at.depth;
     wf_store(view->depth + i,
-             wf_select(scanned < INFINITY, distance + (scanned - at.depth) * per_depth,
-                       wf_all(INFINITY)));
+             wf_select(scanned < INFINITY, distance + (scanned - at.depth) * per_depth, scanned));
   }
 }
 

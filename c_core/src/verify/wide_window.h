@@ -16,7 +16,7 @@ enum {
 typedef struct window {
   sc_pose from_scene, from_model;
   float slopes[2]; /* of a pixel: a slender model has long ones */
-  float* depth;    /* SIZE x SIZE along the axis, with rows of padding; infinity for no return */
+  float* depth;    /* SIZE x SIZE along the axis, with rows of padding; marked as in sc_pixels */
 } window;
 
 SC_INLINE float pixel_side(const window* view, int axis) {
