@@ -12,25 +12,20 @@ static const float TOP_SHARE = 0.97F;
 static const float MOST_TOP_RATIO = 0.6F;
 /* In log-odds: how much more it costs to drop a point of the part than to keep one of clutter. */
 static const float WORTH_OF_A_PART = 1.6F;
-/* In square sizes: with less surface than this to search, screening the voters saves little. */
-static const float LEAST_SCREENED_AREA = 15;
 /* More than one, with room for a doubtful second. */
 static const float PLENTIFUL = 1.5F;
 
-void sc_weigh_mixture(sc_target* target) {
-  const sc_layer* layer = target->layer;
+void sc_weigh_mixture(const sc_layer* layer, float* cells) {
   float ratios[SAMPLED_CELLS];
   const size_t count = sc_fewer(layer->active_count, SAMPLED_CELLS);
   for (size_t i = 0; i < count; ++i)
-    ratios[i] = target->odds[layer->active[layer->active_count * i / count]];
+    ratios[i] = cells[layer->active[layer->active_count * i / count]];
   const float log_share = -sc_clamp(sc_quantile(ratios, count, TOP_SHARE), 0, MOST_TOP_RATIO);
   for (size_t i = 0; i < layer->active_count; ++i) {
-    float* odds = &target->odds[layer->active[i]];
+    float* odds = &cells[layer->active[i]];
     /* Never below even: a part that touches others, or is half hidden, looks like no view of it. */
     *odds = sc_max(WORTH_OF_A_PART + log_share + *odds, 0);
   }
-  target->screened =
-      (float)sc_target_samples(target) * sc_sample_area(target) > LEAST_SCREENED_AREA;
 }
 
 bool sc_is_plentiful(float instances) { return instances > PLENTIFUL; }

@@ -2,10 +2,10 @@
 #ifndef SC_CUE_MIXTURE_H
 #define SC_CUE_MIXTURE_H
 
-#include "cue/target.h"
+#include "spatial/layer.h"
 
-/* Turns a target's odds from log(P(image | model) / P(image)) into the log-odds of keeping. */
-void sc_weigh_mixture(sc_target* target);
+/* Turns each cell's log(P(image | model) / P(image)) into the log-odds of keeping. */
+void sc_weigh_mixture(const sc_layer* layer, float* cells);
 
 /* Whether instances whose probabilities have this sum show a scene that is full of the model. Its
  * images then lie among other instances, unlike those that it was trained on. */

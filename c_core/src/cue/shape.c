@@ -1,6 +1,6 @@
 /* Carmichael and Hebert score a sample of the scene and grow from what passes. So does this, over
  * cells. The paper takes P(image) to be uniform; the Bayes classifier estimates it from the
- * sample, and pools the evidence of neighbouring cells. */
+ * sample, and averages the evidence of neighbouring cells. */
 #include "cue/shape.h"
 
 #include "base/random.h"
@@ -15,26 +15,26 @@ static const float TEMPER = 0.08F;
 static const float MOST_EVIDENCE = 2.5F;
 
 typedef struct search_plan {
-  bool against_scene; /* divide by P(image), and use the mixture of views */
-  float growth_bar;   /* above the threshold, in log-odds */
-  int waves;          /* of growth, at most */
-  int poolings;
+  bool against_scene;  /* divide by P(image), and use the mixture of views */
+  float growth_margin; /* above the threshold, in log-odds */
+  int growth_passes;   /* at most */
+  int smoothing_passes;
 } search_plan;
 
 typedef enum cell_state { UNSCORED, FAILED, PASSED } cell_state;
 
-/* The search of one layer, for all of its targets at once. */
+/* The search of one layer, for all of its cues at once. */
 typedef struct search {
   spincue_isa isa;
   search_plan plan;
-  float bar;
+  float threshold;
   const sc_layer* layer;
-  sc_target** targets;
-  size_t target_count;
+  sc_cue** cues;
+  size_t cue_count;
   sc_cue_image* images; /* of the seeds */
   sc_mixture* background;
   uint8_t *state, *next_state; /* per cell */
-  float** pooled;              /* per target, per cell */
+  float** smoothed;            /* per cue, per cell */
   atomic_bool grew;
 } search;
 
@@ -42,14 +42,14 @@ static void rate(const search* job, size_t cell, const sc_cue_image* image) {
   const bool bayes = job->plan.against_scene;
   const float usual = bayes ? SC_PICK(job->isa, sc_likelihood)(job->background, image, NULL) : 0;
   bool passed = false;
-  for (size_t i = 0; i < job->target_count; ++i) {
-    const sc_classifier* classifier = &job->targets[i]->model->classifier;
+  for (size_t i = 0; i < job->cue_count; ++i) {
+    const sc_classifier* classifier = job->cues[i]->classifier;
     const float own = SC_PICK(job->isa, sc_likelihood)(
         bayes ? &classifier->views : &classifier->whole, image, NULL);
     const float ratio = TEMPER * (own - (bayes ? usual : classifier->whole_bar));
     const float odds = sc_clamp(ratio, -MOST_EVIDENCE, MOST_EVIDENCE);
-    job->targets[i]->odds[cell] = odds;
-    passed |= odds >= job->bar + job->plan.growth_bar;
+    job->cues[i]->odds[cell] = odds;
+    passed |= odds >= job->threshold + job->plan.growth_margin;
   }
   job->next_state[cell] = passed ? PASSED : FAILED;
 }
@@ -65,9 +65,9 @@ static void clear_cells(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const search* job = data;
   memset(job->next_state + begin, UNSCORED, end - begin);
-  for (size_t i = 0; i < job->target_count; ++i) {
+  for (size_t i = 0; i < job->cue_count; ++i) {
     for (size_t cell = begin; cell < end; ++cell) {
-      job->targets[i]->odds[cell] = job->pooled[i][cell] =
+      job->cues[i]->odds[cell] = job->smoothed[i][cell] =
           job->layer->cell_sample[cell] == SC_NONE ? -INFINITY : -MOST_EVIDENCE;
     }
   }
@@ -116,7 +116,7 @@ static void grow(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static void pool(void* data, size_t begin, size_t end, int worker) {
+static void smooth(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const search* job = data;
   for (size_t i = begin; i < end; ++i) {
@@ -130,10 +130,10 @@ static void pool(void* data, size_t begin, size_t end, int worker) {
     }
     if (scored == 0) continue;
     job->next_state[cell] = FAILED;
-    for (size_t target = 0; target < job->target_count; ++target) {
+    for (size_t cue = 0; cue < job->cue_count; ++cue) {
       float sum = 0;
-      for (size_t k = 0; k < scored; ++k) sum += job->targets[target]->odds[around[k]];
-      job->pooled[target][cell] = sum / (float)scored;
+      for (size_t k = 0; k < scored; ++k) sum += job->cues[cue]->odds[around[k]];
+      job->smoothed[cue][cell] = sum / (float)scored;
     }
   }
 }
@@ -151,45 +151,46 @@ static bool search_layer(spincue_context* context, search* job) {
   job->background = SC_NEW(&context->scratch, sc_mixture, 1);
   job->state = SC_NEW(&context->scratch, uint8_t, cells);
   job->next_state = SC_NEW(&context->scratch, uint8_t, cells);
-  for (size_t i = 0; i < job->target_count; ++i) {
-    job->targets[i]->odds = SC_NEW(&context->keep, float, cells);
-    job->pooled[i] = SC_NEW(&context->keep, float, cells);
+  for (size_t i = 0; i < job->cue_count; ++i) {
+    job->cues[i]->odds = SC_NEW(&context->keep, float, cells);
+    job->smoothed[i] = SC_NEW(&context->keep, float, cells);
   }
   sc_parallel(context, cells, 4096, clear_cells, job);
   if (!sc_parallel(context, seeds, SEED_GRAIN, image_seeds, job)) return false;
   if (job->plan.against_scene) fit_background(job, seeds);
   if (!sc_parallel(context, seeds, SEED_GRAIN, rate_seeds, job)) return false;
   job->grew = true;
-  for (int wave = 0; wave < job->plan.waves && atomic_exchange(&job->grew, false); ++wave)
+  for (int pass = 0; pass < job->plan.growth_passes && atomic_exchange(&job->grew, false); ++pass)
     run_pass(context, job, grow);
-  for (int pass = 0; pass < job->plan.poolings && run_pass(context, job, pool); ++pass) {
-    for (size_t i = 0; i < job->target_count; ++i) {
-      float* held = job->targets[i]->odds;
-      job->targets[i]->odds = job->pooled[i];
-      job->pooled[i] = held;
+  for (int pass = 0; pass < job->plan.smoothing_passes && run_pass(context, job, smooth); ++pass) {
+    for (size_t i = 0; i < job->cue_count; ++i) {
+      float* held = job->cues[i]->odds;
+      job->cues[i]->odds = job->smoothed[i];
+      job->smoothed[i] = held;
     }
   }
   if (!sc_ok(context)) return false;
-  for (size_t i = 0; i < job->target_count && job->plan.against_scene; ++i)
-    sc_weigh_mixture(job->targets[i]);
+  for (size_t i = 0; i < job->cue_count && job->plan.against_scene; ++i)
+    sc_weigh_mixture(job->layer, job->cues[i]->odds);
   return true;
 }
 
-bool sc_cue_by_shape(const sc_hunt* hunt, spincue_classifier classifier, float bar) {
-  spincue_context* context = hunt->context;
-  const search_plan bayes = {.against_scene = true, .growth_bar = 0.4F, .waves = 1, .poolings = 3};
-  const search_plan paper = {.waves = 64};
-  for (size_t layer = 0; layer < hunt->scene.layer_count; ++layer) {
+bool sc_cue_by_shape(spincue_context* context, const sc_scene* scene, spincue_classifier classifier,
+                     float threshold, sc_cue* cues, size_t count) {
+  const search_plan bayes = {
+      .against_scene = true, .growth_margin = 0.4F, .growth_passes = 1, .smoothing_passes = 3};
+  const search_plan paper = {.growth_passes = 64};
+  for (size_t layer = 0; layer < scene->layer_count; ++layer) {
     const sc_mark mark = sc_arena_mark(&context->scratch);
     search job = {.isa = context->isa,
                   .plan = classifier == SPINCUE_CLASSIFIER_PAPER ? paper : bayes,
-                  .bar = bar,
-                  .layer = &hunt->scene.layers[layer]};
-    job.targets = SC_NEW(&context->scratch, sc_target*, hunt->count);
-    job.pooled = SC_NEW(&context->scratch, float*, hunt->count);
+                  .threshold = threshold,
+                  .layer = &scene->layers[layer]};
+    job.cues = SC_NEW(&context->scratch, sc_cue*, count);
+    job.smoothed = SC_NEW(&context->scratch, float*, count);
     if (!sc_progress(context, "cueing", 0.4)) return false;
-    for (size_t i = 0; i < hunt->count; ++i) {
-      if (hunt->targets[i].layer == job.layer) job.targets[job.target_count++] = &hunt->targets[i];
+    for (size_t i = 0; i < count; ++i) {
+      if (cues[i].layer == job.layer) job.cues[job.cue_count++] = &cues[i];
     }
     if (!search_layer(context, &job)) return false;
     sc_arena_release(&context->scratch, mark);

@@ -1,6 +1,10 @@
 #include "cue/target.h"
 
+#include "cue/shape.h"
 #include "scene/edges.h"
+
+/* In square sizes: with less surface than this to search, screening the voters saves little. */
+static const float LEAST_SCREENED_AREA = 15;
 
 static bool find_edges(sc_hunt* hunt) {
   spincue_context* context = hunt->context;
@@ -42,7 +46,27 @@ bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models,
         (sc_target){models[i], &hunt->scene.layers[hunt->scene.layer_of[i]],
                     (float)fmin(sizes[i].size / hunt->scene.frame.unit, 1e8), .odds = NULL};
   }
-  return plan.coarse || hunt->scene.pixels.width == 0 || find_edges(hunt);
+  return hunt->scene.pixels.width == 0 || find_edges(hunt);
+}
+
+bool sc_cue_targets(const sc_hunt* hunt, spincue_classifier classifier, float threshold) {
+  spincue_context* context = hunt->context;
+  sc_cue* cues = SC_NEW(&context->keep, sc_cue, hunt->count);
+  if (!sc_ok(context)) return false;
+  for (size_t i = 0; i < hunt->count; ++i) {
+    const sc_target* target = &hunt->targets[i];
+    cues[i] = (sc_cue){.classifier = &target->model->classifier, .layer = target->layer};
+  }
+  if (!sc_cue_by_shape(context, &hunt->scene, classifier, threshold, cues, hunt->count))
+    return false;
+  for (size_t i = 0; i < hunt->count; ++i) {
+    sc_target* target = &hunt->targets[i];
+    target->odds = cues[i].odds;
+    target->screened =
+        classifier == SPINCUE_CLASSIFIER_BAYES &&
+        (float)sc_target_samples(target) * sc_sample_area(target) > LEAST_SCREENED_AREA;
+  }
+  return true;
 }
 
 typedef struct joint_loop {

@@ -44,6 +44,9 @@ typedef struct sc_hunt {
 bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
                    const spincue_cloud* cloud, sc_scene_plan plan, sc_hunt* hunt);
 
+/* Sets each target's odds. The threshold is in log-odds. */
+bool sc_cue_targets(const sc_hunt* hunt, spincue_classifier classifier, float threshold);
+
 /* Handles items [begin, end) of one target. */
 typedef void (*sc_target_task)(void* job, size_t target, size_t begin, size_t end);
 

@@ -22,10 +22,9 @@ typedef struct size_range {
   double longest; /* diameter */
 } size_range;
 
-static float cell_size(const sc_scene* scene, size_range range, sc_scene_plan plan) {
+static float cell_size(const sc_scene* scene, size_range range) {
   if (range.smallest == 0) return 1;
-  const double size =
-      range.smallest * sqrt(plan.coarse ? LAYER_RATIO : range.largest / range.smallest);
+  const double size = sqrt(range.smallest * range.largest);
   return (float)fmax(fmin(size / SC_CELLS_PER_DIAMETER / scene->frame.unit, 1e7), 1e-7);
 }
 
@@ -90,8 +89,7 @@ static bool build_layer(spincue_context* context, sc_scene* scene, size_range ra
   sc_level* level = &layer->level;
   const sc_source source = layer_source(scene, range, index);
   const sc_mark mark = sc_arena_mark(&context->scratch);
-  if (!sc_level_resample(context, keep, &source, cell_size(scene, range, plan), level))
-    return false;
+  if (!sc_level_resample(context, keep, &source, cell_size(scene, range), level)) return false;
   layer->noise = sc_scan_noise(level);
   /* Cells with a point or two cannot show it. */
   if (layer->noise == 0) layer->noise = (float)(scene->report.noise / scene->frame.unit);

@@ -32,7 +32,6 @@ bool sc_scene_prepare(spincue_context* context, sc_arena* arena, const spincue_c
 
 typedef struct sc_scene_plan {
   bool sample_planes; /* else wide planes get no samples */
-  bool coarse;        /* cells as large as a layer's smallest model allows, for rough poses only */
 } sc_scene_plan;
 
 /* In the caller's unit. */

@@ -1,22 +1,23 @@
-/* spincue_cue: the evidence of shape, then that of pairs that agree on a pose, carried back to the
+/* spincue_cue: the evidence of shape, then that of poses, carried back to the
  * scan's own points. */
 #include "cue/shape.h"
 #include "search/search.h"
-#include "vote/propose.h"
+#include "search/sightings.h"
 
-/* In log-odds: what it says against a point that a round of voting put no pose through it. */
-static const float UNSUPPORTED = 1.6F;
-/* A pose passes if its promise is within this margin of the model's best, or above MOST_DOUBT. */
-static const float RIVAL_MARGIN = 3;
-static const float MOST_DOUBT = 4;
-/* In diameters: points this close to a rough pose share its odds. */
-static const float AGREED_REACH = 0.04F;
+/* A pose with this score is as well kept as dropped. */
+static const float LEAST_SIGHTING = 0.01F;
+/* The odds of a point that no pose covers fall as this power of the chance of an unseen instance,
+ * and by at most this many log-odds, so that a low threshold still brings it back. */
+static const float UNSEEN_POWER = 2;
+static const float MOST_UNSIGHTED = 6;
+/* In sizes: points this close to a sighting share its odds. */
+static const float SIGHTING_REACH = 0.04F;
 
 typedef struct filter_job {
   const sc_hunt* hunt;
   float* voxel_scores; /* of the first layer */
   float threshold;
-  float unsupported; /* log-odds against a point that no pairs agree on */
+  float* unsighted; /* per target: log-odds against a point that no sighting covers */
   bool on_planes;
   float* scores;
   uint8_t* kept;
@@ -47,11 +48,12 @@ static void rate_voxels(void* data, size_t begin, size_t end, int worker) {
       float odds = -INFINITY;
       for (size_t i = 0; i < job->hunt->count; ++i) {
         odds = sc_max(odds, odds_at(job, &job->hunt->targets[i], cell,
-                                    (uint32_t)__builtin_ctzll(left), voxel));
+                                    (uint32_t)__builtin_ctzll(left), voxel) -
+                                job->unsighted[i]);
       }
       if (odds > -INFINITY && odds != last_odds) {
         last_odds = odds;
-        last_score = sc_logistic(odds - job->unsupported);
+        last_score = sc_logistic(odds);
       }
       job->voxel_scores[voxel] = odds > -INFINITY ? last_score : 0;
     }
@@ -71,21 +73,15 @@ static void raise_scores(void* data, const uint32_t* voxels, size_t count) {
   }
 }
 
-static void add_pair_evidence(const filter_job* job, const sc_poll* poll, size_t index) {
-  const sc_target* target = &job->hunt->targets[index];
+static void add_sightings(const filter_job* job, const sc_sightings* sightings) {
   const sc_level* level = &job->hunt->scene.layers[0].level;
-  const size_t slots = SC_PROPOSALS_PER_ROUND;
-  const size_t count = sc_target_tiles(target) * slots;
-  float best = 0;
-  for (size_t i = 0; i < count; ++i)
-    best = sc_max(best, poll->ballots[index].proposals[i / slots][i % slots].promise);
-  const float doubt = sc_clamp(best - RIVAL_MARGIN, 0, MOST_DOUBT);
-  for (size_t i = 0; i < count; ++i) {
-    const sc_proposal* proposal = &poll->ballots[index].proposals[i / slots][i % slots];
-    if (!proposal->chosen) continue;
-    support agreed = {job->voxel_scores, sc_logistic(proposal->promise - doubt)};
-    sc_claim_points(job->hunt, target, &proposal->scene_from_model, AGREED_REACH, &level->bins.grid,
-                    level->voxels.start, level->voxels.at, raise_scores, &agreed);
+  for (size_t i = 0; i < sightings->count; ++i) {
+    const sc_hypothesis* seen = &sightings->hypotheses[i];
+    support agreed = {job->voxel_scores,
+                      seen->score / (seen->score + LEAST_SIGHTING * (1 - seen->score))};
+    sc_claim_points(job->hunt, &job->hunt->targets[seen->target], &seen->scene_from_model,
+                    SIGHTING_REACH, &level->bins.grid, level->voxels.start, level->voxels.at,
+                    raise_scores, &agreed);
   }
 }
 
@@ -122,19 +118,21 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
   job.scores = scores;
   job.kept = kept;
   if (!sc_check_cue_options(context, &chosen) ||
-      !sc_hunt_begin(context, models, model_count, scene,
-                     (sc_scene_plan){job.on_planes, !job.on_planes}, &hunt) ||
-      !sc_cue_by_shape(&hunt, chosen.classifier, sc_cue_bar(chosen.threshold))) {
+      !sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){job.on_planes}, &hunt) ||
+      !sc_cue_targets(&hunt, chosen.classifier, sc_log_odds(chosen.threshold))) {
     return sc_end(context);
   }
   const sc_level* level = &hunt.scene.layers[0].level;
   job.voxel_scores = SC_NEW(&context->scratch, float, level->voxels.count);
-  sc_poll poll;
-  const bool by_pairs = !job.on_planes && sc_poll_begin(&hunt, 0, &poll) && sc_poll_round(&poll, 0);
-  job.unsupported = by_pairs ? UNSUPPORTED : 0;
-  if (sc_parallel(context, level->bins.grid.count, 512, rate_voxels, &job) && by_pairs) {
-    for (size_t i = 0; i < hunt.count; ++i) add_pair_evidence(&job, &poll, i);
+  job.unsighted = SC_ZEROS(&context->scratch, float, hunt.count);
+  sc_sightings sightings = {0};
+  if (!job.on_planes && sc_sight_models(&hunt, &sightings)) {
+    for (size_t i = 0; i < hunt.count; ++i)
+      job.unsighted[i] = sc_clamp(UNSEEN_POWER * logf(SC_TOO_LIKELY_UNSEEN / sightings.unseen[i]),
+                                  0, MOST_UNSIGHTED);
   }
+  if (sc_parallel(context, level->bins.grid.count, 512, rate_voxels, &job))
+    add_sightings(&job, &sightings);
   sc_parallel(context, scene->count, 16384, rate_points, &job);
   sc_lap(context, SPINCUE_STAGE_CUE);
   if (result)

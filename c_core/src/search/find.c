@@ -56,7 +56,7 @@ static bool find(spincue_context* context, const spincue_model* const* models, s
   spincue_tracker* tracker = options->tracker;
   sc_hunt hunt;
   sc_scope scope;
-  sc_search_plan plan = {.bar = options->use_cue ? sc_cue_bar(options->cue.threshold) : 0,
+  sc_search_plan plan = {.bar = options->use_cue ? sc_log_odds(options->cue.threshold) : 0,
                          .min_score = options->min_score,
                          .scope = &scope,
                          .enough = options->max_instances};
@@ -66,11 +66,10 @@ static bool find(spincue_context* context, const spincue_model* const* models, s
          sc_check_share(context, options->min_score, "least score") &&
          sc_limit_time(context, options->time_limit_milliseconds) &&
          sc_scope_begin(context, &hunt, options->base_from_scene, options->box, &scope) &&
-         sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){everywhere, false},
-                       &hunt) &&
+         sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){everywhere}, &hunt) &&
          (!options->mask || sc_scope_mask(&scope, options->mask, scene->count)) &&
          (!tracker || sc_track_begin(tracker, &scope, &plan)) &&
-         (!options->use_cue || sc_cue_by_shape(&hunt, options->cue.classifier, plan.bar)) &&
+         (!options->use_cue || sc_cue_targets(&hunt, options->cue.classifier, plan.bar)) &&
          sc_search(&hunt, &plan, &findings) && list_wanted(&scope, &findings, &finds) &&
          keep_best(&hunt, 0, &finds) && settle_symmetric_poses(&scope, &finds) &&
          (!tracker || sc_track_match(tracker, &scope, !findings.stopped_early, &finds)) &&

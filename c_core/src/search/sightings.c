@@ -1,0 +1,80 @@
+#include "search/sightings.h"
+
+#include "search/search.h"
+#include "verify/select.h"
+#include "vote/propose.h"
+
+/* Poses for each target and round: enough to tell one instance from several. */
+enum { MOST_CHECKED = 12, ROUNDS = 2 };
+/* Below this a pose adds nothing to the count of instances. */
+static const float LEAST_SCORE = 0.001F;
+
+/* Lists a target's most promising proposals, and returns how many. */
+static size_t list_best(const sc_poll* poll, size_t target, sc_hypothesis* listed) {
+  const sc_proposal* best[MOST_CHECKED + 1];
+  size_t count = 0;
+  for (size_t tile = 0; tile < sc_target_tiles(&poll->hunt->targets[target]); ++tile) {
+    for (size_t slot = 0; slot < SC_PROPOSALS_PER_ROUND; ++slot) {
+      const sc_proposal* proposal =
+          &poll->ballots[target]
+               .proposals[tile][(size_t)poll->round * SC_PROPOSALS_PER_ROUND + slot];
+      if (!proposal->chosen) continue;
+      size_t at = count;
+      for (; at > 0 && best[at - 1]->promise < proposal->promise; --at) best[at] = best[at - 1];
+      best[at] = proposal;
+      count = sc_fewer(count + 1, MOST_CHECKED);
+    }
+  }
+  for (size_t i = 0; i < count; ++i)
+    listed[i] = (sc_hypothesis){.target = target, .scene_from_model = best[i]->scene_from_model};
+  return count;
+}
+
+/* Voting misses some instances. That is likely if it saw none, or if it saw more than one. */
+static float chance_of_unseen(const sc_sightings* sightings, const uint8_t* accepted,
+                              size_t target) {
+  float best = 0;
+  float sum = 0;
+  for (size_t i = 0; i < sightings->count; ++i) {
+    const sc_hypothesis* seen = &sightings->hypotheses[i];
+    if (!accepted[i] || seen->target != target) continue;
+    best = sc_max(best, seen->score);
+    sum += seen->score;
+  }
+  return sc_min((1 - best) + (sum - best), 1);
+}
+
+static bool add_round(sc_poll* poll, int round, uint8_t* accepted, sc_sightings* sightings) {
+  const sc_hunt* hunt = poll->hunt;
+  if (!sc_poll_round(poll, round)) return false;
+  sc_lap(hunt->context, SPINCUE_STAGE_VOTE);
+  const size_t first = sightings->count;
+  for (size_t target = 0; target < hunt->count; ++target)
+    sightings->count += list_best(poll, target, sightings->hypotheses + sightings->count);
+  if (!sc_assess_seeds(hunt, sightings->hypotheses + first, sightings->count - first) ||
+      !sc_select(hunt, sightings->hypotheses, sightings->count, LEAST_SCORE,
+                 spincue_verify_defaults().seed, accepted)) {
+    return false;
+  }
+  for (size_t target = 0; target < hunt->count; ++target)
+    sightings->unseen[target] = chance_of_unseen(sightings, accepted, target);
+  return true;
+}
+
+bool sc_sight_models(const sc_hunt* hunt, sc_sightings* sightings) {
+  spincue_context* context = hunt->context;
+  const size_t most = hunt->count * MOST_CHECKED * ROUNDS;
+  *sightings = (sc_sightings){.hypotheses = SC_NEW(&context->keep, sc_hypothesis, most),
+                              .unseen = SC_NEW(&context->keep, float, hunt->count)};
+  uint8_t* accepted = SC_NEW(&context->keep, uint8_t, most);
+  sc_poll poll;
+  bool may_drop = sc_poll_begin(hunt, 0, &poll);
+  /* A second instance that one round missed is sought again before the rest is given up. */
+  for (int round = 0; round < ROUNDS && may_drop; ++round) {
+    if (!add_round(&poll, round, accepted, sightings)) return false;
+    may_drop = false;
+    for (size_t i = 0; i < hunt->count; ++i)
+      may_drop |= sightings->unseen[i] < SC_TOO_LIKELY_UNSEEN;
+  }
+  return sc_ok(context);
+}
