@@ -277,7 +277,19 @@ typedef struct spincue_instance {
   double scene_from_model[16]; /* row-major 4 x 4 */
   float score;                 /* 0 to 1 */
   uint64_t id;                 /* with a tracker: from 1, the same for one part from scan to scan */
-  uint64_t reserved[61];
+  /* The rest comes from spincue_find and spincue_refine, in the pose's frame. */
+  double centre[3];         /* of the model's outer surface */
+  const size_t* covered_by; /* indices of the result's instances that lie on this one */
+  size_t covered_by_count;
+  float visible;   /* the share of its side towards the sensor that nothing hides */
+  int rival_poses; /* near-symmetric poses that nothing in view rules out */
+  double residual; /* the RMS distance of its points from the model */
+  /* One standard deviation, in the least certain direction. The angle is in degrees. */
+  double position_uncertainty, angle_uncertainty;
+  /* Unit vectors along and about which the scan does not hold the pose. A symmetry is not one. */
+  int free_shift_count, free_turn_count;
+  double free_shifts[3][3], free_turns[3][3];
+  uint64_t reserved[33];
 } spincue_instance;
 
 /* Carries the parts of one scan over to the next. It serves one call at a time. */
@@ -306,7 +318,10 @@ typedef struct spincue_find_options {
   /* May be null. The search starts from the poses of the tracker's last call, which had the same
    * models. Each part keeps its id, and the nearest of its symmetric poses. */
   spincue_tracker* tracker;
-  uint64_t reserved[37];
+  /* Null, or gets an item per scene point: its distance from the nearest instance's model, positive
+   * outside it. NaN for a point that is on none. */
+  float* deviations;
+  uint64_t reserved[36];
 } spincue_find_options;
 
 /* The arrays belong to the context: see spincue_result_keep. */
@@ -330,7 +345,8 @@ SPINCUE_API spincue_status spincue_find(spincue_context* context,
 
 typedef struct spincue_refine_options {
   double base_from_scene[16]; /* the frame of the poses given and returned; as for spincue_find */
-  uint64_t reserved[32];
+  float* deviations;          /* as for spincue_find */
+  uint64_t reserved[31];
 } spincue_refine_options;
 
 SPINCUE_API spincue_refine_options spincue_refine_defaults(void);

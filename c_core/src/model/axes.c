@@ -4,22 +4,26 @@
 
 enum { MOST_POINTS = 4096 };
 
-sc_axes sc_principal_axes(spincue_isa isa, const sc_surface* surface) {
-  const size_t count = sc_fewer(surface->points.count, MOST_POINTS);
-  sc_moments moments = {.count = (float)count};
-  for (size_t i = 0; i < count; ++i) {
-    moments.spread = sc_spread_add(moments.spread, sc_spread_of(sc_get(surface->points.at, i)),
-                                   1 / (float)count);
-  }
+sc_m3 sc_spread_axes(spincue_isa isa, sc_spread spread) {
+  const sc_moments moments = {.count = 3, .spread = spread};
   sc_fit fit;
   SC_PICK(isa, sc_fit_planes)(&moments, 1, &fit);
   const sc_m3 plane = m3_about(v3_unit(fit.normal));
-  const float along_x = sc_spread_along(moments.spread, plane.x);
-  const float along_y = sc_spread_along(moments.spread, plane.y);
-  const float mixed = sc_spread_along(moments.spread, v3_add(plane.x, plane.y)) - along_x - along_y;
+  const float along_x = sc_spread_along(spread, plane.x);
+  const float along_y = sc_spread_along(spread, plane.y);
+  const float mixed = sc_spread_along(spread, v3_add(plane.x, plane.y)) - along_x - along_y;
   const float angle = atan2f(mixed, along_x - along_y) / 2;
   const sc_v3 longest = v3_along(v3_scale(plane.x, cosf(angle)), plane.y, sinf(angle));
-  const sc_m3 rows = {longest, v3_cross(plane.z, longest), plane.z};
+  return (sc_m3){longest, v3_cross(plane.z, longest), plane.z};
+}
+
+sc_axes sc_principal_axes(spincue_isa isa, const sc_surface* surface) {
+  const size_t count = sc_fewer(surface->points.count, MOST_POINTS);
+  sc_spread spread = {0};
+  for (size_t i = 0; i < count; ++i) {
+    spread = sc_spread_add(spread, sc_spread_of(sc_get(surface->points.at, i)), 1 / (float)count);
+  }
+  const sc_m3 rows = sc_spread_axes(isa, spread);
   sc_v3 low = {0, 0, 0};
   sc_v3 high = {0, 0, 0};
   for (size_t i = 0; i < count; ++i) {

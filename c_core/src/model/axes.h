@@ -3,6 +3,7 @@
 #define SC_MODEL_AXES_H
 
 #include "model/surface.h"
+#include "spatial/moments.h"
 
 /* The turns of a cube, which lay one frame of axes on another in every way. */
 enum { SC_AXIS_MATCHES = 24 };
@@ -11,6 +12,9 @@ typedef struct sc_axes {
   sc_m3 rows;           /* a rotation; the longest axis is first */
   sc_v3 middle, extent; /* of the box, along the rows */
 } sc_axes;
+
+/* A rotation whose rows are the eigenvectors, the largest first. */
+sc_m3 sc_spread_axes(spincue_isa isa, sc_spread spread);
 
 sc_axes sc_principal_axes(spincue_isa isa, const sc_surface* surface);
 

@@ -1,7 +1,7 @@
 #include "model/differences.h"
 
 /* A large difference is plain from a thin sample of the points. */
-enum { MOST_OFF = 384 };
+enum { MOST_OFF = 1536 };
 /* In sizes: points that face opposite ways count as this far apart, since no view shows both. */
 static const float ACROSS = 0.2F;
 
@@ -13,11 +13,11 @@ typedef struct off_point {
 
 /* Farthest-point sampling, with wide gaps preferred: a small hole must get points of its own
  * beside a large flange. */
-sc_differences sc_find_differences(const sc_overlap* overlap, const sc_pose* move) {
+sc_differences sc_find_differences(const sc_overlap* overlap, const sc_pose* move, size_t pool) {
   const sc_points* points = overlap->points;
   off_point off[MOST_OFF];
   size_t count = 0;
-  for (uint32_t i = 0; i < points->count && count < MOST_OFF; ++i) {
+  for (uint32_t i = 0; i < points->count && count < sc_fewer(pool, MOST_OFF); ++i) {
     const sc_v3 at = sc_get(points->at, i);
     const float gap = sc_gap_at(overlap, sc_pose_apply(move, at), SC_MOST_GAP);
     if (gap > 0)

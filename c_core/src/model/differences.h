@@ -16,7 +16,7 @@ typedef struct sc_differences {
   uint32_t items[SC_DIFFERENCES];
 } sc_differences;
 
-/* The points that `move` takes off the mesh. */
-sc_differences sc_find_differences(const sc_overlap* overlap, const sc_pose* move);
+/* The points that `move` takes off the mesh, chosen among the first `pool` of them. */
+sc_differences sc_find_differences(const sc_overlap* overlap, const sc_pose* move, size_t pool);
 
 #endif

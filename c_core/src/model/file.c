@@ -11,7 +11,7 @@ static const char MAGIC[8] = {'S', 'P', 'I', 'N', 'C', 'U', 'E', 0x1A};
 enum {
   FORMAT_VERSION = 2,
   /* Raise this with any change to what sc_model_build makes, or to how it is read. */
-  RECIPE = 4
+  RECIPE = 5
 };
 
 typedef struct header {
@@ -90,6 +90,15 @@ static void transfer_mesh(stream* file, sc_mesh* mesh) {
   mesh->corners = transfer_array(file, mesh->corners, 3 * mesh->triangle_count, sizeof(uint32_t));
 }
 
+static void transfer_rims(stream* file, sc_rims* rims) {
+  transfer_count(file, &rims->points.count);
+  transfer(file, &rims->length, sizeof rims->length);
+  transfer_points(file, &rims->points);
+  transfer_vectors(file, &rims->outward, rims->points.count);
+  rims->span = transfer_array(file, rims->span, rims->points.count, sizeof(float));
+  rims->clearance = transfer_array(file, rims->clearance, rims->points.count, sizeof(float));
+}
+
 static void transfer_detail(stream* file, spincue_model* model) {
   transfer(file, &model->axes, sizeof model->axes);
   transfer(file, &model->group, sizeof model->group);
@@ -98,10 +107,7 @@ static void transfer_detail(stream* file, spincue_model* model) {
   transfer_count(file, &model->fine.points.count);
   transfer(file, &model->fine.spacing, sizeof model->fine.spacing);
   transfer_surface(file, &model->fine);
-  transfer_count(file, &model->rims.points.count);
-  transfer(file, &model->rims.length, sizeof model->rims.length);
-  transfer_points(file, &model->rims.points);
-  transfer_vectors(file, &model->rims.outward, model->rims.points.count);
+  transfer_rims(file, &model->rims);
   transfer_count(file, &model->similar.count);
   model->similar.poses =
       transfer_array(file, model->similar.poses, model->similar.count, sizeof(sc_self_similar));

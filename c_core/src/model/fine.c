@@ -69,6 +69,7 @@ bool sc_fine_sample(spincue_context* context, sc_arena* arena, const sc_outer_po
 typedef struct rim {
   bool found;
   sc_v3 at, normal, outward;
+  float span, clearance;
 } rim;
 
 /* Steps from a point of a face, and sees whether that leaves the face behind. Probing needs no
@@ -81,7 +82,7 @@ static rim probe(const sc_mesh_tree* tree, sc_v3 from, sc_v3 normal, sc_v3 direc
   const sc_v3 overhang = v3_sub(v3_along(from, direction, PROBE), at);
   const bool found = closest.found && height < FLATNESS * PROBE && height > -MOST_DROP * PROBE &&
                      v3_length(overhang) > LEAST_OVERHANG * PROBE;
-  return (rim){found, at, normal, v3_unit(overhang)};
+  return (rim){found, at, normal, .outward = v3_unit(overhang)};
 }
 
 /* The first probe may run round a curved face. The second runs straight at the edge. */
@@ -101,6 +102,18 @@ static rim rim_near(const sc_mesh_tree* tree, sc_v3 from, sc_v3 normal, float an
   return second;
 }
 
+static void measure_room(const sc_mesh_tree* tree, rim* found) {
+  found->span = PROBE / 2;
+  while (found->span < SC_MOST_SPAN) {
+    const sc_v3 at = v3_along(found->at, found->outward, found->span);
+    const float distance = sc_mesh_closest(tree, at, SC_CLEARANCE_RUN).distance;
+    if (distance < LIFT * PROBE / 2) break;
+    found->span = sc_min(found->span + distance, SC_MOST_SPAN);
+  }
+  const float run = sc_min(found->span / 2, SC_CLEARANCE_RUN);
+  found->clearance = sc_mesh_closest(tree, v3_along(found->at, found->outward, run), run).distance;
+}
+
 typedef struct rim_job {
   const sc_mesh_tree* tree;
   const sc_points* points;
@@ -114,6 +127,7 @@ static void probe_points(void* data, size_t begin, size_t end, int worker) {
     const float angle = (float)((uint32_t)i * 2654435769U >> 8) * 0x1p-23F * SC_PI;
     job->rims[i] =
         rim_near(job->tree, sc_get(job->points->at, i), sc_get(job->points->normal, i), angle);
+    if (job->rims[i].found) measure_room(job->tree, &job->rims[i]);
   }
 }
 
@@ -132,12 +146,15 @@ bool sc_find_rims(spincue_context* context, sc_arena* arena, const sc_mesh_tree*
   const float band = PROBE * (1 - 1.45F * LEAST_OVERHANG) / SC_PI;
   const size_t count = sc_fewer(total, SC_MOST_RIMS);
   *rims = (sc_rims){sc_new_points(arena, count), sc_new_vectors(arena, count),
+                    SC_NEW(arena, float, count), SC_NEW(arena, float, count),
                     (float)total / (float)fine->points.count * sc_surface_area(fine) / band};
   if (!sc_arena_ok(context, arena)) return false;
   for (size_t i = 0; i < count; ++i) {
     sc_set(rims->points.at, i, job.rims[i].at);
     sc_set(rims->points.normal, i, job.rims[i].normal);
     sc_set(rims->outward, i, job.rims[i].outward);
+    rims->span[i] = job.rims[i].span;
+    rims->clearance[i] = job.rims[i].clearance;
   }
   sc_arena_release(&context->scratch, mark);
   return true;

@@ -6,6 +6,10 @@
 #include "model/dense.h"
 #include "model/surface.h"
 
+/* In sizes. */
+#define SC_MOST_SPAN 0.3F
+#define SC_CLEARANCE_RUN 0.04F
+
 enum { SC_MOST_FINE_POINTS = 16384, SC_MOST_RIMS = 2048 };
 
 /* Points where a face ends at a convex edge. An edge has a rim on each of its faces. Any leading
@@ -13,7 +17,9 @@ enum { SC_MOST_FINE_POINTS = 16384, SC_MOST_RIMS = 2048 };
 typedef struct sc_rims {
   sc_points points;   /* with their faces' normals */
   sc_vectors outward; /* in the face, across the edge */
-  float length;       /* of them all */
+  float* span;      /* how far outwards the model begins again, as across a hole; or SC_MOST_SPAN */
+  float* clearance; /* from the model, half way there or at SC_CLEARANCE_RUN if that is less */
+  float length;     /* of them all */
 } sc_rims;
 
 /* Takes the dense points' outer sides: 1 in `sides` is the normal's, and 2 the other. `views` and

@@ -28,6 +28,7 @@ enum {
   MOST_AXES = 3,
   MOST_FLIPS = 2,
   MOST_OTHERS = 12,
+  MOST_POOLED = 36000, /* over all the poses, which bounds the time to train */
   QUICK_POINTS = 64,
   SOME_POINTS = 512,
   MANY_POINTS = 4096
@@ -69,9 +70,16 @@ static sc_pose seed(const search* job, int index) {
     const sc_axis axis = {.direction = v3_on_sphere(index / ANGLES, 2 * SPHERE_AXES)};
     return sc_turn_about(axis, 2 * SC_PI / ORDERS[index % ANGLES]);
   }
-  const sc_m3 rotation = sc_match_axes(&job->axes, &job->axes, index / 2);
-  const sc_v3 pivot = v3_scale(sc_box_middle(&job->axes), (float)(index % 2));
+  const sc_m3 rotation = sc_match_axes(&job->axes, &job->axes, index % SC_AXIS_MATCHES);
+  const sc_v3 pivot = v3_scale(sc_box_middle(&job->axes), (float)(index < SC_AXIS_MATCHES));
   return (sc_pose){rotation, v3_sub(pivot, m3_apply(rotation, pivot)), 1};
+}
+
+static float coarse_share(const search* job, const sc_pose* pose, const sc_points* points) {
+  uint32_t on[SOME_POINTS + SC_MAX_LANES];
+  return (float)SC_PICK(job->context->isa, sc_points_on_model)(
+             job->nearest, pose, points->at, 0, points->count, COARSE_TOLERANCE, on) /
+         (float)points->count;
 }
 
 static void align_seeds(void* data, size_t begin, size_t end, int worker) {
@@ -88,14 +96,14 @@ static void align_seeds(void* data, size_t begin, size_t end, int worker) {
     job->shares[i] = 0;
     const sc_align_plan rough = {.steps = 6, SC_NEAREST_REACH, 0.04F, .oriented = true};
     const sc_align_plan close = {.steps = 4, 0.04F, 0.02F, .oriented = true};
-    if (SC_PICK(isa, sc_align)(job->nearest, &few, rough, pose).support <
-        0.8F * LEAST_OVERLAP * (float)few.count)
+    /* A shaft that is turned end for end would slide on to where its shoulders meet. */
+    if (i < SC_AXIS_MATCHES) job->shares[i] = coarse_share(job, pose, &some);
+    if (job->shares[i] >= AXIS_OVERLAP ||
+        SC_PICK(isa, sc_align)(job->nearest, &few, rough, pose).support <
+            0.8F * LEAST_OVERLAP * (float)few.count)
       continue;
     SC_PICK(isa, sc_align)(job->nearest, &some, close, pose);
-    uint32_t on[SOME_POINTS + SC_MAX_LANES];
-    job->shares[i] = (float)SC_PICK(isa, sc_points_on_model)(job->nearest, pose, some.at, 0,
-                                                             some.count, COARSE_TOLERANCE, on) /
-                     (float)some.count;
+    job->shares[i] = coarse_share(job, pose, &some);
   }
 }
 
@@ -117,8 +125,9 @@ static bool keep_best(search* job) {
       const sc_m3 between = m3_multiply(m3_transpose(kept[k].rotation), pose->rotation);
       fresh = m3_trace(between) < 2.9F || distance_between(job, pose, &kept[k]) > same;
       const sc_v3 axis = sc_turn_axis(between);
-      alike += fabsf(v3_dot(axis, job->axes.rows.x)) > 0.999F ||
-               fabsf(v3_dot(axis, job->axes.rows.z)) > 0.999F;
+      const bool principal = fabsf(v3_dot(axis, job->axes.rows.x)) > 0.999F ||
+                             fabsf(v3_dot(axis, job->axes.rows.z)) > 0.999F;
+      alike += principal && v3_distance2(pose->shift, kept[k].shift) < same * same;
     }
     if (!fresh || alike >= MOST_CANDIDATES / 6) continue;
     kept[count] = *pose;
@@ -305,11 +314,12 @@ static void list_similar(const search* job) {
 static void find_differences(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const search* job = data;
+  const size_t pool = (size_t)MOST_POOLED / job->similar->count;
   for (size_t i = begin; i < end; ++i) {
     sc_self_similar* similar = &job->similar->poses[i];
     const sc_pose other_from_model = sc_pose_inverse(&similar->model_from_other);
-    similar->own = sc_find_differences(&job->overlap, &other_from_model);
-    similar->other = sc_find_differences(&job->overlap, &similar->model_from_other);
+    similar->own = sc_find_differences(&job->overlap, &other_from_model, pool);
+    similar->other = sc_find_differences(&job->overlap, &similar->model_from_other, pool);
   }
 }
 

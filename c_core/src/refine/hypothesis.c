@@ -150,6 +150,7 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   const sc_nearest* nearest = &target->model->nearest;
   sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
   hypothesis->score = hypothesis->explained = 0;
+  hypothesis->detail = (sc_detail){0};
   sc_near near;
   SC_LOCAL_POINTS(points, MOST_VOXELS);
   if (refine && !align_coarsely(hunt, target, &model_from_scene)) return;

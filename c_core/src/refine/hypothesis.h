@@ -3,6 +3,7 @@
 #define SC_REFINE_HYPOTHESIS_H
 
 #include "cue/target.h"
+#include "detail/detail.h"
 
 enum { SC_CLAIMS = 96 };
 
@@ -17,6 +18,7 @@ typedef struct sc_hypothesis {
   float explained;    /* the area of the scan that lies on it, in the scene's local unit */
   size_t claim_count; /* a spread of the points of that area */
   float claims[3][SC_CLAIMS + SC_MAX_LANES];
+  sc_detail detail;
 } sc_hypothesis;
 
 /* Sets everything from the target and the pose, which is first refined if asked. */

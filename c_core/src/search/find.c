@@ -1,8 +1,10 @@
 /* spincue_find: the stages in order. */
 #include "base/sort.h"
 #include "cue/shape.h"
+#include "detail/deviation.h"
 #include "search/pick.h"
 #include "search/report.h"
+#include "search/settle.h"
 #include "search/track.h"
 
 spincue_find_options spincue_find_defaults(void) {
@@ -70,10 +72,13 @@ static bool find(spincue_context* context, const spincue_model* const* models, s
          (!options->mask || sc_scope_mask(&scope, options->mask, scene->count)) &&
          (!tracker || sc_track_begin(tracker, &scope, &plan)) &&
          (!options->use_cue || sc_cue_targets(&hunt, options->cue.classifier, plan.bar)) &&
-         sc_search(&hunt, &plan, &findings) && list_wanted(&scope, &findings, &finds) &&
-         keep_best(&hunt, 0, &finds) && settle_symmetric_poses(&scope, &finds) &&
+         sc_search(&hunt, &plan, &findings) && sc_settle(&hunt, plan.min_score, &findings) &&
+         list_wanted(&scope, &findings, &finds) && keep_best(&hunt, 0, &finds) &&
+         settle_symmetric_poses(&scope, &finds) &&
          (!tracker || sc_track_match(tracker, &scope, !findings.stopped_early, &finds)) &&
          (plan.enough == 0 || keep_best(&hunt, plan.enough, &finds)) &&
+         (!options->deviations || sc_measure_deviations(&hunt, finds.hypotheses, finds.count, scene,
+                                                        options->deviations)) &&
          sc_report(&scope, &finds, findings.best_scores, scene->count, labels, result);
 }
 

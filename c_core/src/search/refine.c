@@ -1,5 +1,7 @@
 /* spincue_refine: alignment from each rough pose and, where that leaves doubt, a search of its
  * surroundings. */
+#include "detail/deviation.h"
+#include "detail/examine.h"
 #include "search/instance.h"
 #include "search/report.h"
 
@@ -49,6 +51,14 @@ static bool refine(sc_scope* scope, const spincue_instance* rough, size_t count,
     take_best_near(hunt, &given, &seeds[i], 1, found);
     if (findings.count > 0 && found->score < SC_CERTAIN_SCORE)
       take_best_near(hunt, &given, findings.hypotheses, findings.count, found);
+  }
+  sc_examiner examiner;
+  if (!sc_examiner_begin(hunt, false, &examiner) ||
+      !sc_examine(&examiner, finds->hypotheses, count, NULL))
+    return false;
+  for (size_t i = 0; i < count; ++i) {
+    sc_hypothesis* found = &finds->hypotheses[i];
+    const sc_pose given = sc_scope_local_pose(scope, rough[i]);
     found->scene_from_model = sc_nearest_symmetric(&hunt->targets[found->target].model->group,
                                                    &found->scene_from_model, given.rotation);
     found->id = rough[i].id;
@@ -71,6 +81,8 @@ spincue_status spincue_refine(spincue_context* context, const spincue_model* con
       sc_scope_begin(context, &hunt, chosen.base_from_scene, NULL, &scope) &&
       sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){0}, &hunt) &&
       refine(&scope, rough, count, &finds, &best_scores) &&
+      (!chosen.deviations ||
+       sc_measure_deviations(&hunt, finds.hypotheses, count, scene, chosen.deviations)) &&
       sc_report(&scope, &finds, best_scores, scene->count, labels, result)) {
     /* Exactly as given: far from the scan, the search's floats do not hold a pose. */
     spincue_instance* refined = (spincue_instance*)result->instances;

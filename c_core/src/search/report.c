@@ -1,6 +1,7 @@
 #include "search/report.h"
 
 #include "search/instance.h"
+#include "search/quality.h"
 
 typedef struct label_job {
   const sc_level* level;
@@ -54,6 +55,7 @@ bool sc_report(const sc_scope* scope, const sc_finds* finds, const float* best_s
     instances[i].id = found->id;
     sc_move_pose(&scope->base_from_scene, instances[i].scene_from_model);
   }
+  if (!sc_report_quality(hunt, finds, instances)) return false;
   if (labels) label_scene(hunt, finds, points, labels);
   sc_lap(context, SPINCUE_STAGE_VERIFY);
   *result = (spincue_find_result){.instances = instances,

@@ -1,0 +1,211 @@
+/* Where the scan and a posed model differ. That the sensor saw through a point needs no test of
+ * visibility: no part of a solid can be seen through. */
+#include "detail/wide_sighting.h"
+#include "model/wide_nearest.h"
+
+/* In pixels: closer points would only look at the same pixel again. */
+static const float POINT_SPACING = 1.5F;
+/* In diameters: a face that goes on for longer than this may be a neighbour's. */
+static const float MOST_OVERRUN = 0.2F;
+/* How far a point of the mesh may be from the coarse surface. */
+static const float COARSE_ERROR = 0.01F;
+/* A steeper face, such as the wall of a hole, often gives no return even in full view. */
+static const float PLAIN_FACING = 0.7F;
+enum { BATCH = 1024, SEAM_STEPS = 24, OVERRUN_STEPS = 24 };
+
+/* A stray, or an edge that is a little off, has the surface right beside it. */
+SC_INLINE sc_wi pierced_all_around(const sc_sighting* sighting, sc_w3 point, sc_w3 normal) {
+  const sc_w3 eye = towards_eye(sighting, point);
+  const sc_wf cosine = w3_dot(eye, normal);
+  const sc_wf tolerance = height_tolerance(sighting, cosine);
+  /* The tiny offset gives a face that is seen square on a level direction too. */
+  sc_w3 level = w3_cross(normal, w3_add(eye, w3_all(1e-3F, 2e-3F, 3e-3F)));
+  level = w3_scale(level, sc_edge_tolerance(sighting) / wf_sqrt(w3_dot(level, level)));
+  const sc_w3 steep = w3_scale(w3_cross(normal, level), 1 / wf_max(cosine, wf_all(0.5F)));
+  sc_wi through = {0};
+  sc_wi stopped = {0};
+  for (int k = 0; k < 4; ++k) {
+    const sc_w3 beside = w3_along(point, k < 2 ? level : steep, wf_all(k % 2 ? -1 : 1));
+    const sc_wf height = scan_height(sighting, beside, normal);
+    through -= height < -tolerance;
+    stopped |= height >= -tolerance;
+  }
+  return (through >= 3) & ~stopped;
+}
+
+sc_piercing SC_KERNEL(sc_measure_piercing)(const sc_sighting* sighting) {
+  const sc_surface* fine = &sighting->model->fine;
+  const size_t count =
+      sc_surface_prefix(fine, POINT_SPACING * sighting->pixel, SC_MOST_FINE_POINTS);
+  SC_STACK_VECTORS(at, BATCH);
+  SC_STACK_VECTORS(normals, BATCH);
+  sc_points points = {0, at, normals};
+  sc_wf matched = {0};
+  sc_wf pierced = {0};
+  for (size_t next = 0; next < count;) {
+    next = take_facing(sighting, SC_ANY_VIEW, next, count, BATCH, &points);
+    size_t suspects = 0;
+    for (size_t i = 0; i < points.count; i += SC_LANES) {
+      const sc_w3 point = w3_get(at, i);
+      const sc_w3 normal = w3_get(normals, i);
+      const sc_wf cosine = w3_dot(normal, towards_eye(sighting, point));
+      const sc_wf height = scan_height(sighting, point, normal);
+      const sc_wf tolerance = height_tolerance(sighting, cosine);
+      const sc_wi live = wi_before(i, points.count);
+      matched += wf_where(live & (wf_abs(height) <= tolerance), cosine);
+      const unsigned through = wi_bits(live & (height < -tolerance));
+      if (!through) continue;
+      w3_pack(normals, suspects, normal, through);
+      suspects += w3_pack(at, suspects, point, through);
+    }
+    for (size_t i = 0; i < suspects; i += SC_LANES) {
+      const sc_w3 point = w3_get(at, i);
+      const sc_w3 normal = w3_get(normals, i);
+      pierced += wf_where(wi_before(i, suspects) & pierced_all_around(sighting, point, normal),
+                          w3_dot(normal, towards_eye(sighting, point)));
+    }
+  }
+  const float area = sc_surface_area(fine) / (float)count;
+  return (sc_piercing){wf_sum(matched) * area, wf_sum(pierced) * area};
+}
+
+/* The rims past which the scan runs on with no seam, until the model is clear of it. */
+SC_INLINE sc_wi runs_on(const sc_sighting* sighting, const sc_wide_rim* rim, sc_wf clear,
+                        sc_wi running) {
+  const float margin = sc_edge_tolerance(sighting);
+  sc_wf past = wf_all(-margin);
+  for (int k = 0; k < SEAM_STEPS && wi_bits(running & (past < clear)); ++k) {
+    past = wf_min(past + 0.7F * sighting->pixel, clear);
+    running &= wf_abs(height_past_rim(sighting, rim, past)) <= rim->tolerance;
+  }
+  return running & (past >= clear);
+}
+
+sc_outline SC_KERNEL(sc_measure_outline)(const sc_sighting* sighting) {
+  const sc_rims* all = &sighting->model->rims;
+  const float margin = sc_edge_tolerance(sighting);
+  const float most_overrun = MOST_OVERRUN * sighting->model->fine.diameter;
+  sc_rim_list rims;
+  list_facing_rims(sighting, SC_RIMS_IN_VIEW, &rims);
+  sc_outline counts = {0};
+  for (size_t i = 0; i < rims.count; i += SC_LANES) {
+    const sc_wi index = wi_load(rims.index + i);
+    const sc_wide_rim rim = load_rim(sighting, index);
+    const sc_wi inside =
+        wi_before(i, rims.count) &
+        (wf_abs(height_past_rim(sighting, &rim, wf_all(-margin))) <= rim.tolerance);
+    const sc_wf outside = height_past_rim(sighting, &rim, rim.lag + margin);
+    counts.matched += wi_count(inside & (outside < -rim.tolerance));
+    sc_wi running = inside & (wf_abs(outside) <= rim.tolerance);
+    if (!wi_bits(running)) continue;
+
+    const sc_wf span = wf_gather(all->span, index);
+    const sc_wf run = wf_min(span / 2, wf_all(SC_CLEARANCE_RUN));
+    const sc_wf needed = rim.lag + margin + rim.tolerance;
+    const sc_wf clear = needed * run / wf_max(wf_gather(all->clearance, index), wf_all(1e-6F));
+    running = runs_on(sighting, &rim, clear, running & (clear < 0.6F * span));
+    const sc_wi hole = span < SC_MOST_SPAN;
+    const sc_wf step = (wf_select(hole, span, wf_all(most_overrun)) - clear) / OVERRUN_STEPS;
+    for (int k = 1; k <= OVERRUN_STEPS && wi_bits(running); ++k) {
+      const sc_wf height = height_past_rim(sighting, &rim, clear + step * (float)k);
+      counts.overrun += wi_count(running & (height < -rim.tolerance));
+      running &= ~(wf_abs(height) > rim.tolerance);
+    }
+    counts.filled += wi_count(running & hole);
+  }
+  return (sc_outline){counts.matched * rims.length, counts.filled * rims.length,
+                      counts.overrun * rims.length};
+}
+
+typedef struct votes {
+  float telling, on, through;
+} votes;
+
+/* From 0 for a gap that only just tells, to 1 for one half as wide again. */
+SC_INLINE sc_wf clearly(sc_wf gap, float least_gap) {
+  return wf_clamp((gap / sc_max(least_gap, 1e-4F) - 0.9F) * 2, 0, 1);
+}
+
+static float telling_gap(const sc_sighting* sighting) {
+  return sc_max(0.6F * sighting->pixel + sighting->rim_deviation, 1.3F * sc_on_tolerance(sighting));
+}
+
+SC_INLINE sc_wf gap_of(sc_wi items) {
+  return wf_from((sc_wi)((sc_wu)items >> 16)) * (SC_MOST_GAP / 65535);
+}
+
+static votes count_votes(const sc_sighting* sighting, const sc_differences* differences,
+                         const sc_pose* move) {
+  const sc_points* points = &sighting->model->fine.points;
+  const float least_gap = telling_gap(sighting);
+  votes counts = {0};
+  for (size_t i = 0; i < differences->count; i += SC_LANES) {
+    const sc_wi items = wi_load(differences->items + i);
+    const sc_wf gap = gap_of(items);
+    const sc_wi telling = wi_before(i, differences->count) & (gap > least_gap);
+    if (!wi_bits(telling)) continue;
+    const sc_w3 point = w3_move(move, w3_gather(points->at, items & 0xFFFF));
+    const sc_w3 normal = w3_turn(&move->rotation, w3_gather(points->normal, items & 0xFFFF));
+    const sc_wf cosine = w3_dot(normal, towards_eye(sighting, point));
+    const sc_wf height = scan_height(sighting, point, normal);
+    const sc_wf tolerance = height_tolerance(sighting, cosine);
+    const sc_wi facing = telling & (cosine > SC_LEAST_FACING);
+    counts.telling += wi_count(telling);
+    /* Along a slanted ray, a point within the tolerance may still be the other pose's. */
+    const sc_wi on = facing & (wf_abs(height) <= wf_min(tolerance, 0.7F * gap * cosine));
+    counts.on += wf_sum(wf_where(on, cosine * clearly(gap, least_gap + sighting->rim_bias)));
+    counts.through += wf_sum(wf_where(facing & (height < -tolerance),
+                                      cosine * clearly(gap, least_gap - sighting->rim_bias)));
+  }
+  return counts;
+}
+
+sc_tally SC_KERNEL(sc_tally_differences)(const sc_sighting* sighting,
+                                         const sc_self_similar* similar) {
+  const votes own = count_votes(sighting, &similar->own, &(sc_pose){SC_NO_TURN, {0, 0, 0}, 1});
+  const votes other = count_votes(sighting, &similar->other, &similar->model_from_other);
+  return (sc_tally){own.telling + other.telling, own.on + other.through, other.on + own.through};
+}
+
+static float count_exposed(const sc_sighting* sighting, const sc_differences* differences,
+                           sc_v3 eye) {
+  const sc_surface* fine = &sighting->model->fine;
+  const int view = SC_KERNEL(sc_nearest_view)(eye);
+  sc_wf sum = {0};
+  for (size_t i = 0; i < differences->count; i += SC_LANES) {
+    const sc_wi items = wi_load(differences->items + i);
+    const sc_wf cosine =
+        w3_dot(w3_gather(fine->points.normal, items & 0xFFFF), w3_of(v3_unit(eye)));
+    const sc_wi exposed = wi_before(i, differences->count) & (cosine > PLAIN_FACING) &
+                          seen_from(fine, items & 0xFFFF, view);
+    sum += wf_where(exposed, cosine * clearly(gap_of(items), telling_gap(sighting)));
+  }
+  return wf_sum(sum);
+}
+
+float SC_KERNEL(sc_exposed_differences)(const sc_sighting* sighting,
+                                        const sc_self_similar* similar) {
+  const sc_pose other_from_model = sc_pose_inverse(&similar->model_from_other);
+  return count_exposed(sighting, &similar->own, sighting->eye) +
+         count_exposed(sighting, &similar->other, sc_pose_apply(&other_from_model, sighting->eye));
+}
+
+int SC_KERNEL(sc_count_unshared)(const sc_sighting* own, const sc_sighting* other) {
+  const sc_points* points = &own->model->fine.points;
+  const sc_nearest* nearest = &other->model->nearest;
+  const sc_pose back = sc_pose_inverse(&other->scene_from_model);
+  const sc_pose other_from_own = sc_pose_after(&back, &own->scene_from_model);
+  const float gap = sc_on_tolerance(own) + COARSE_ERROR;
+  float count = 0;
+  for (size_t i = 0; i < points->count / 4; i += SC_LANES) {
+    const sc_w3 point = w3_get(points->at, i);
+    const sc_w3 normal = w3_get(points->normal, i);
+    const sc_wi on = wi_before(i, points->count) & faces_eye(own, point, normal) &
+                     (wf_abs(scan_height(own, point, normal)) < sc_on_tolerance(own));
+    const sc_w3 there = w3_move(&other_from_own, point);
+    const sc_w3 side = w3_turn(&other_from_own.rotation, normal);
+    const sc_match match = nearest_match(nearest, there, nearest_entry(nearest, there), &side);
+    count += wi_count(on & ~(match.found & (match.distance2 < gap * gap)));
+  }
+  return (int)count;
+}

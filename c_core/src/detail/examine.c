@@ -1,0 +1,225 @@
+#include "detail/examine.h"
+
+#include "base/sort.h"
+#include "detail/uncertainty.h"
+
+/* In sizes: a pose that has moved further than this is scored again. */
+static const float RESCORED_MOVE = 0.03F;
+/* How fast a misfit past 1 rules a model out. */
+static const float MISFIT_STEEPNESS = 8;
+/* A pose that is one of two is a little under even. */
+static const float GUESS = 1.1F;
+/* A part that itself hides what would tell its pose may never show it. It is reported, since it
+ * could else never be picked, but not as sure. */
+static const float UNSURE_SCORE = 0.6F;
+enum { LEAST_PEERS = 3 };
+
+bool sc_examiner_begin(const sc_hunt* hunt, bool may_change_model, sc_examiner* examiner) {
+  *examiner =
+      (sc_examiner){hunt, may_change_model, SC_ZEROS(&hunt->context->keep, sc_alikes, hunt->count)};
+  return sc_ok(hunt->context);
+}
+
+sc_sighting sc_sighting_of(const sc_hunt* hunt, const sc_hypothesis* hypothesis) {
+  sc_sighting sighting = {.pixels = &hunt->scene.pixels,
+                          .model = hunt->targets[hypothesis->target].model,
+                          .deviation = hypothesis->detail.residual};
+  sc_sighting_move(&sighting, &hypothesis->scene_from_model);
+  return sighting;
+}
+
+/* A merged scan has no pixels, and nothing is known to hide anything in it. */
+static void measure_without_pixels(const sc_hunt* hunt, sc_hypothesis* hypothesis) {
+  const sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
+  const sc_vectors claims = {hypothesis->claims[0], hypothesis->claims[1], hypothesis->claims[2]};
+  const sc_pixel_fit fit = SC_PICK(hunt->context->isa, sc_measure_points)(
+      hunt->targets[hypothesis->target].model, &model_from_scene, claims, hypothesis->claim_count);
+  hypothesis->detail = (sc_detail){.examined = true,
+                                   .searched_score = hypothesis->score,
+                                   .imprecision = SC_BLIND,
+                                   .residual = fit.rms,
+                                   .covariance = fit.covariance,
+                                   .rotation = hypothesis->scene_from_model.rotation};
+}
+
+typedef struct contest {
+  size_t target;
+  sc_verdict verdict;
+  bool tied;
+  size_t twin;
+  sc_pose model_from_twin;
+} contest;
+
+/* Fits each similar model in the same place, and keeps whichever the differing pixels are for. */
+static void try_alikes(const sc_examiner* examiner, contest* best) {
+  const sc_hunt* hunt = examiner->hunt;
+  const spincue_isa isa = hunt->context->isa;
+  const sc_alikes* alikes = &examiner->alikes[best->target];
+  const sc_pose found = best->verdict.sighting.scene_from_model;
+  for (size_t i = 0; i < alikes->count; ++i) {
+    const size_t target = alikes->items[i].target;
+    sc_pose start = sc_pose_after(&found, &alikes->items[i].model_from_other);
+    start.scale = hunt->targets[target].diameter;
+    const sc_verdict other =
+        sc_judge_pose(isa, &hunt->scene.pixels, hunt->targets[target].model, &start);
+    if (!sc_fits_as_closely(&other, &best->verdict)) continue;
+    const int order = sc_compare_models(isa, &best->verdict, &other);
+    if (order < 0 && examiner->may_change_model) {
+      *best = (contest){.target = target, .verdict = other};
+    } else if (order <= 0 && target != best->target) {
+      const sc_pose back = sc_pose_inverse(&best->verdict.sighting.scene_from_model);
+      best->tied = true;
+      best->twin = target;
+      best->model_from_twin = sc_pose_after(&back, &other.sighting.scene_from_model);
+    }
+  }
+}
+
+/* The search's score stands unless the new pose earns a better one. */
+static void take_pose(const sc_hunt* hunt, size_t target, const sc_pose* exact,
+                      sc_hypothesis* hypothesis) {
+  sc_hypothesis moved = *hypothesis;
+  moved.target = target;
+  moved.scene_from_model = *exact;
+  if (target != hypothesis->target ||
+      !sc_poses_close(exact, &hypothesis->scene_from_model, RESCORED_MOVE))
+    sc_assess(hunt, false, &moved);
+  if (moved.score == 0) return;
+  moved.score = sc_max(moved.score, hypothesis->score);
+  *hypothesis = moved;
+}
+
+static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) {
+  const sc_hunt* hunt = examiner->hunt;
+  const spincue_isa isa = hunt->context->isa;
+  const sc_pose searched = hypothesis->scene_from_model;
+  contest best = {.target = hypothesis->target,
+                  .verdict = sc_judge_pose(isa, &hunt->scene.pixels,
+                                           hunt->targets[hypothesis->target].model, &searched)};
+  const float imprecision = sc_imprecision(&best.verdict);
+  if (imprecision < 2 * SC_BLIND) {
+    try_alikes(examiner, &best);
+    sc_forgive_scale(isa, &best.verdict);
+  }
+  const sc_verdict* verdict = &best.verdict;
+  const sc_pose* exact = &verdict->sighting.scene_from_model;
+  if (sc_imprecision(verdict) < SC_BLIND) take_pose(hunt, best.target, exact, hypothesis);
+  hypothesis->detail = (sc_detail){.examined = true,
+                                   .searched_score = hypothesis->score,
+                                   .imprecision = sc_imprecision(verdict),
+                                   .misfit = verdict->misfit,
+                                   .undecided = verdict->undecided,
+                                   .obscured = verdict->obscured,
+                                   .tied = best.tied,
+                                   .twin = best.twin,
+                                   .model_from_twin = best.model_from_twin,
+                                   .residual = verdict->fit.rms,
+                                   .covariance = verdict->fit.covariance,
+                                   .rotation = exact->rotation};
+  hypothesis->detail.obscured +=
+      sc_uncertainty_of(isa, &verdict->fit.covariance).free_shift_count > 0 &&
+      verdict->sighting.model->rims.points.count > 0;
+  const sc_sighting sighting = sc_sighting_of(hunt, hypothesis);
+  sc_cover cover;
+  SC_PICK(isa, sc_find_cover)(&sighting, &cover);
+  hypothesis->visible = cover.visible;
+}
+
+typedef struct batch {
+  const sc_examiner* examiner;
+  sc_hypothesis* hypotheses;
+  const uint32_t* due;
+} batch;
+
+static void list_alikes(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const batch* job = data;
+  for (size_t i = begin; i < end; ++i)
+    sc_list_alikes(job->examiner->hunt, job->due[i], &job->examiner->alikes[job->due[i]]);
+}
+
+static void examine_due(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const batch* job = data;
+  for (size_t i = begin; i < end; ++i) {
+    sc_hypothesis* hypothesis = &job->hypotheses[job->due[i]];
+    if (job->examiner->hunt->scene.pixels.width > 0) {
+      examine_one(job->examiner, hypothesis);
+    } else {
+      measure_without_pixels(job->examiner->hunt, hypothesis);
+    }
+  }
+}
+
+/* A tie with a second copy of the same shape is no doubt about the part. */
+static void settle_tie(const sc_examiner* examiner, sc_hypothesis* hypothesis) {
+  const sc_hunt* hunt = examiner->hunt;
+  sc_detail* detail = &hypothesis->detail;
+  if (!detail->tied) return;
+  sc_alikes* alikes = &examiner->alikes[hypothesis->target];
+  if (!alikes->compared || alikes->last_twin != detail->twin) {
+    const sc_sighting sighting = sc_sighting_of(hunt, hypothesis);
+    alikes->compared = true;
+    alikes->last_twin = detail->twin;
+    alikes->twin_differs =
+        sc_models_differ(hunt->context, sighting.model, hunt->targets[detail->twin].model,
+                         &detail->model_from_twin, sc_on_tolerance(&sighting) + sighting.pixel);
+  }
+  detail->obscured += alikes->twin_differs;
+}
+
+/* How far details count for a target: by the median of its likely instances, if it has a few. One
+ * alone may fit badly because it is wrong, or well by luck. Negative if it has too few. */
+static float shared_imprecision(const sc_hypothesis* hypotheses, size_t count, size_t target,
+                                float* values) {
+  size_t peers = 0;
+  for (const sc_hypothesis* peer = hypotheses; peer < hypotheses + count; ++peer) {
+    if (peer->detail.examined && peer->target == target) values[peers++] = peer->detail.imprecision;
+  }
+  return peers < LEAST_PEERS ? -1 : sc_quantile(values, peers, 0.4F);
+}
+
+static float final_score(const sc_detail* detail, float imprecision) {
+  const float trust = sc_square(sc_clamp((SC_BLIND - imprecision) / (SC_BLIND - 1), 0, 1));
+  const float wrong =
+      sc_logistic(MISFIT_STEEPNESS * (trust * detail->misfit - 1)) - sc_logistic(-MISFIT_STEEPNESS);
+  const float score = detail->searched_score * (1 - wrong);
+  if (trust < 0.5F) return score;
+  if (detail->obscured > 0) return score / (GUESS + (float)detail->obscured);
+  return detail->undecided > 0 ? sc_min(score, UNSURE_SCORE) : score;
+}
+
+bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t count,
+                const uint8_t* wanted) {
+  const sc_hunt* hunt = examiner->hunt;
+  spincue_context* context = hunt->context;
+  const sc_mark mark = sc_arena_mark(&context->scratch);
+  uint32_t* due = SC_NEW(&context->scratch, uint32_t, count);
+  uint32_t* targets = SC_NEW(&context->scratch, uint32_t, hunt->count);
+  float* values = SC_NEW(&context->scratch, float, count);
+  if (!sc_ok(context)) return false;
+  size_t due_count = 0;
+  size_t target_count = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if ((wanted && !wanted[i]) || hypotheses[i].detail.examined || hypotheses[i].score == 0)
+      continue;
+    due[due_count++] = (uint32_t)i;
+    sc_alikes* alikes = &examiner->alikes[hypotheses[i].target];
+    if (!alikes->listed) targets[target_count++] = (uint32_t)hypotheses[i].target;
+    alikes->listed = true;
+  }
+  if (!sc_parallel(context, target_count, 1, list_alikes,
+                   &(batch){examiner, hypotheses, targets}) ||
+      !sc_parallel(context, due_count, 1, examine_due, &(batch){examiner, hypotheses, due}))
+    return false;
+  for (size_t i = 0; i < due_count; ++i) settle_tie(examiner, &hypotheses[due[i]]);
+  for (size_t target = 0; target < hunt->count; ++target) {
+    const float shared = shared_imprecision(hypotheses, count, target, values);
+    for (sc_hypothesis* own = hypotheses; own < hypotheses + count; ++own) {
+      if (!own->detail.examined || own->target != target) continue;
+      own->score = final_score(&own->detail, shared < 0 ? own->detail.imprecision : shared);
+    }
+  }
+  sc_arena_release(&context->scratch, mark);
+  return sc_ok(context);
+}

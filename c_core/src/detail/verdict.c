@@ -1,0 +1,119 @@
+#include "detail/verdict.h"
+
+/* Places in view that it takes to tell two poses apart, and that they must differ in at all. */
+static const float DECIDING_VOTES = 1.2F;
+static const float EXPOSED_VOTES = 3;
+static const float LEAST_TELLING = 6;
+/* In diameters: a pose this near is the same one, a little off. */
+static const float DISTINCT_POSE = 0.05F;
+/* What blurred edges and strays leave on a right pose: pixels, and shares of what is matched. */
+static const float STRAY_AREA = 20;
+static const float STRAY_AREA_SHARE = 0.002F;
+static const float STRAY_LENGTH = 8;
+static const float STRAY_LENGTH_SHARE = 0.01F;
+/* In pixels: a precise scan's smooth error, and its outline's. A scan that is finer than
+ * FINEST_PIXEL sizes is held to no more. */
+static const float PRECISE_SURFACE = 0.22F;
+static const float PRECISE_OUTLINE = 1;
+static const float FINEST_PIXEL = 0.005F;
+/* A sensor's scale may be off by two of these. */
+static const float SCALE_STEP = 0.013F;
+enum { MOST_MOVES = 3 };
+
+typedef struct rivals {
+  const sc_self_similar* best;
+  bool better; /* else it is only worth a try if the pose is wrong anyway */
+  int undecided, obscured;
+} rivals;
+
+static rivals compare_self_similar(spincue_isa isa, const sc_sighting* sighting) {
+  const spincue_model* model = sighting->model;
+  rivals found = {0};
+  float most = -INFINITY;
+  for (size_t i = 0; i < model->similar.count; ++i) {
+    const sc_self_similar* similar = &model->similar.poses[i];
+    const sc_tally tally = SC_PICK(isa, sc_tally_differences)(sighting, similar);
+    const float lead = tally.for_other - 1.5F * tally.for_own;
+    found.best = lead > most && tally.for_other > 0 ? similar : found.best;
+    most = found.best == similar ? lead : most;
+    if (tally.telling < LEAST_TELLING || similar->distance < DISTINCT_POSE * model->fine.diameter ||
+        tally.for_own >= DECIDING_VOTES + tally.for_other / 4)
+      continue;
+    ++found.undecided;
+    found.obscured += SC_PICK(isa, sc_exposed_differences)(sighting, similar) >= EXPOSED_VOTES;
+  }
+  found.better = most > DECIDING_VOTES / 2;
+  return found;
+}
+
+static sc_verdict fit_at(spincue_isa isa, sc_sighting sighting, const sc_pose* pose,
+                         sc_fit_plan plan) {
+  sc_verdict verdict = {.sighting = sighting};
+  sc_sighting_move(&verdict.sighting, pose);
+  verdict.fit = SC_PICK(isa, sc_fit_pixels)(&verdict.sighting, plan);
+  verdict.piercing = SC_PICK(isa, sc_measure_piercing)(&verdict.sighting);
+  verdict.outline = SC_PICK(isa, sc_measure_outline)(&verdict.sighting);
+  const float pixel = verdict.sighting.pixel;
+  verdict.misfit = verdict.piercing.pierced /
+                       (STRAY_AREA * pixel * pixel + STRAY_AREA_SHARE * verdict.piercing.matched) +
+                   (verdict.outline.filled + verdict.outline.overrun) /
+                       (STRAY_LENGTH * pixel + STRAY_LENGTH_SHARE * verdict.outline.matched);
+  return verdict;
+}
+
+bool sc_fits_as_closely(const sc_verdict* other, const sc_verdict* own) {
+  return other->sighting.deviation < 1.3F * own->sighting.deviation + 0.1F * own->sighting.pixel &&
+         other->piercing.matched > 0.8F * own->piercing.matched;
+}
+
+sc_verdict sc_judge_pose(spincue_isa isa, const sc_pixels* pixels, const spincue_model* model,
+                         const sc_pose* scene_from_model) {
+  const sc_sighting start = {.pixels = pixels, .model = model};
+  if (model->mesh.triangle_count == 0) {
+    sc_verdict measured = {.sighting = start};
+    sc_sighting_move(&measured.sighting, scene_from_model);
+    measured.fit = SC_PICK(isa, sc_fit_pixels)(&measured.sighting, SC_FIT_NOTHING);
+    return measured;
+  }
+  sc_verdict verdict = fit_at(isa, start, scene_from_model, SC_FIT_FAR);
+  rivals found = compare_self_similar(isa, &verdict.sighting);
+  for (int moves = 0; found.best && moves < MOST_MOVES; ++moves) {
+    const bool precise = sc_imprecision(&verdict) < 2 * SC_BLIND;
+    if (!found.better && !(precise && verdict.misfit > 0.5F)) break;
+    const sc_pose pose =
+        sc_pose_after(&verdict.sighting.scene_from_model, &found.best->model_from_other);
+    const sc_verdict other = fit_at(isa, start, &pose, SC_FIT_FAR);
+    const float allowed = found.better ? verdict.misfit + 0.5F : 0.7F * verdict.misfit;
+    if (other.misfit > allowed || !sc_fits_as_closely(&other, &verdict)) break;
+    verdict = other;
+    found = compare_self_similar(isa, &verdict.sighting);
+    if (!precise) break;
+  }
+  verdict.undecided = found.undecided;
+  verdict.obscured = found.obscured;
+  return verdict;
+}
+
+void sc_forgive_scale(spincue_isa isa, sc_verdict* verdict) {
+  const float overrun = verdict->outline.overrun * verdict->sighting.pixel;
+  if (verdict->misfit < 0.5F || verdict->outline.filled > verdict->outline.overrun) return;
+  sc_verdict scaled = *verdict;
+  for (int steps = 1; steps <= 2 && verdict->misfit >= 0.5F; ++steps) {
+    sc_pose pose = scaled.sighting.scene_from_model;
+    pose.scale *= 1 + (3 * overrun > verdict->piercing.pierced ? SCALE_STEP : -SCALE_STEP);
+    const float before = scaled.misfit;
+    scaled = fit_at(isa, scaled.sighting, &pose, SC_FIT_NEAR);
+    if (!sc_fits_as_closely(&scaled, verdict) || scaled.misfit > 1.05F * before) return;
+    if (scaled.misfit < 0.5F) verdict->misfit = scaled.misfit;
+  }
+}
+
+float sc_imprecision(const sc_verdict* verdict) {
+  const sc_sighting* sighting = &verdict->sighting;
+  const sc_pose* pose = &sighting->scene_from_model;
+  const float depth = sc_camera_view(&sighting->pixels->camera, pose->shift).depth;
+  const float noise = sc_pixels_noise(sighting->pixels, depth) / pose->scale;
+  const float smooth = sqrtf(sc_max(sc_square(sighting->deviation) - sc_square(noise), 0));
+  return sc_max(smooth / PRECISE_SURFACE, sighting->rim_deviation / PRECISE_OUTLINE) /
+         sc_max(sighting->pixel, FINEST_PIXEL);
+}
