@@ -17,7 +17,7 @@ add_library(core_test_support OBJECT
 target_include_directories(core_test_support PUBLIC . ../include)
 target_link_libraries(core_test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads ZLIB::ZLIB m)
 
-foreach(name argument cue file find invariance lasting limits polygon progress refine sharing symmetry track
+foreach(name argument cue file find invariance lasting limits polygon progress refine scene sharing symmetry track
              train verify)
   spincue_core_test(${name})
   target_link_libraries(core_${name}_test PRIVATE core_test_support)
@@ -34,6 +34,10 @@ set_tests_properties(core.thread PROPERTIES TIMEOUT 900)
 add_executable(core_edge_test edge_test.c)
 target_link_libraries(core_edge_test PRIVATE core_test_support spincue_core_internals)
 add_test(NAME core.edge COMMAND core_edge_test)
+
+add_executable(core_pixels_test pixels_test.c)
+target_link_libraries(core_pixels_test PRIVATE core_test_support spincue_core_internals)
+add_test(NAME core.pixels COMMAND core_pixels_test)
 
 # The core's own objects, on a heap that can be made to fail.
 add_library(core_on_failing_heap SHARED support/failing_heap.c

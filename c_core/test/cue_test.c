@@ -106,6 +106,48 @@ static void keeps_next_to_nothing_of_a_bare_table(void** state) {
   free_scan(&table);
 }
 
+/* Cues rows of one shape, `gap` apart, and checks that each is kept and the table is not. */
+static void assert_rows_kept(const world* w, mesh shape, vec3 size, double tilt, double gap) {
+  enum { SIDE = 4, COUNT = SIDE * SIDE };
+  body bodies[COUNT];
+  for (size_t i = 0; i < COUNT; ++i) {
+    const size_t row = i / SIDE;
+    bodies[i] = on_table(&shape, ((double)(i % SIDE) - 1.5) * (size.x + gap),
+                         ((double)row - 1.5) * (size.y + gap), tilt, 0);
+  }
+  scan scene = scan_table(bodies, COUNT, 480, 0.1);
+  spincue_model* model = train_mesh(w->context, &shape);
+  uint8_t* kept = allocate(scene.count, 1);
+  const spincue_cloud cloud = view_of(&scene);
+  assert_ok(w->context, spincue_cue(w->context, (const spincue_model* const*)&model, 1, &cloud,
+                                    NULL, NULL, kept, NULL));
+  double points[COUNT + 1] = {0}, kept_points[COUNT + 1] = {0};
+  for (size_t i = 0; i < scene.count; ++i) {
+    points[scene.labels[i]] += !isnan(scene.points[i].z);
+    kept_points[scene.labels[i]] += kept[i];
+  }
+  assert_between(kept_points[0] / points[0], 0, 0.2);
+  for (size_t i = 1; i <= COUNT; ++i) assert_between(kept_points[i] / points[i], 0.7, 1);
+  free(kept);
+  spincue_model_destroy(model);
+  free_scan(&scene);
+  free_mesh(&shape);
+}
+
+static void a_layer_of_cartons_is_no_floor(void** state) {
+  const vec3 size = {70, 50, 40};
+  assert_rows_kept(*state, make_box(size), size, 0, 5);
+}
+
+static void sheets_on_a_table_are_no_table(void** state) {
+  const vec3 size = {80, 50, 1.5};
+  assert_rows_kept(*state, make_box(size), size, 0, 6);
+}
+
+static void keeps_pipes_that_touch(void** state) {
+  assert_rows_kept(*state, make_cylinder(10, 80), (vec3){20, 84, 0}, 90, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(keeps_the_parts_and_drops_the_table),
@@ -114,6 +156,9 @@ int main(void) {
       cmocka_unit_test(a_higher_threshold_keeps_fewer),
       cmocka_unit_test(the_papers_classifier_covers_the_part),
       cmocka_unit_test(keeps_next_to_nothing_of_a_bare_table),
+      cmocka_unit_test(a_layer_of_cartons_is_no_floor),
+      cmocka_unit_test(sheets_on_a_table_are_no_table),
+      cmocka_unit_test(keeps_pipes_that_touch),
   };
   return cmocka_run_group_tests(tests, make_world, free_world);
 }

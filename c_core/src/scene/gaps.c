@@ -2,17 +2,29 @@
 
 /* In deviations of a pixel's noise. */
 static const float GAP_DEVIATIONS = 3;
-/* The cosine of a slant beyond which depth says no more about the distance from a plane. */
-static const float LEAST_COSINE = 0.1F;
 /* A longer way, in pixels, has gone round a spinning scanner's seam. */
 static const float LONGEST_WAY = 2048;
 
+/* Points with normal . point below `level` are in it. */
+typedef struct half_space {
+  sc_v3 normal;
+  float level;
+} half_space;
+
+/* A gap's steep walls give untrusted pixels. Of those, a mixed one still has a point and a stray
+ * has a NaN, as a pixel with no return does. */
+static inline bool is_behind(const sc_pixels* pixels, ptrdiff_t pixel, half_space below) {
+  return !(v3_dot(sc_get(pixels->at, (size_t)pixel), below.normal) >= below.level);
+}
+
 /* A pixel that is alone in being deep is noise, or a dropout. */
-static bool is_in_gap(const float* depth, ptrdiff_t row, float limit) {
-  if (*depth <= limit) return false;
+static bool has_deep_neighbours(const sc_pixels* pixels, ptrdiff_t pixel, half_space below) {
+  if (pixel <= pixels->width || pixel + 1 >= (ptrdiff_t)pixels->width * (pixels->height - 1))
+    return false;
   int deep = 0;
   for (ptrdiff_t v = -1; v <= 1; ++v) {
-    for (ptrdiff_t u = -1; u <= 1; ++u) deep += depth[v * row + u] > limit;
+    for (ptrdiff_t u = -1; u <= 1; ++u)
+      deep += is_behind(pixels, pixel + v * pixels->width + u, below);
   }
   return deep >= 3;
 }
@@ -24,17 +36,19 @@ bool sc_crosses_gap(const sc_pixels* pixels, sc_v3 from, sc_v3 to, sc_v3 normal,
   /* Steps along one axis at a time, which cannot slip through a diagonal line. */
   const float length = fabsf(b.u - a.u) + fabsf(b.v - a.v);
   if (!(length < LONGEST_WAY && a.depth > 0 && b.depth > 0)) return false;
-  const float cosine = sc_max(fabsf(v3_dot(normal, sc_camera_towards(camera, from))), LEAST_COSINE);
+  const float cosine = v3_dot(normal, sc_camera_towards(camera, from));
+  half_space below = {v3_scale(normal, copysignf(1, cosine)), 0};
+  below.level = sc_min(v3_dot(from, below.normal), v3_dot(to, below.normal)) - tolerance -
+                GAP_DEVIATIONS * fabsf(cosine) * sc_pixels_noise(pixels, a.depth);
   const int steps = (int)length + 1;
-  const float share = 1 / (float)steps;
-  const sc_projected step = {(b.u - a.u) * share, (b.v - a.v) * share, (b.depth - a.depth) * share};
-  /* A pixel's middle is up to one pixel down the slope from the way. */
-  const float slope = sc_camera_footprint(camera, a.depth) * sqrtf(sc_max(1 - cosine * cosine, 0));
-  const float slack = GAP_DEVIATIONS * sc_pixels_noise(pixels, a.depth) + (tolerance + slope) / cosine;
+  const float across = (b.u - a.u) / (float)steps;
+  const float down = (b.v - a.v) / (float)steps;
   sc_projected at = a;
   for (int i = 0; i <= steps; ++i) {
-    if (is_in_gap(pixels->depth + sc_pixel_at(pixels, at), pixels->width, at.depth + slack)) return true;
-    at = (sc_projected){at.u + step.u, at.v + step.v, at.depth + step.depth};
+    const ptrdiff_t pixel = (ptrdiff_t)sc_pixel_at(pixels, at);
+    if (is_behind(pixels, pixel, below) && has_deep_neighbours(pixels, pixel, below)) return true;
+    at.u += across;
+    at.v += down;
   }
   return false;
 }

@@ -102,7 +102,7 @@ bool sc_layout_plan(spincue_context* context, const sc_scan_sample* sample, size
   float* gaps = SC_NEW(scratch, float, sample->count);
   if (!sc_ok(context)) return false;
   float* const view[2] = {store.x, store.y};
-  *layout = (sc_layout){*camera, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, {0, 0}, {0, 0}};
+  *layout = (sc_layout){*camera, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, .guessed = false};
   size_t count = 0;
   for (size_t i = 0; i < sample->count; ++i) {
     const sc_projected at = sc_camera_view(camera, sample->at[i]);

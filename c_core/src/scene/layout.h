@@ -10,6 +10,7 @@ typedef struct sc_layout {
   float low[2], high[2]; /* of the view coordinates */
   float pitch[2];
   bool lattice[2]; /* the points lie in the sensor's own columns, or rows, one of them at `low` */
+  bool guessed;    /* nothing but what the scan hides speaks for this view */
 } sc_layout;
 
 /* A pinhole at `origin`, or a spinning scanner if the scan surrounds it. */

@@ -18,7 +18,7 @@ typedef struct sc_pixels {
   int width, height; /* 0 for a merged scan, which has no single view */
   sc_camera camera;
   float* depth;   /* row by row: positive, SC_NO_RETURN or SC_UNTRUSTED */
-  sc_vectors at;  /* the measured point, where the depth is finite */
+  sc_vectors at;  /* the measured point; x is NaN for a stray and for no return */
   bool resampled; /* from an unorganized scan: a point lies anywhere in its pixel */
   bool has_fill;  /* empty pixels came as one far depth */
 

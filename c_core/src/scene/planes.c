@@ -126,8 +126,7 @@ static bool is_parted(const plane_job* job, const sc_moments* from, const sc_mom
   const float step = v3_dot(v3_sub(to->mean, from->mean), surface->normal);
   /* A step within a cell gives it a deviation of up to half of the height. */
   return fabsf(step) > most || 4 * sc_spread_along(to->spread, surface->normal) > most * most ||
-         sc_crosses_gap(pixels, from->mean, to->mean, surface->normal,
-                        CELL_TOLERANCE * surface->noise);
+         sc_crosses_gap(pixels, from->mean, to->mean, surface->normal, surface->noise);
 }
 
 /* Grows job->region from a seed's cell and refits the plane. Returns its cells, or 0 if it is

@@ -8,12 +8,19 @@
 
 enum { MOST_VIEWS = 4, MOST_REDRAWS = 4, PROBES = 16384 };
 /* Of the pixels beside a full one, this share is full too, or the pixels are too small. */
-static const float LEAST_CONTINUITY = 0.75F;
-static const float GOOD_CONTINUITY = 0.9F;
+static const float LEAST_CONTINUITY = 0.65F;
+/* Wider pixels aim at this. More would blur edges, and the gaps that remain can be closed. */
+static const float WANTED_CONTINUITY = 0.78F;
+/* From here on the gaps are single pixels, and wider ones are real. */
+static const float GOOD_CONTINUITY = 0.95F;
 /* In footprints: a point this far behind its pixel and that one's neighbours is hidden. */
 static const float HIDDEN_DEPTH = 5;
+/* From the true viewpoint, no pixel has this many times the points of those beside it. */
+static const float CROWDED = 3;
 /* From the true viewpoint, only sampling and reflections hide a patch of surface. */
 static const float MOST_HIDDEN = 0.004F;
+/* A table with one part hides little from anywhere, so a mere guess at the view must hide less. */
+static const float MOST_HIDDEN_FROM_GUESS = 0.0003F;
 
 typedef struct tally {
   float continuity[2]; /* along a row, and down a column */
@@ -31,6 +38,7 @@ static void clear_drawing(void* data, size_t begin, size_t end, int worker) {
   const sc_drawing* drawing = data;
   memset((void*)(drawing->nearest + begin), 0xFF, (end - begin) * sizeof *drawing->nearest);
   memset((void*)(drawing->farthest + begin), 0, (end - begin) * sizeof *drawing->farthest);
+  memset((void*)(drawing->extras + begin), 0, (end - begin) * sizeof *drawing->extras);
 }
 
 static void copy_depths(void* data, size_t begin, size_t end, int worker) {
@@ -61,17 +69,36 @@ static bool hides_a_surface(const sc_drawing* drawing, size_t pixel) {
          2;
 }
 
+static float points_in(const sc_drawing* drawing, size_t pixel) {
+  return 1.0F + (float)atomic_load_explicit(&drawing->extras[pixel], memory_order_relaxed);
+}
+
+/* A wall that was scanned from elsewhere is edge-on, and all of its points crowd into a line. This
+ * is how many pixels they would fill. */
+static float edge_on_area(const sc_drawing* drawing, size_t pixel) {
+  const float far = depth_of(atomic_load_explicit(&drawing->farthest[pixel], memory_order_relaxed));
+  if (far - drawing->drawn[pixel] <
+      HIDDEN_DEPTH * sc_camera_footprint(&drawing->pixels->camera, far))
+    return 0;
+  const size_t rows = 2 * (size_t)drawing->pixels->width;
+  const float beside =
+      sc_min(sc_max(points_in(drawing, pixel - 2), points_in(drawing, pixel + 2)),
+             sc_max(points_in(drawing, pixel - rows), points_in(drawing, pixel + rows)));
+  const float area = points_in(drawing, pixel) / (beside + 1);
+  return area > CROWDED ? area : 0;
+}
+
 static tally tally_of(const sc_drawing* drawing) {
   const size_t row = (size_t)drawing->pixels->width;
   const size_t count = sc_pixel_count(drawing->pixels);
   float full = 1e-6F;
   tally sums = {0};
-  for (size_t i = row; i + row < count; i += count / PROBES / 2 * 2 + 1) {
+  for (size_t i = 2 * row; i + 2 * row < count; i += count / PROBES / 2 * 2 + 1) {
     if (!sc_is_measured(drawing->drawn[i])) continue;
     ++full;
     sums.continuity[0] += (float)sc_is_measured(drawing->drawn[i + 1]);
     sums.continuity[1] += (float)sc_is_measured(drawing->drawn[i + row]);
-    sums.hidden += (float)hides_a_surface(drawing, i);
+    sums.hidden += (float)hides_a_surface(drawing, i) + edge_on_area(drawing, i);
   }
   return (tally){{sums.continuity[0] / full, sums.continuity[1] / full}, sums.hidden / full};
 }
@@ -82,19 +109,18 @@ static bool widen(sc_layout* layout, const sc_pixels* pixels, const float contin
   const float worst = sc_min(continuity[0], continuity[1]);
   bool widened = false;
   for (int axis = 0; axis < 2; ++axis) {
-    if (layout->lattice[axis] || continuity[axis] >= LEAST_CONTINUITY ||
-        continuity[axis] > 2 * worst + 0.1F)
-      continue;
+    if (continuity[axis] >= LEAST_CONTINUITY || continuity[axis] > 2 * worst + 0.1F) continue;
     layout->pitch[axis] = pixels->camera.pitch[axis] *
-                          sc_clamp(sqrtf(GOOD_CONTINUITY / (continuity[axis] + 1e-3F)), 1.2F, 2);
+                          sc_clamp(sqrtf(WANTED_CONTINUITY / (continuity[axis] + 1e-3F)), 1.2F, 2);
+    layout->lattice[axis] = false;
     widened = true;
   }
   return widened;
 }
 
-/* Leaves the drawing in scratch memory. Returns the hidden share; 1 on failure. */
-static float draw(spincue_context* context, sc_layout* layout, sc_pixels* pixels,
-                  sc_drawing* drawing) {
+/* Leaves the drawing in scratch memory. False if too much is hidden. */
+static bool draw(spincue_context* context, sc_layout* layout, sc_pixels* pixels,
+                 sc_drawing* drawing) {
   sc_arena* scratch = &context->scratch;
   const sc_mark mark = sc_arena_mark(scratch);
   for (int redraws = 0;; ++redraws) {
@@ -102,37 +128,57 @@ static float draw(spincue_context* context, sc_layout* layout, sc_pixels* pixels
     const size_t count = sc_pixel_count(pixels);
     drawing->nearest = SC_NEW(scratch, sc_nearest_point, count);
     drawing->farthest = SC_NEW(scratch, _Atomic uint32_t, count);
+    drawing->extras = SC_NEW(scratch, _Atomic uint8_t, count);
     drawing->drawn = sc_new_depths(scratch, pixels);
     sc_parallel(context, count, SC_PIXEL_GRAIN, clear_drawing, drawing);
     sc_parallel(context, drawing->source->count, SC_PIXEL_GRAIN,
                 SC_PICK(context->isa, sc_draw_points), drawing);
-    if (!sc_parallel(context, count, SC_PIXEL_GRAIN, copy_depths, drawing)) return 1;
+    if (!sc_parallel(context, count, SC_PIXEL_GRAIN, copy_depths, drawing)) return false;
     const tally seen = tally_of(drawing);
-    if (seen.hidden >= MOST_HIDDEN || redraws == MOST_REDRAWS ||
-        !widen(layout, pixels, seen.continuity)) {
-      return seen.hidden;
-    }
+    /* Wider pixels blur edges into one another, so the finest drawing decides. */
+    if (redraws == 0 && seen.hidden >= (layout->guessed ? MOST_HIDDEN_FROM_GUESS : MOST_HIDDEN))
+      return false;
+    drawing->widest_gap =
+        redraws > 0 || sc_min(seen.continuity[0], seen.continuity[1]) < GOOD_CONTINUITY ? 2 : 1;
+    pixels->resampled |= sc_min(seen.continuity[0], seen.continuity[1]) < WANTED_CONTINUITY;
+    if (redraws == MOST_REDRAWS || !widen(layout, pixels, seen.continuity)) return true;
     sc_arena_release(scratch, mark);
   }
 }
 
 static bool is_lattice(const sc_layout* layout) { return layout->lattice[0] && layout->lattice[1]; }
 
+typedef enum view_source { STATED, FROM_ORDER, FRAME_ORIGIN, ALONG_Z } view_source;
+
+/* False if this source has no view to offer. */
+static bool plan_view(spincue_context* context, const sc_source* source,
+                      const sc_scan_sample* sample, sc_v3 stated, view_source from,
+                      sc_layout* layout) {
+  /* A stated viewpoint may be the sensor's pose in some world, with the points in its own frame. */
+  const sc_v3 origin = sc_frame_local(&source->frame, (double[]){0, 0, 0});
+  const bool is_stated = v3_distance2(origin, stated) > 0;
+  sc_camera camera = sc_parallel_camera(m3_about((sc_v3){0, 0, 1}), sample->middle, sample->extent);
+  if (from == FRAME_ORIGIN && !is_stated) return false;
+  if (from == FROM_ORDER && !sc_camera_from_order(context, source, sample, &camera)) return false;
+  if (from == STATED || from == FRAME_ORIGIN)
+    camera = sc_camera_at(sample, from == STATED ? stated : origin);
+  if (!sc_layout_plan(context, sample, source->count, &camera, layout)) return false;
+  /* A sensor's own frame has an axis that it looks along or spins about. */
+  const sc_v3 axis = camera.projection == SC_SPINNING ? camera.basis.y : camera.basis.z;
+  const bool own_frame = sc_max(sc_max(fabsf(axis.x), fabsf(axis.y)), fabsf(axis.z)) == 1;
+  const bool vouched = camera.projection != SC_PARALLEL &&
+                       (from == FROM_ORDER || (from == STATED && is_stated) || own_frame);
+  layout->guessed = !vouched && !is_lattice(layout);
+  return true;
+}
+
 /* The views worth drawing, likeliest first. One that shows a lattice is the only one. */
 static size_t list_views(spincue_context* context, const sc_source* source,
                          const sc_scan_sample* sample, sc_v3 stated,
                          sc_layout layouts[MOST_VIEWS]) {
-  /* A stated viewpoint may be the sensor's pose in some world, with the points in its own frame. */
-  const sc_v3 origin = sc_frame_local(&source->frame, (double[]){0, 0, 0});
   size_t count = 0;
-  for (int view = 0; view < MOST_VIEWS; ++view) {
-    sc_camera camera =
-        sc_parallel_camera(m3_about((sc_v3){0, 0, 1}), sample->middle, sample->extent);
-    if (view == 0) camera = sc_camera_at(sample, stated);
-    if (view == 1 && !sc_camera_from_order(context, source, sample, &camera)) continue;
-    if (view == 2 && v3_distance2(origin, stated) == 0) continue;
-    if (view == 2) camera = sc_camera_at(sample, origin);
-    if (!sc_layout_plan(context, sample, source->count, &camera, &layouts[count])) continue;
+  for (view_source from = STATED; from <= ALONG_Z; ++from) {
+    if (!plan_view(context, source, sample, stated, from, &layouts[count])) continue;
     if (is_lattice(&layouts[count])) {
       layouts[0] = layouts[count];
       return 1;
@@ -142,30 +188,44 @@ static size_t list_views(spincue_context* context, const sc_source* source,
   return count;
 }
 
-bool sc_resample(spincue_context* context, sc_arena* arena, const sc_source* source,
-                 const sc_scan_sample* sample, sc_v3 stated, sc_pixels* pixels, float** raw) {
+/* Draws the scan, from the other side if that is the front. False if this is not its view. */
+static bool try_view(spincue_context* context, const sc_scan_sample* sample, sc_layout* layout,
+                     sc_pixels* pixels, sc_drawing* drawing) {
+  const sc_mark mark = sc_arena_mark(&context->scratch);
+  const bool parallel = layout->camera.projection == SC_PARALLEL;
+  const bool certain = is_lattice(layout) && !parallel;
+  if (draw(context, layout, pixels, drawing)) {
+    if (certain || !sc_looks_from_behind(pixels, drawing->drawn)) return true;
+    sc_arena_release(&context->scratch, mark);
+    const sc_camera turned = sc_turned_around(&layout->camera, sample->middle, sample->extent);
+    sc_layout other;
+    if (parallel && sc_layout_plan(context, sample, drawing->source->count, &turned, &other)) {
+      other.guessed = layout->guessed;
+      if (draw(context, &other, pixels, drawing)) return true;
+    }
+  }
+  sc_arena_release(&context->scratch, mark);
+  return false;
+}
+
+static bool find_view(spincue_context* context, const sc_scan_sample* sample, sc_v3 stated,
+                      sc_pixels* pixels, sc_drawing* drawing) {
+  const sc_source* source = drawing->source;
   sc_layout layouts[MOST_VIEWS];
   const size_t count = list_views(context, source, sample, stated, layouts);
-  const sc_mark mark = sc_arena_mark(&context->scratch);
-  sc_drawing drawing = {.source = source, .pixels = pixels};
-  for (sc_layout* layout = layouts; layout < layouts + count; ++layout) {
-    sc_arena_release(&context->scratch, mark);
-    if (draw(context, layout, pixels, &drawing) >= MOST_HIDDEN) continue;
-    const bool parallel = layout->camera.projection == SC_PARALLEL;
-    if ((parallel || !is_lattice(layout)) && sc_looks_from_behind(pixels, drawing.drawn)) {
-      if (!parallel) continue;
-      sc_arena_release(&context->scratch, mark);
-      const sc_camera turned = sc_turned_around(&layout->camera, sample->middle, sample->extent);
-      if (!sc_layout_plan(context, sample, source->count, &turned, layout) ||
-          draw(context, layout, pixels, &drawing) >= MOST_HIDDEN) {
-        continue;
-      }
-    }
-    pixels->at = sc_new_vectors(arena, sc_pixel_count(pixels));
-    *raw = drawing.raw = sc_new_depths(&context->scratch, pixels);
-    return sc_arena_ok(context, arena) &&
-           sc_parallel(context, sc_pixel_count(pixels), SC_PIXEL_GRAIN,
-                       SC_PICK(context->isa, sc_draw_pixels), &drawing);
+  for (size_t i = 0; i < count; ++i) {
+    if (try_view(context, sample, &layouts[i], pixels, drawing)) return true;
   }
   return false;
+}
+
+bool sc_resample(spincue_context* context, sc_arena* arena, const sc_source* source,
+                 const sc_scan_sample* sample, sc_v3 stated, sc_pixels* pixels, float** raw) {
+  sc_drawing drawing = {.source = source, .pixels = pixels};
+  if (!find_view(context, sample, stated, pixels, &drawing)) return false;
+  pixels->at = sc_new_vectors(arena, sc_pixel_count(pixels));
+  *raw = drawing.raw = sc_new_depths(&context->scratch, pixels);
+  return sc_arena_ok(context, arena) &&
+         sc_parallel(context, sc_pixel_count(pixels), SC_PIXEL_GRAIN,
+                     SC_PICK(context->isa, sc_draw_pixels), &drawing);
 }

@@ -23,11 +23,13 @@ typedef struct sc_drawing {
   const sc_pixels* pixels;
   sc_nearest_point* nearest;
   _Atomic uint32_t* farthest; /* a depth's bits; 0 for none */
+  _Atomic uint8_t* extras;    /* points other than the nearest, up to 255 */
   float* drawn;               /* the nearest depths */
   float* raw;                 /* the same with gaps closed */
+  int widest_gap;             /* in pixels: how far from an empty one a gap's sides may be */
 } sc_drawing;
 
-/* Over the source's points: sets `nearest` and `farthest`. */
+/* Over the source's points: sets `nearest`, `farthest` and `extras`. */
 SC_DECLARE_KERNEL(void, sc_draw_points, (void* drawing, size_t begin, size_t end, int worker));
 /* Over the pixels: sets `raw` and `at`. */
 SC_DECLARE_KERNEL(void, sc_draw_pixels, (void* drawing, size_t begin, size_t end, int worker));

@@ -38,6 +38,11 @@ void SC_KERNEL(sc_draw_points)(void* data, size_t begin, size_t end, int worker)
       /* Every point but the nearest loses once. */
       const uint32_t lost = (uint32_t)((point < held ? held : point) >> 32);
       if (held >> 32 >= 0x7F800000U) continue;
+      uint8_t extras = atomic_load_explicit(&job.extras[pixel[i]], memory_order_relaxed);
+      while (extras < UINT8_MAX && !atomic_compare_exchange_weak_explicit(
+                                       &job.extras[pixel[i]], &extras, (uint8_t)(extras + 1),
+                                       memory_order_relaxed, memory_order_relaxed)) {
+      }
       uint32_t far = atomic_load_explicit(&job.farthest[pixel[i]], memory_order_relaxed);
       while (lost > far &&
              !atomic_compare_exchange_weak_explicit(&job.farthest[pixel[i]], &far, lost,
@@ -47,18 +52,27 @@ void SC_KERNEL(sc_draw_points)(void* data, size_t begin, size_t end, int worker)
   }
 }
 
+/* The nearest depth within `reach` steps. */
+SC_INLINE sc_wf next_drawn(const float* drawn, ptrdiff_t step, int reach) {
+  const sc_wf first = wf_load(drawn + step);
+  return reach == 1 ? first : wf_select(first < SC_NO_RETURN, first, wf_load(drawn + 2 * step));
+}
+
 /* An empty pixel between two full ones is a gap in the sampling, not a missing return. */
-SC_INLINE sc_wf close_gap(const sc_pixels* pixels, const float* drawn) {
+SC_INLINE sc_wf close_gap(const sc_pixels* pixels, const float* drawn, int reach) {
   const ptrdiff_t row = pixels->width;
-  const sc_wf left = wf_load(drawn - 1), right = wf_load(drawn + 1);
-  const sc_wf up = wf_load(drawn - row), down = wf_load(drawn + row);
-  const sc_wf across = wf_min(wf_abs(left - right), wf_all(INFINITY));
-  const sc_wf along = wf_min(wf_abs(up - down), wf_all(INFINITY));
-  const sc_wf step = wf_min(across, along);
-  const sc_wf between = 0.5F * wf_select(across < along, left + right, up + down);
-  const sc_wf closed = wf_select(step < GAP_STEP * camera_footprint(&pixels->camera, between),
-                                 between, wf_all(SC_UNTRUSTED));
-  return wf_select(step < INFINITY, closed, wf_all(SC_NO_RETURN));
+  const ptrdiff_t steps[4] = {1, row, row - 1, row + 1};
+  sc_wf least_step = wf_all(INFINITY);
+  sc_wf between = wf_all(SC_NO_RETURN);
+  for (int k = 0; k < 2 * reach; ++k) {
+    const sc_wf before = next_drawn(drawn, -steps[k], reach);
+    const sc_wf after = next_drawn(drawn, steps[k], reach);
+    const sc_wi better = wf_abs(after - before) < least_step;
+    least_step = wf_select(better, wf_abs(after - before), least_step);
+    between = wf_select(better, 0.5F * (before + after), between);
+  }
+  const sc_wi torn = least_step > GAP_STEP * camera_footprint(&pixels->camera, between);
+  return wf_select(torn & (between < SC_NO_RETURN), wf_all(SC_UNTRUSTED), between);
 }
 
 void SC_KERNEL(sc_draw_pixels)(void* data, size_t begin, size_t end, int worker) {
@@ -69,7 +83,8 @@ void SC_KERNEL(sc_draw_pixels)(void* data, size_t begin, size_t end, int worker)
   for (size_t i = begin; i < end; i += SC_LANES) {
     sc_wf depth = wf_load(job.drawn + i);
     const sc_wi drawn = depth < SC_NO_RETURN;
-    if (pixels.resampled) depth = wf_select(drawn, depth, close_gap(&pixels, job.drawn + i));
+    if (pixels.resampled)
+      depth = wf_select(drawn, depth, close_gap(&pixels, job.drawn + i, job.widest_gap));
     const sc_wu place =
         (sc_wu)wi_select(drawn, wi_gather((const void*)(job.nearest + i), 2 * wi_lanes()),
                          wi_all((int32_t)((uint32_t)PLACES / 2 << 16 | PLACES / 2)));

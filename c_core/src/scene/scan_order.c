@@ -13,6 +13,9 @@ static const double MOST_THICKNESS2 = 2e-3;
 static const double PARALLEL_SPREAD = 2e-5;
 /* Two steps along a row are alike to within this share. */
 static const float STEP_TOLERANCE = 0.1F;
+/* The share of the steps that are. A voxel filter's points also come plane by plane, but unevenly.
+ */
+static const float LEAST_EVEN = 0.7F;
 
 typedef struct run {
   sc_v3 points[RUN]; /* from the scan's middle, in extents */
@@ -157,6 +160,7 @@ static bool optical_axis(row_job* job, const row_axis* axis, sc_v3* ahead) {
   sc_equations equations = {.unknowns = 2};
   const sc_m3 across = m3_about(axis->along);
   float steps[MOST_RUNS];
+  float even = 0;
   for (size_t k = 0; k < job->count; ++k) {
     const sc_v3* points = job->runs[k].points;
     float each[RUN - 1];
@@ -171,7 +175,9 @@ static bool optical_axis(row_job* job, const row_axis* axis, sc_v3* ahead) {
       ++count;
     }
     steps[k] = job->values[k] = sum / count;
+    even += count;
   }
+  if (even < LEAST_EVEN * (float)job->count * (RUN - 1)) return false;
   const float usual = sc_quantile(job->values, job->count, 0.5F);
   for (size_t k = 0; k < job->count; ++k) {
     if (!(fabsf(steps[k] - usual) < 0.4F * usual)) continue;

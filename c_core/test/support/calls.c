@@ -104,6 +104,15 @@ static spincue_status describe(const world* w, spincue_context* context,
   return spincue_scene_describe(context, cloud, &report);
 }
 
+static spincue_status prepare(const world* w, spincue_context* context,
+                              const spincue_cloud* cloud) {
+  (void)w;
+  spincue_scene* scene = NULL;
+  const spincue_status status = spincue_scene_create(context, cloud, &scene);
+  spincue_scene_destroy(scene);
+  return status;
+}
+
 static spincue_status verify_poses(const world* w, spincue_context* context,
                                    const spincue_cloud* cloud) {
   spincue_instance hypotheses[] = {{.model = LUMP}, {.model = STEPS}};
@@ -180,6 +189,7 @@ const call CALLS[] = {
     CALL(verify_poses, true),     CALL(verify_clouds, true),
     CALL(keypoints, true),        CALL(spin_images_and_words, true),
     CALL(sparse_pca, false),      CALL(refine, true),
+    CALL(prepare, true),
 };
 const size_t CALL_COUNT = COUNT_OF(CALLS);
 
