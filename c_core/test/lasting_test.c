@@ -16,6 +16,8 @@ static void structs_keep_their_size_and_fields_their_place(void** state) {
   ASSERT_LAYOUT(spincue_symmetry, 64, order, 24);
   ASSERT_LAYOUT(spincue_model_info, 2560, symmetries, 72);
   ASSERT_LAYOUT(spincue_scene_report, 512, serial_milliseconds, 136);
+  ASSERT_LAYOUT(spincue_taught_view, 256, part_points, 136);
+  ASSERT_LAYOUT(spincue_cut_out_result, 128, part_points, 16);
   ASSERT_LAYOUT(spincue_cue_options, 128, threshold, 4);
   ASSERT_LAYOUT(spincue_cue_result, 768, scene, 8);
   ASSERT_LAYOUT(spincue_instance, 640, score, 136);

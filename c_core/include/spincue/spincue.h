@@ -220,6 +220,41 @@ SPINCUE_API spincue_model_info spincue_model_describe(const spincue_model* model
 SPINCUE_API void spincue_model_surface(const spincue_model* model, double* points, float* normals,
                                        uint64_t* views);
 
+/* ---- Teaching from scans ---- */
+
+#define SPINCUE_MAX_TAUGHT_SCANS 16U
+
+typedef struct spincue_taught_view {
+  bool joined; /* false: it overlaps the others too little or contradicts them, and is left out */
+  double scene_from_model[16]; /* row-major: where the model lies in a scan that was joined */
+  size_t part_points;
+  uint64_t reserved[14];
+} spincue_taught_view;
+
+/* Makes a model from scans of one part on a table, which must show all round it. Between scans the
+ * part may be turned over, or the sensor moved. The model's origin is its centre, and z is up in
+ * the first scan that was joined. `views` may be null, or holds `count` items. */
+SPINCUE_API spincue_status spincue_teach(spincue_context* context, const spincue_cloud* scans,
+                                         size_t count, spincue_taught_view* views,
+                                         spincue_model** model);
+
+typedef enum spincue_teach_label {
+  SPINCUE_TEACH_OTHER = 0,
+  SPINCUE_TEACH_TABLE,
+  SPINCUE_TEACH_PART
+} spincue_teach_label;
+
+typedef struct spincue_cut_out_result {
+  size_t valid_points;
+  size_t table_points, part_points; /* both 0 if no part lies on a table */
+  uint64_t reserved[13];
+} spincue_cut_out_result;
+
+/* What spincue_teach takes from a scan: the largest body with table all round it. `labels` may be
+ * null, or gets a spincue_teach_label for each point. */
+SPINCUE_API spincue_status spincue_cut_out(spincue_context* context, const spincue_cloud* scan,
+                                           uint8_t* labels, spincue_cut_out_result* result);
+
 /* ---- Cueing and recognition ---- */
 
 typedef enum spincue_stage {

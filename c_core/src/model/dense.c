@@ -132,18 +132,20 @@ static bool usable_sample(const sc_points* samples, size_t index) {
 }
 
 /* Spreads each sample over a patch of its tangent plane. */
-static bool spread_samples(spincue_context* context, const sc_points* samples, float patch,
+bool sc_dense_from_samples(spincue_context* context, const sc_points* samples, float spacing,
                            sc_dense* dense) {
+  dense->from_cloud = true;
+  dense->thickness = 0.8F * spacing;
   size_t usable = 0;
   for (size_t i = 0; i < samples->count; ++i) usable += usable_sample(samples, i);
   if (usable < LEAST_SAMPLES) {
     return sc_fail(context, SPINCUE_BAD_GEOMETRY, "the model's points do not form a surface");
   }
-  const size_t each = (size_t)sc_clamp(sc_square(patch / MESH_SPACING) * 0.6F, 1,
+  const size_t each = (size_t)sc_clamp(sc_square(spacing / MESH_SPACING) * 0.6F, 1,
                                        sc_max(1, (float)MOST_DENSE / (float)usable));
   dense->points = sc_new_points(&context->scratch, usable * each);
   if (!sc_ok(context)) return false;
-  dense->spacing = patch / sqrtf((float)each);
+  dense->spacing = spacing / sqrtf((float)each);
   size_t made = 0;
   for (size_t i = 0; i < samples->count; ++i) {
     if (!usable_sample(samples, i)) continue;
@@ -151,7 +153,7 @@ static bool spread_samples(spincue_context* context, const sc_points* samples, f
     for (size_t k = 0; k < each; ++k, ++made) {
       float at[2];
       spread_in_square(made, at);
-      const float radius = 0.8F * patch * sqrtf(at[0]);
+      const float radius = 0.8F * spacing * sqrtf(at[0]);
       const sc_v3 point =
           v3_along(sc_get(samples->at, i), axes.x, radius * cosf(2 * SC_PI * at[1]));
       sc_set(dense->points.at, made, v3_along(point, axes.y, radius * sinf(2 * SC_PI * at[1])));
@@ -186,7 +188,7 @@ static float voxel_spacing(spincue_context* context, const sc_level* level) {
 
 bool sc_dense_from_cloud(spincue_context* context, const spincue_cloud* cloud, sc_dense* dense) {
   const sc_survey survey = sc_cloud_survey(cloud, true);
-  *dense = (sc_dense){.frame.unit = survey.extent, .from_cloud = true};
+  *dense = (sc_dense){.frame.unit = survey.extent};
   if (!usable_size(context, survey.extent)) return false;
   memcpy(dense->frame.origin, survey.median, sizeof survey.median);
   const sc_source source = {cloud->count, cloud, dense->frame, .zero_is_missing = true};
@@ -200,6 +202,5 @@ bool sc_dense_from_cloud(spincue_context* context, const spincue_cloud* cloud, s
   }
 
   dense->sided = sc_voxels_have_normals(&level.voxels);
-  dense->thickness = 0.4F * cell;
-  return spread_samples(context, &level.samples, cell / 2, dense);
+  return sc_dense_from_samples(context, &level.samples, cell / 2, dense);
 }

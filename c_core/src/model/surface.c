@@ -187,7 +187,7 @@ static sc_v3 outer_centroid(const outside* job) {
   return (sc_v3){(float)(sum[0] / sum[3]), (float)(sum[1] / sum[3]), (float)(sum[2] / sum[3])};
 }
 
-static bool find_outside(spincue_context* context, const spincue_cloud* cloud, outside* job,
+static bool find_outside(spincue_context* context, const double viewpoint[3], outside* job,
                          bool* closed) {
   const sc_dense* dense = job->dense;
   for (int view = 0; view < SC_VIEWS; ++view) job->directions[view] = sc_view_direction(view);
@@ -196,26 +196,23 @@ static bool find_outside(spincue_context* context, const spincue_cloud* cloud, o
   job->sides = SC_NEW(&context->scratch, uint8_t, dense->points.count);
   if (!sc_parallel(context, dense->points.count, 4096, find_sides, job)) return false;
   *closed = is_closed(job);
-  if (!*closed && dense->from_cloud) {
-    keep_scanned_side(job, sc_frame_local(&dense->frame, cloud->viewpoint));
+  if (dense->outward) {
+    memset(job->sides, 1, dense->points.count);
+  } else if (!*closed && dense->from_cloud) {
+    keep_scanned_side(job, sc_frame_local(&dense->frame, viewpoint));
   }
   return true;
 }
 
-bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue_cloud* vertices,
-                        const uint32_t* triangles, size_t triangle_count, sc_surface* surface,
-                        sc_surface* fine, sc_frame* frame) {
+bool sc_surface_of(spincue_context* context, sc_arena* arena, const sc_dense* dense,
+                   const double viewpoint[3], sc_surface* surface, sc_surface* fine,
+                   sc_frame* frame) {
   sc_arena* scratch = &context->scratch;
-  const sc_mark mark = sc_arena_mark(scratch);
-  sc_dense dense;
-  outside job = {.dense = &dense};
+  outside job = {.dense = dense};
   sc_surface merged = {sc_new_points(scratch, SC_MOST_SURFACE_POINTS),
                        SC_NEW(scratch, uint64_t, SC_MOST_SURFACE_POINTS), .spacing = SPACING};
   float* gaps = SC_NEW(scratch, float, SC_MOST_SURFACE_POINTS);
-  const bool sampled =
-      triangle_count ? sc_dense_from_mesh(context, vertices, triangles, triangle_count, &dense)
-                     : sc_dense_from_cloud(context, vertices, &dense);
-  if (!sampled || !find_outside(context, vertices, &job, &merged.closed)) return false;
+  if (!find_outside(context, viewpoint, &job, &merged.closed)) return false;
 
   const float diameter = outer_diameter(&job);
   const float size = size_of(&job, diameter, merged.closed);
@@ -241,15 +238,27 @@ bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue
     surface->views[i] = merged.views[i];
   }
   SC_PICK(context->isa, sc_spread_surface)(surface, SPREAD_POINTS, gaps);
-  sc_frame_world(&dense.frame, centroid, frame->origin);
-  frame->unit = dense.frame.unit * size;
+  sc_frame_world(&dense->frame, centroid, frame->origin);
+  frame->unit = dense->frame.unit * size;
   if (fine) *fine = *surface;
-  const sc_outer_points outer = {&dense,
+  const sc_outer_points outer = {dense,
                                  job.sides,
                                  job.views,
                                  job.facing,
                                  {SC_NO_TURN, v3_scale(centroid, -1 / size), 1 / size}};
-  if (fine && triangle_count > 0 && !sc_fine_sample(context, arena, &outer, fine)) return false;
-  sc_arena_release(scratch, mark);
+  return !fine || dense->from_cloud || sc_fine_sample(context, arena, &outer, fine);
+}
+
+bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue_cloud* vertices,
+                        const uint32_t* triangles, size_t triangle_count, sc_surface* surface,
+                        sc_surface* fine, sc_frame* frame) {
+  const sc_mark mark = sc_arena_mark(&context->scratch);
+  sc_dense dense;
+  const bool sampled =
+      triangle_count ? sc_dense_from_mesh(context, vertices, triangles, triangle_count, &dense)
+                     : sc_dense_from_cloud(context, vertices, &dense);
+  if (!sampled || !sc_surface_of(context, arena, &dense, vertices->viewpoint, surface, fine, frame))
+    return false;
+  sc_arena_release(&context->scratch, mark);
   return true;
 }

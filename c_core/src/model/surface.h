@@ -3,7 +3,7 @@
 #define SC_MODEL_SURFACE_H
 
 #include "base/dispatch.h"
-#include "spatial/cloud.h"
+#include "model/dense.h"
 
 enum { SC_VIEWS = 64, SC_LEAST_SURFACE_POINTS = 16, SC_MOST_SURFACE_POINTS = 32768 };
 
@@ -44,5 +44,9 @@ static inline size_t sc_surface_prefix(const sc_surface* surface, float spacing,
 bool sc_surface_extract(spincue_context* context, sc_arena* arena, const spincue_cloud* vertices,
                         const uint32_t* triangles, size_t triangle_count, sc_surface* surface,
                         sc_surface* fine, sc_frame* frame);
+/* The same from dense points. `viewpoint` may tell which side of a partial scan is real. */
+bool sc_surface_of(spincue_context* context, sc_arena* arena, const sc_dense* dense,
+                   const double viewpoint[3], sc_surface* surface, sc_surface* fine,
+                   sc_frame* frame);
 
 #endif

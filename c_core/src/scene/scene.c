@@ -107,7 +107,7 @@ static bool build_layer(spincue_context* context, sc_scene* scene, size_range ra
          orient_layer(context, scene, index);
 }
 
-static bool take_or_prepare(spincue_context* context, const spincue_cloud* cloud, sc_scene* scene) {
+bool sc_scene_take(spincue_context* context, const spincue_cloud* cloud, sc_scene* scene) {
   if (!cloud->prepared) return sc_scene_prepare(context, &context->keep, cloud, scene);
   const spincue_cloud* own = &cloud->prepared->cloud;
   *scene = cloud->prepared->scene;
@@ -118,8 +118,7 @@ static bool take_or_prepare(spincue_context* context, const spincue_cloud* cloud
 bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud,
                     const sc_model_size* sizes, size_t count, sc_scene_plan plan, sc_scene* scene) {
   sc_arena* keep = &context->keep;
-  if (!sc_progress(context, "resampling", 0) || !take_or_prepare(context, cloud, scene))
-    return false;
+  if (!sc_progress(context, "resampling", 0) || !sc_scene_take(context, cloud, scene)) return false;
   bool* skipped = SC_NEW(&context->results, bool, count);
   size_range* ranges = SC_NEW(keep, size_range, count);
   scene->layers = SC_NEW(keep, sc_layer, count);
@@ -152,7 +151,7 @@ spincue_status spincue_scene_describe(spincue_context* context, const spincue_cl
   if (!report) sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the report is null");
   sc_scene scene;
   if (report && sc_cloud_check(context, cloud, "scene") && sc_progress(context, "resampling", 0) &&
-      take_or_prepare(context, cloud, &scene)) {
+      sc_scene_take(context, cloud, &scene)) {
     sc_lap(context, SPINCUE_STAGE_GEOMETRY);
     *report = sc_scene_report(context, &scene);
   }

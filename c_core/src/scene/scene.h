@@ -30,6 +30,9 @@ struct spincue_scene {
 bool sc_scene_prepare(spincue_context* context, sc_arena* arena, const spincue_cloud* cloud,
                       sc_scene* scene);
 
+/* The same, from `keep`, unless the cloud comes prepared. */
+bool sc_scene_take(spincue_context* context, const spincue_cloud* cloud, sc_scene* scene);
+
 typedef struct sc_scene_plan {
   bool sample_planes; /* else wide planes get no samples */
 } sc_scene_plan;
