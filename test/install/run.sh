@@ -4,7 +4,7 @@
 # The workspaces leave out the command, which takes minutes to compile, unless APPS=ON.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
-build=$(realpath "$1")
+build=$(realpath --canonicalize-missing "$1")
 shift
 top=$(mktemp -d)
 trap 'rm -rf "$top"' EXIT
@@ -17,6 +17,13 @@ export PATH=/usr/bin:$PATH CMAKE_GENERATOR='Unix Makefiles' MAKEFLAGS=-j$jobs
 copy_sources() {
   mkdir -p "$1"
   git -C "$root" ls-files -z | tar -C "$root" --null --files-from - -c | tar -C "$1" -x
+}
+
+make_repository() {
+  copy_sources repository
+  git -C repository init --quiet --initial-branch main
+  git -C repository add .
+  git -C repository -c user.name=test -c user.email=test@spincue.invalid commit --quiet -m Snapshot
 }
 
 make_workspace() {
@@ -44,17 +51,37 @@ run_command() {
   "$1" find -m demo/fitting.cue demo/scan.pcd --pipeline pcl
 }
 
+# The manual's first C++ example, in a project that follows the manual and enables only C++.
+# Usage: run_first_example PREFIX
+run_first_example() {
+  mkdir first_example
+  first_block() { awk -v mark="\`\`\`$1" '$0 == mark { on = 1; next } on && /^```/ { exit } on' "$2"; }
+  {
+    printf 'cmake_minimum_required(VERSION 3.18)\nproject(x CXX)\nadd_executable(my_program main.cpp)\n'
+    first_block cmake "$root/docs/installing.md"
+  } >first_example/CMakeLists.txt
+  first_block cpp "$root/docs/pcl-classes.md" |
+    awk '/^#include/ { print; next } { body = body $0 "\n" } END { print "int main() {\n" body "}" }' \
+      >first_example/main.cpp
+  cmake -S first_example -B first_example/build -DCMAKE_PREFIX_PATH="$1"
+  cmake --build first_example/build
+  cp demo/fitting.ply bracket.ply
+  first_example/build/my_program
+  [[ -s bracket.cue ]]
+}
+
 try_moved_prefix() {
   cmake --install "$build" --prefix first >/dev/null
   mv first moved
   local version
   version=$(PKG_CONFIG_PATH=moved/lib/pkgconfig pkg-config --modversion spincue)
   grep -q "<version>$version</version>" moved/share/spincue/package.xml
-  readelf --dynamic moved/lib/libspincue.so | grep "soname: \[libspincue.so.${version%.*}\]"
+  readelf --dynamic moved/lib/libspincue.so | grep "soname: \[libspincue.so.${version%%.*}\]"
   ldd moved/bin/spincue | grep "libspincue.* => $PWD/moved/"
   run_command moved/bin/spincue
   build_consumer -DCMAKE_PREFIX_PATH="$PWD/moved"
   run_programs consumer-build
+  run_first_example "$PWD/moved"
 
   local flags
   read -ra flags < <(PKG_CONFIG_PATH=moved/lib/pkgconfig pkg-config --cflags --libs spincue)
@@ -84,10 +111,7 @@ try_core_alone() {
 }
 
 try_fetch_content() {
-  copy_sources repository
-  git -C repository init --quiet --initial-branch main
-  git -C repository add .
-  git -C repository -c user.name=test -c user.email=test@spincue.invalid commit --quiet -m Snapshot
+  make_repository
   build_consumer -DSPINCUE_GIT_URL="file://$PWD/repository"
   run_programs consumer-build
 }
@@ -111,6 +135,31 @@ try_catkin_build() {
   ROS_VERSION=1 catkin build --no-status --jobs "$jobs" --cmake-args "${workspace_options[@]}"
   run_programs devel/lib/consumer
   [[ $apps == OFF ]] || run_command devel/bin/spincue
+}
+
+# These use Debian's NumPy, pybind11 and setuptools, and so need no package index.
+pip_offline() { venv/bin/python -m pip "$1" --no-index --no-deps --no-build-isolation "${@:2}"; }
+
+make_venv() {
+  python3 -m venv --system-site-packages --without-pip venv
+  cp -r "$root/test/python" tests
+}
+
+try_wheel() {
+  make_venv
+  copy_sources sources
+  pip_offline wheel ./sources
+  rm -r sources
+  pip_offline install spincue-*.whl
+  venv/bin/python -m pytest -q tests
+  venv/bin/python -m mypy.stubtest spincue._core --concise
+}
+
+try_pip_from_git() {
+  make_venv
+  make_repository
+  pip_offline install "git+file://$PWD/repository"
+  venv/bin/python -m pytest -q tests -k finds_and_describes
 }
 
 for way in "$@"; do
