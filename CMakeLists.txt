@@ -24,9 +24,9 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-set(wrapper_pcl_components common kdtree search filters features keypoints)
+set(wrapper_pcl_components common kdtree search filters features keypoints io)
 if(SPINCUE_BUILD_APPS)
-  set(app_pcl_components io registration recognition)
+  set(app_pcl_components registration recognition)
 endif()
 find_package(PCL 1.13 REQUIRED QUIET COMPONENTS ${wrapper_pcl_components} ${app_pcl_components})
 

@@ -2,10 +2,14 @@
 #pragma once
 
 #ifdef __cplusplus
+#include <spincue/instance.h>
 #include <spincue/model.h>
 
 extern pcl::PointCloud<pcl::PointXYZ>::Ptr scene, kept, model_cloud;
 extern spincue::Model model;
+extern Eigen::Isometry3d base_from_camera;
+pcl::PointCloud<pcl::PointXYZ>::Ptr takeScan();
+void pick(const Eigen::Isometry3d& base_from_model);
 #else
 #include <spincue/spincue.h>
 

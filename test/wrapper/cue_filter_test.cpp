@@ -184,6 +184,33 @@ TEST_F(CueFilterXyz, AnEmptySceneIsNoFailureButNoSceneIs) {
   EXPECT_FALSE(cue_->getStatus().ok());
 }
 
+template <typename PointT, typename CloudT>
+static void failInPlace(const pcl::shared_ptr<CloudT>& cloud) {
+  for (int ways = 0; ways < 4; ++ways) {
+    CueFilter<PointT> cue;
+    cue.setModel(world().models[0].scaled(1000));
+    cue.setInputCloud(cloud);
+    cue.setKeepOrganized(ways & 1);
+    if (ways & 2) {
+      static_cast<pcl::Filter<PointT>&>(cue).filter(*cloud);
+    } else {
+      cue.filter(*cloud);
+    }
+    EXPECT_EQ(cue.getStatus().code, SPINCUE_SCALE_MISMATCH);
+  }
+}
+
+TEST_F(CueFilterXyz, AFailureLeavesACloudThatIsFilteredInPlaceAsItWas) {
+  const auto blob = pcl::make_shared<pcl::PCLPointCloud2>();
+  pcl::toPCLPointCloud2(*scene_, *blob);
+  const pcl::PCLPointCloud2 before = *blob;
+  failInPlace<pcl::PCLPointCloud2>(blob);
+  EXPECT_TRUE(blob->data == before.data && blob->height == before.height);
+  failInPlace<pcl::PointXYZ>(scene_);
+  pcl::toPCLPointCloud2(*scene_, *blob);
+  EXPECT_TRUE(blob->data == before.data && blob->height == before.height);
+}
+
 TEST_F(CueFilterXyz, AWrongUnitBlanksAnOrganizedOutputAndPrintsNothing) {
   CueFilter<pcl::PointXYZ> cue;
   cue.setModel(world().models[0].scaled(1000));

@@ -106,6 +106,51 @@ TEST(Verification, JudgesBySightOfTheOcclusionCloudForOneList) {
   EXPECT_EQ(verified(verification), std::vector<bool>(hypotheses().size(), false));
 }
 
+TEST(Verification, HandsBackThePoseThatItScored) {
+  const std::size_t a_little_off = world().scan.truth.size();
+  const Eigen::Vector3d truth = hypotheses().front().scene_from_model.translation();
+  const Eigen::Vector3d given = hypotheses()[a_little_off].scene_from_model.translation();
+  Verification verification;
+  verification.setSceneCloud(world().scene());
+  verification.addModels(world().models, hypotheses());
+  verification.verify();
+  EXPECT_LT(
+      (verification.getRefined().at(a_little_off).scene_from_model.translation() - truth).norm(),
+      1);
+  verification.addModels(placedClouds());
+  verification.verify();
+  EXPECT_LT((verification.getRefined().at(a_little_off).scene_from_model * given - truth).norm(),
+            1.5);
+}
+
+TEST(Verification, KeepsNoHypothesesOfAnEarlierSceneOrList) {
+  const auto scene = world().scene();
+  for (auto& point : *scene) point.getVector3fMap() *= 0.001F;
+  scene->is_dense = false;
+  const auto clouds = placedClouds(Eigen::Affine3d(Eigen::Scaling(0.001)));
+  using Clouds = decltype(placedClouds());
+  Clouds wrong{clouds.back()};
+  Clouds right{clouds[0], clouds[1]};
+  Clouds none;
+  Verification verification;
+  pcl::HypothesisVerification<pcl::PointXYZ, pcl::PointXYZ>& base = verification;
+  verification.setSceneCloud(scene);
+  verification.addModels(right);
+  verification.setSceneCloud(scene);
+  EXPECT_TRUE(verified(base).empty());
+  verification.addModels(world().models, hypotheses());
+  base.setSceneCloud(scene);
+  EXPECT_TRUE(verified(base).empty());
+  for (int ways = 0; ways < 8; ++ways) {
+    base.addModels(wrong, ways & 1);
+    if (ways & 2) base.verify();
+    base.addModels(right, ways & 4);
+    EXPECT_EQ(verified(base), std::vector<bool>(2, true)) << ways;
+    base.addModels(none, ways & 1);
+    EXPECT_TRUE(verified(base).empty()) << ways;
+  }
+}
+
 TEST(Verification, AnEmptyListIsNoFailure) {
   Verification verification;
   verification.setSceneCloud(world().scene());

@@ -2,6 +2,7 @@
 #include <spincue/recognizer.h>
 
 #include <random>
+#include <set>
 
 #include "world.h"
 
@@ -110,7 +111,7 @@ TEST(Recognizer, SearchesOnlyTheIndicesAndLabelsInputPoints) {
   recognizer.setModels(world().models);
   recognizer.setInputCloud(world().scene());
   recognizer.setIndices(
-      pcl::make_shared<pcl::Indices>(scenePointsWhere([&](int i) { return truth[i] <= 1; })));
+      pcl::make_shared<pcl::Indices>(scenePointsWhere([&](int i) { return truth[i] == 1; })));
   std::vector<std::uint32_t> labels;
   const Instances found = recognizer.recognize(labels);
   ASSERT_EQ(found.size(), 1U);
@@ -135,6 +136,68 @@ TEST(Recognizer, PassesItsOptionsOn) {
   recognizer.setThreshold(2);
   recognizer.recognize();
   EXPECT_TRUE(failedWith(recognizer.getStatus(), SPINCUE_INVALID_ARGUMENT, "threshold"));
+}
+
+TEST(Recognizer, TakesABlobAsARosNodeHasIt) {
+  const auto scene = world().scene();
+  moveScan(*scene, someMotion());
+  const auto blob = pcl::make_shared<pcl::PCLPointCloud2>();
+  pcl::toPCLPointCloud2(*scene, *blob);
+  Recognizer<pcl::PCLPointCloud2> recognizer;
+  recognizer.setModels(world().models);
+  recognizer.setViewpoint(someMotion().translation());
+  recognizer.setInputCloud(blob);
+  expectEachPartOnce(recognizer.recognize(), someMotion());
+  recognizer.setIndices(pcl::make_shared<pcl::Indices>(
+      scenePointsWhere([](int i) { return world().scan.labels[i] == 2; })));
+  const Instances found = recognizer.recognize();
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_LT(errorAgainst(found[0], world().scan.truth[1], someMotion()), 0.015);
+}
+
+TEST(Recognizer, LimitsRefinesAndDescribesInABaseFrame) {
+  Recognizer<pcl::PointXYZ> recognizer;
+  recognizer.setModels(world().models);
+  recognizer.setInputCloud(world().scene());
+  recognizer.setBaseFromScene(someMotion());
+  recognizer.setComputeDeviations(true);
+  Instances found = recognizer.recognize();
+  expectEachPartOnce(found, someMotion());
+  const std::vector<float> deviations = recognizer.getDeviations();
+  EXPECT_GT(scenePointsWhere([&](int i) { return std::abs(deviations.at(i)) < 2; }).size(),
+            0.7 * scenePointsWhere([](int i) { return world().scan.labels[i] > 0; }).size());
+  for (Instance& part : found) {
+    const Eigen::Vector3d centre(world().models[part.model].getInfo().centre);
+    EXPECT_LT((part.scene_from_model * centre - part.centre).norm(), 0.01);
+    EXPECT_GT(part.visible * part.residual * part.position_uncertainty * part.angle_uncertainty, 0);
+    part.scene_from_model.translate(Eigen::Vector3d(8, -5, 3));
+  }
+  expectEachPartOnce(recognizer.refine(found), someMotion());
+
+  recognizer.setMaxInstances(2);
+  EXPECT_EQ(recognizer.recognize().size(), 2U);
+  recognizer.setBox(found.at(0).centre.array() - 10, found.at(0).centre.array() + 10);
+  EXPECT_EQ(recognizer.recognize().size(), 1U);
+  EXPECT_FALSE(recognizer.timedOut());
+  recognizer.setTimeLimit(1e-3);
+  recognizer.recognize();
+  EXPECT_TRUE(recognizer.timedOut());
+}
+
+TEST(Recognizer, TracksUntilItsModelsChange) {
+  const auto ids = [](const Instances& found) {
+    std::multiset<std::uint64_t> all;
+    for (const Instance& part : found) all.insert(part.id);
+    return all;
+  };
+  Recognizer<pcl::PointXYZ> recognizer;
+  recognizer.setModels(world().models);
+  recognizer.setInputCloud(world().scene());
+  recognizer.setTracking(true);
+  for (int frame = 0; frame < 2; ++frame)
+    EXPECT_EQ(ids(recognizer.recognize()), (std::multiset<std::uint64_t>{1, 2, 3, 4}));
+  recognizer.setModel(world().models[1]);
+  EXPECT_EQ(ids(recognizer.recognize()), (std::multiset<std::uint64_t>{1, 2}));
 }
 
 TEST(Recognizer, FindsNothingWhereThereIsNothing) {

@@ -18,10 +18,11 @@ namespace spincue {
  *
  * The whole cloud gives each point its neighbourhood; setIndices picks which points are sorted.
  * Points that are not finite or are exactly (0, 0, 0) are removed in both polarities. On a
- * failure no point passes, and getStatus() says why. */
+ * failure getStatus() says why, and no point passes, except that a cloud that is filtered in place
+ * stays as it was. Through a base pointer that cannot be told, so the output is then the input. */
 template <typename PointT>
-class CueFilter : public detail::CueFilterBase<PointT> {
-  using Base = detail::CueFilterBase<PointT>;
+class CueFilter : public detail::CueFilterBase<PointT, pcl::PointCloud<PointT>> {
+  using Base = detail::CueFilterBase<PointT, pcl::PointCloud<PointT>>;
 
  public:
   using Ptr = pcl::shared_ptr<CueFilter>;
@@ -44,13 +45,15 @@ class CueFilter : public detail::CueFilterBase<PointT> {
     // PCL would do the same, with a warning.
     if (this->keep_organized_) this->extract_removed_indices_ = true;
     pcl::FilterIndices<PointT>::applyFilter(output);
+    this->spareInput(output);
   }
 };
 
 /** The same for ROS nodes and clouds with arbitrary fields, which are carried through unchanged. */
 template <>
-class CueFilter<pcl::PCLPointCloud2> : public detail::CueFilterBase<pcl::PCLPointCloud2> {
-  using Base = detail::CueFilterBase<pcl::PCLPointCloud2>;
+class CueFilter<pcl::PCLPointCloud2>
+    : public detail::CueFilterBase<pcl::PCLPointCloud2, pcl::PCLPointCloud2> {
+  using Base = detail::CueFilterBase<pcl::PCLPointCloud2, pcl::PCLPointCloud2>;
 
  public:
   using Ptr = pcl::shared_ptr<CueFilter>;
@@ -71,6 +74,8 @@ class CueFilter<pcl::PCLPointCloud2> : public detail::CueFilterBase<pcl::PCLPoin
   }
 
   void applyFilter(pcl::PCLPointCloud2& output) override {
+    // PCL has given the output its fields, unless it stands in for the input.
+    const bool stand_in = output.fields.empty();
     if (keep_organized_) extract_removed_indices_ = true;
     pcl::Indices passed;
     applyFilter(passed);
@@ -79,6 +84,7 @@ class CueFilter<pcl::PCLPointCloud2> : public detail::CueFilterBase<pcl::PCLPoin
     } else {
       copyPassed(passed, output);
     }
+    if (stand_in) spareInput(output);
   }
 
  private:

@@ -28,7 +28,10 @@ class HypothesisVerification : public pcl::HypothesisVerification<ModelT, SceneT
   using ConstPtr = pcl::shared_ptr<const HypothesisVerification>;
   using ModelCloudConstPtr = typename pcl::PointCloud<ModelT>::ConstPtr;
 
+  /** As in PCL, this drops the hypotheses of the scene before. */
   void setSceneCloud(const typename pcl::PointCloud<SceneT>::ConstPtr& scene) {
+    takeFromBase();
+    if (this->scene_cloud_) setHypotheses({}, {}, {});
     this->scene_cloud_ = scene;
     if (!this->occlusion_cloud_set_) this->occlusion_cloud_.reset();
   }
@@ -37,16 +40,13 @@ class HypothesisVerification : public pcl::HypothesisVerification<ModelT, SceneT
    * Occlusion is always reasoned about. */
   void addModels(const std::vector<ModelCloudConstPtr>& clouds, bool /*occlusion*/ = false) {
     addModels({}, Instances());
-    this->visible_models_ = clouds;
+    clouds_ = clouds;
   }
 
   /** Sets the hypotheses as poses of trained models. Their scores are not read. */
   void addModels(std::vector<Model> models, Instances hypotheses) {
-    models_ = std::move(models);
-    poses_ = std::move(hypotheses);
-    this->mask_.clear();
-    this->visible_models_.clear();
-    this->complete_models_.clear();
+    takeFromBase();
+    setHypotheses({}, std::move(models), std::move(hypotheses));
     // As in PCL, an occlusion cloud serves one list of hypotheses.
     if (!std::exchange(this->occlusion_cloud_set_, false)) this->occlusion_cloud_.reset();
   }
@@ -60,9 +60,10 @@ class HypothesisVerification : public pcl::HypothesisVerification<ModelT, SceneT
 
   /** On a failure every hypothesis is rejected, and getStatus() says why. */
   void verify() override {
-    const auto& clouds =
-        this->complete_models_.empty() ? this->visible_models_ : this->complete_models_;
-    const std::size_t count = clouds.empty() ? poses_.size() : clouds.size();
+    takeFromBase();
+    const std::size_t count = clouds_.empty() ? poses_.size() : clouds_.size();
+    refined_ = poses_;
+    refined_.resize(count);
     std::vector<std::uint8_t> accepted(count);
     scores_.assign(count, 0);
     this->mask_.assign(count, false);
@@ -72,8 +73,8 @@ class HypothesisVerification : public pcl::HypothesisVerification<ModelT, SceneT
       if (!scan) throw Error(SPINCUE_INVALID_ARGUMENT, "no scene cloud has been set");
       if (count == 0) return SPINCUE_OK;
       const CloudView scene(*scan);
-      return clouds.empty() ? verifyPoses(context, scene, accepted.data())
-                            : verifyClouds(context, scene, clouds, accepted.data());
+      return clouds_.empty() ? verifyPoses(context, scene, accepted.data())
+                             : verifyClouds(context, scene, accepted.data());
     });
     if (ok) {
       this->mask_.assign(accepted.begin(), accepted.end());
@@ -85,7 +86,46 @@ class HypothesisVerification : public pcl::HypothesisVerification<ModelT, SceneT
   /** 0 to 1 for each hypothesis, accepted or not. */
   const std::vector<float>& getScores() const { return scores_; }
 
+  /** Each hypothesis as it was scored, after refinement. For a cloud, `scene_from_model` is the
+   * motion that corrects it. */
+  const Instances& getRefined() const { return refined_; }
+
  private:
+  using Clouds = std::vector<ModelCloudConstPtr>;
+
+  void setHypotheses(Clouds clouds, std::vector<Model> models, Instances poses) {
+    clouds_ = std::move(clouds);
+    models_ = std::move(models);
+    poses_ = std::move(poses);
+    scores_.clear();
+    refined_.clear();
+    this->mask_.clear();
+  }
+
+  /** Catches up with calls through a base pointer, by the traces that they leave: setSceneCloud
+   * makes a downsampled cloud, and addModels clears normals_set_. */
+  void takeFromBase() {
+    const Clouds visible = std::exchange(this->visible_models_, {});
+    const Clouds complete = std::exchange(this->complete_models_, {});
+    const bool new_scene = std::exchange(this->scene_cloud_downsampled_, nullptr) != nullptr;
+    const bool new_list = !std::exchange(this->normals_set_, true);
+    if (new_scene || new_list || !visible.empty() || !complete.empty())
+      setHypotheses(visible.empty() || completes(complete, visible) ? complete : visible, {}, {});
+  }
+
+  /** With occlusion reasoning, the base appends the visible parts and replaces the complete clouds.
+   * Without, it replaces the visible ones and leaves any earlier complete ones. */
+  static bool completes(const Clouds& complete, const Clouds& visible) {
+    const auto is_part = [](const ModelCloudConstPtr& whole, const ModelCloudConstPtr& part) {
+      if (!whole || !part || whole == part) return false;
+      return part->empty() || std::any_of(whole->begin(), whole->end(), [&](const ModelT& point) {
+               return point.getVector3fMap() == part->back().getVector3fMap();
+             });
+    };
+    return !complete.empty() && complete.size() <= visible.size() &&
+           std::equal(complete.rbegin(), complete.rend(), visible.rbegin(), is_part);
+  }
+
   spincue_status verifyPoses(spincue_context* context, const CloudView& scene,
                              std::uint8_t* accepted) {
     const auto models = handlesOf(models_);
@@ -94,29 +134,39 @@ class HypothesisVerification : public pcl::HypothesisVerification<ModelT, SceneT
     const spincue_status code =
         spincue_verify_poses(context, models.data(), models.size(), scene.get(), &options_,
                              hypotheses.data(), hypotheses.size(), accepted);
-    for (std::size_t i = 0; i < hypotheses.size(); ++i) scores_[i] = hypotheses[i].score;
+    for (std::size_t i = 0; i < hypotheses.size() && code == SPINCUE_OK; ++i) {
+      refined_[i] = fromCore(hypotheses[i]);
+      scores_[i] = hypotheses[i].score;
+    }
     return code;
   }
 
   spincue_status verifyClouds(spincue_context* context, const CloudView& scene,
-                              const std::vector<ModelCloudConstPtr>& clouds,
                               std::uint8_t* accepted) {
     std::vector<CloudView> views;  // These own the copies of points with an unusual layout.
     std::vector<spincue_cloud> hypotheses;
-    for (const ModelCloudConstPtr& cloud : clouds) {
+    for (const ModelCloudConstPtr& cloud : clouds_) {
       if (!cloud) throw Error(SPINCUE_INVALID_ARGUMENT, "a hypothesis is a null pointer");
       views.emplace_back(*cloud);
       // pcl::transformPointCloud leaves a cloud's own sensor_origin_ behind.
       views.back().setViewpoint(Eigen::Vector3d(scene.get()->viewpoint));
       hypotheses.push_back(*views.back().get());
     }
-    return spincue_verify_clouds(context, scene.get(), &options_, hypotheses.data(),
-                                 hypotheses.size(), scores_.data(), accepted);
+    std::vector<double> corrections(16 * hypotheses.size());
+    spincue_verify_options options = options_;
+    options.corrections = corrections.data();
+    const spincue_status code =
+        spincue_verify_clouds(context, scene.get(), &options, hypotheses.data(), hypotheses.size(),
+                              scores_.data(), accepted);
+    for (std::size_t i = 0; i < hypotheses.size() && code == SPINCUE_OK; ++i)
+      refined_[i] = {i, Eigen::Isometry3d(detail::CorePose::Map(&corrections[16 * i])), scores_[i]};
+    return code;
   }
 
   spincue_verify_options options_ = spincue_verify_defaults();
+  Clouds clouds_;
   std::vector<Model> models_;
-  Instances poses_;
+  Instances poses_, refined_;
   std::vector<float> scores_;
 };
 

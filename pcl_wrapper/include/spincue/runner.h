@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include <spincue/detail/unshared.h>
 #include <spincue/spincue.h>
 #include <spincue/status.h>
 
@@ -21,9 +22,17 @@ class Runner {
   /** Gets the stage's name and the fraction done. Return false to cancel. */
   using ProgressCallback = std::function<bool(const char* stage, double done)>;
 
-  /** 0, the default, uses all cores. Results do not depend on it. */
+  /** 0, the default, uses the cores that the process may. Results do not depend on it. */
   void setNumberOfThreads(unsigned int threads = 0) {
     options_.threads = static_cast<int>(std::min<unsigned int>(threads, SPINCUE_MAX_THREADS));
+    session_.reset();
+  }
+
+  /** Runs the parallel loops on the caller's own threads, as spincue.h describes. Null undoes it.
+   */
+  void setExecutor(spincue_executor executor, void* user = nullptr) {
+    options_.executor = executor;
+    options_.executor_user = user;
     session_.reset();
   }
 
@@ -77,16 +86,6 @@ class Runner {
     std::exception_ptr thrown;
   };
 
-  /** Copies as empty, since a context serves one thread at a time. */
-  struct OwnSession : std::unique_ptr<Session> {
-    OwnSession() = default;
-    OwnSession(const OwnSession&) : std::unique_ptr<Session>() {}
-    OwnSession& operator=(const OwnSession&) {  // NOLINT(bugprone-unhandled-self-assignment)
-      reset();
-      return *this;
-    }
-  };
-
   static Status notRun() { return {SPINCUE_INVALID_ARGUMENT, "no input has been processed"}; }
 
   // An exception must not unwind through C.
@@ -116,7 +115,7 @@ class Runner {
 
   spincue_context_options options_ = spincue_context_defaults();
   ProgressCallback progress_;
-  OwnSession session_;
+  detail::Unshared<Session> session_;
   Status status_ = notRun();
 };
 

@@ -5,6 +5,8 @@
 #include <spincue/runner.h>
 #include <spincue/spincue.h>
 
+#include <memory>
+#include <new>
 #include <utility>
 #include <vector>
 
@@ -29,9 +31,19 @@ class Seeker : public Runner {
   const spincue_scene_report& getSceneReport() const { return report_; }
 
  protected:
+  /** Keeps what the report points to, which a copy of this object then shares. */
+  void keepReport(spincue_context* context, const spincue_scene_report& report) {
+    report_memory_.reset(spincue_result_keep(context), spincue_result_memory_destroy);
+    if (!report_memory_) throw std::bad_alloc();
+    report_ = report;
+  }
+
   std::vector<Model> models_;
   spincue_cue_options cue_options_ = spincue_cue_defaults();
   spincue_scene_report report_{};
+
+ private:
+  std::shared_ptr<spincue_result_memory> report_memory_;
 };
 
 }  // namespace spincue

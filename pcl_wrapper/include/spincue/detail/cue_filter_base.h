@@ -6,6 +6,7 @@
 #include <spincue/seeker.h>
 
 #include <cstdint>
+#include <memory>
 #include <pcl/filters/impl/filter_indices.hpp>
 #include <pcl/impl/pcl_base.hpp>
 #include <vector>
@@ -14,9 +15,19 @@ namespace spincue {
 namespace detail {
 
 /** The index half of the FilterIndices contract, which is the same for typed clouds and blobs. */
-template <typename PointT>
+template <typename PointT, typename Cloud>
 class CueFilterBase : public pcl::FilterIndices<PointT>, public Seeker {
  public:
+  using pcl::FilterIndices<PointT>::filter;
+
+  /** Hides the base's, which is not virtual and does not tell whether it filters in place. */
+  void filter(Cloud& output) {
+    const std::unique_ptr<bool, void (*)(bool*)> reset(&may_be_in_place_,
+                                                       [](bool* flag) { *flag = true; });
+    may_be_in_place_ = &output == this->input_.get();
+    pcl::FilterIndices<PointT>::filter(output);
+  }
+
   /** 0 to 1 for each point of the last input cloud, whatever the indices. Empty after a failure. */
   const std::vector<float>& getScores() const { return scores_; }
 
@@ -27,6 +38,13 @@ class CueFilterBase : public pcl::FilterIndices<PointT>, public Seeker {
   }
 
   virtual CloudView viewInput() const = 0;
+
+  /** After a failure, puts the input in the place of an output that PCL may copy over it. */
+  void spareInput(Cloud& output) {
+    if (getStatus().ok() || !may_be_in_place_) return;
+    output = *this->input_;
+    this->removed_indices_->clear();
+  }
 
   using pcl::FilterIndices<PointT>::applyFilter;
 
@@ -54,7 +72,7 @@ class CueFilterBase : public pcl::FilterIndices<PointT>, public Seeker {
     spincue_cue_result result{};
     const spincue_status code = spincue_cue(context, models.data(), models.size(), scene.get(),
                                             &cue_options_, scores_.data(), kept.data(), &result);
-    report_ = result.scene;
+    keepReport(context, result.scene);
     if (code != SPINCUE_OK) return code;
     for (const pcl::index_t index : *this->indices_) {
       if (this->negative_ ? !kept[index] && scene.isReturn(index) : kept[index] != 0) {
@@ -80,12 +98,13 @@ class CueFilterBase : public pcl::FilterIndices<PointT>, public Seeker {
   static std::size_t pointCount(const pcl::PCLPointCloud2& cloud) {
     return std::size_t{cloud.width} * cloud.height;
   }
-  template <typename Cloud>
-  static std::size_t pointCount(const Cloud& cloud) {
+  template <typename Typed>
+  static std::size_t pointCount(const Typed& cloud) {
     return cloud.size();
   }
 
   std::vector<float> scores_;
+  bool may_be_in_place_ = true;
 };
 
 }  // namespace detail
