@@ -236,6 +236,48 @@ static void two_stations_have_no_single_view(void** state) {
   free_scan(&both);
 }
 
+/* Squashes, stretches and spoils a scan's coordinates. */
+static void deform(scan* taken, uint64_t* random) {
+  const double factors[] = {1, 1, 1, 1, -1, 0, 1e-7, 1e-3, 1e4, 1e20};
+  const double spoilers[] = {NAN, INFINITY, 0, 1e-40, 3e38, -1e300, 1e9};
+  const size_t choices = COUNT_OF(factors);
+  double scales[3];
+  for (int axis = 0; axis < 3; ++axis)
+    scales[axis] = factors[(size_t)(next_uniform(random) * (double)choices)];
+  const double spoilt = pow(next_uniform(random), 4);
+  const size_t kinds = COUNT_OF(spoilers);
+  const double spoiler = spoilers[(size_t)(next_uniform(random) * (double)kinds)];
+  const bool along_ray = next_uniform(random) < 0.5;
+  for (size_t i = 0; i < taken->count; ++i) {
+    vec3* point = &taken->points[i];
+    *point = (vec3){point->x * scales[0], point->y * scales[1], point->z * scales[2]};
+    if (next_uniform(random) < spoilt)
+      *point = along_ray ? times(*point, spoiler) : (vec3){point->x, point->y, spoiler};
+  }
+}
+
+static void any_numbers_give_sound_pixels_or_none(void** state) {
+  const sensor sensors[] = {pinhole, barrel, profiler, spinning};
+  const size_t widths[] = {WIDTH, 0, 4, COUNT / 4, HEIGHT};
+  for (uint64_t seed = 0; seed < 120; ++seed) {
+    uint64_t random = seed;
+    scan taken = take_scan(sensors[seed % COUNT_OF(sensors)]);
+    deform(&taken, &random);
+    taken.width = widths[seed % COUNT_OF(widths)];
+    if (seed % 3 == 0) taken.count = (size_t)(next_uniform(&random) * 8) * WIDTH;
+    spincue_scene* prepared = prepare(*state, &taken);
+    const sc_pixels* pixels = &prepared->scene.pixels;
+    assert_between(prepared->scene.report.noise, 0, INFINITY);
+    assert_between(prepared->scene.report.scan_spacing, 0, INFINITY);
+    for (size_t i = 0; i < (size_t)pixels->width * (size_t)pixels->height; ++i) {
+      assert_false(pixels->depth[i] <= 0);
+      assert_false(sc_is_measured(pixels->depth[i]) && isnan(pixels->at.x[i]));
+    }
+    spincue_scene_destroy(prepared);
+    free_scan(&taken);
+  }
+}
+
 static int set_up(void** state) {
   *state = make_context(spincue_context_defaults());
   return 0;
@@ -255,6 +297,7 @@ int main(void) {
       cmocka_unit_test(a_shuffled_scan_gets_its_own_pixels_back),
       cmocka_unit_test(marks_strays_mixed_pixels_and_fill_values),
       cmocka_unit_test(two_stations_have_no_single_view),
+      cmocka_unit_test(any_numbers_give_sound_pixels_or_none),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -275,10 +275,10 @@ typedef struct spincue_scene_report {
   size_t valid_points;
   double extent;       /* diagonal of the scene's box, stray points aside */
   double scan_spacing; /* between neighbouring points, estimated; 0 if unknown */
-  double noise;        /* along the normal, estimated */
-  double voxel;        /* the finest resampling used */
+  double noise;        /* of a measured point, estimated */
+  double voxel;        /* the finest resampling used; 0 if there was none */
   bool has_viewpoint;  /* false: no single sensor position fits the points */
-  double viewpoint[3];
+  double viewpoint[3]; /* for a profiler, a point far back along its rays */
   double stage_milliseconds[SPINCUE_MAX_STAGES];
   double serial_milliseconds; /* the part of the call spent outside parallel loops */
   const bool*

@@ -7,6 +7,8 @@
 #include "scene/scan_order.h"
 
 enum { MOST_VIEWS = 4, MOST_REDRAWS = 4, PROBES = 16384 };
+/* A larger scan that shows no sensor is merged, and its pixels would only cost memory. */
+enum { MOST_GUESSED_POINTS = 1 << 24 };
 /* Of the pixels beside a full one, this share is full too, or the pixels are too small. */
 static const float LEAST_CONTINUITY = 0.65F;
 /* Wider pixels aim at this. More would blur edges, and the gaps that remain can be closed. */
@@ -169,7 +171,7 @@ static bool plan_view(spincue_context* context, const sc_source* source,
   const bool vouched = camera.projection != SC_PARALLEL &&
                        (from == FROM_ORDER || (from == STATED && is_stated) || own_frame);
   layout->guessed = !vouched && !is_lattice(layout);
-  return true;
+  return !layout->guessed || source->count <= MOST_GUESSED_POINTS;
 }
 
 /* The views worth drawing, likeliest first. One that shows a lattice is the only one. */
