@@ -172,15 +172,6 @@ void warp(Mesh& mesh, double size, double error, Random& random) {
   }
 }
 
-// A boss, a label or a burr, half sunk into the surface.
-void addDetail(Mesh& mesh, double size, Random& random) {
-  const simulate::Points spots = simulate::sampleSurface(mesh, 64);
-  const Vector3d spot = spots[random.below(spots.size())].cast<double>();
-  const double radius = size * random.uniform(0.02, 0.07);
-  const Mesh detail = simulate::cylinder(radius, size * random.uniform(0.03, 0.12));
-  append(mesh, moved(detail, Eigen::Translation3d(spot) * random.rotation()));
-}
-
 }  // namespace
 
 double sizeOf(const Mesh& mesh) {
@@ -193,11 +184,20 @@ Mesh randomShape(Family family, Random& random) {
   return scaled(moved(mesh, Eigen::Isometry3d(Eigen::Translation3d(-centre))), 1 / sizeOf(mesh));
 }
 
+Mesh withDetail(Mesh mesh, double size, Random& random) {
+  const simulate::Points spots = simulate::sampleSurface(mesh, 64);
+  const Vector3d spot = spots[random.below(spots.size())].cast<double>();
+  const double radius = size * random.uniform(0.03, 0.1);
+  const Mesh detail = simulate::cylinder(radius, size * random.uniform(0.04, 0.16));
+  append(mesh, moved(detail, Eigen::Translation3d(spot) * random.rotation()));
+  return mesh;
+}
+
 Mesh asManufactured(Mesh mesh, double size, double error, Random& random) {
   constexpr double kMostScaleError = 0.03;
   constexpr double kLeastErrorWithDetail = 0.002;
   if (error == 0) return mesh;
-  if (error > kLeastErrorWithDetail && random.chance(0.3)) addDetail(mesh, size, random);
+  if (error > kLeastErrorWithDetail && random.chance(0.3)) mesh = withDetail(mesh, size, random);
   warp(mesh, size, error, random);
   return scaled(mesh, 1 + std::min(4 * error, kMostScaleError) * random.uniform(-1, 1));
 }

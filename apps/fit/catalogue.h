@@ -39,6 +39,9 @@ double sizeOf(const simulate::Mesh& mesh);
 // About its centroid, and of unit size.
 simulate::Mesh randomShape(Family family, simulate::Random& random);
 
+// With a boss, a label or a burr, half sunk into its surface.
+simulate::Mesh withDetail(simulate::Mesh mesh, double size, simulate::Random& random);
+
 // No real part is quite its model. `error` is about the mean difference over the size. With it come
 // an error of scale, and sometimes a detail that the model leaves out.
 simulate::Mesh asManufactured(simulate::Mesh mesh, double size, double error,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 #include <stdexcept>
 
 namespace spincue::fit {
@@ -13,11 +14,11 @@ using Eigen::Index;
 
 constexpr int kSteps = 4000;
 constexpr int kBatch = 512;
-constexpr float kRate = 0.02F;
-constexpr float kDecay = 5e-5F;
+constexpr float kRate = 0.008F;
+constexpr float kDecay = 3e-4F;
 // Noise added to each feature, in its deviations. It keeps a network from leaning on what is exact
 // only in a simulation. It would blur the odds of a network that is to give probabilities.
-constexpr float kJitter = 0.15F;
+constexpr float kJitter = 0.3F;
 
 // Against a false report: a missed instance, a mostly hidden one, and a wrong pose that some other
 // would outbid.
@@ -134,19 +135,35 @@ class Descent {
   Weights weights_;
 };
 
+// Sixty copies in one tray teach less than sixty different scans would.
+std::vector<double> thinnedInCrowds(std::vector<double> shares,
+                                    const std::vector<Example>& examples) {
+  constexpr double kFewInstances = 3;
+  std::map<std::uint64_t, std::set<std::uint64_t>> instances;
+  for (const Example& example : examples) {
+    if (example.right) instances[example.group >> kBodyBits].insert(example.group);
+  }
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    const auto crowd = static_cast<double>(instances[examples[i].group >> kBodyBits].size());
+    shares[i] /= std::sqrt(std::max(crowd / kFewInstances, 1.0));
+  }
+  return shares;
+}
+
 std::vector<double> balancedShares(const std::vector<Example>& examples) {
   std::map<std::uint64_t, double> finds;
-  double wrong = 0;
-  for (const Example& example : examples) ++(example.right ? finds[example.group] : wrong);
-  if (finds.empty() || wrong == 0)
-    throw std::runtime_error("a fit needs both right and wrong examples; record more trials");
-  std::vector<double> shares;
-  shares.reserve(examples.size());
-  for (const Example& example : examples) {
-    const double instance =
-        (example.mostly_hidden ? kHiddenShare : 1) / static_cast<double>(finds.size());
-    shares.push_back(example.right ? instance / finds[example.group] : 1 / wrong);
+  for (const Example& example : examples) finds[example.group] += example.right ? 1 : 0;
+  std::vector<double> shares(examples.size(), 1);
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    if (examples[i].right)
+      shares[i] = (examples[i].mostly_hidden ? kHiddenShare : 1) / finds[examples[i].group];
   }
+  shares = thinnedInCrowds(std::move(shares), examples);
+  std::array<double, 2> totals{};
+  for (std::size_t i = 0; i < examples.size(); ++i) totals[examples[i].right ? 1 : 0] += shares[i];
+  if (totals[0] == 0 || totals[1] == 0)
+    throw std::runtime_error("a fit needs both right and wrong examples; record more trials");
+  for (std::size_t i = 0; i < examples.size(); ++i) shares[i] /= totals[examples[i].right ? 1 : 0];
   return shares;
 }
 
@@ -170,8 +187,9 @@ std::vector<double> bestOfGroupShares(const Lesson& lesson, const ArrayXf& odds)
 
 std::vector<double> sharesOf(const Lesson& lesson, Weighing weighing, const ArrayXf& odds) {
   if (weighing == Weighing::kBalanced) return balancedShares(lesson.examples);
-  if (weighing == Weighing::kBestOfGroup) return bestOfGroupShares(lesson, odds);
-  return std::vector<double>(lesson.examples.size(), 1);
+  if (weighing == Weighing::kBestOfGroup)
+    return thinnedInCrowds(bestOfGroupShares(lesson, odds), lesson.examples);
+  return thinnedInCrowds(std::vector<double>(lesson.examples.size(), 1), lesson.examples);
 }
 
 }  // namespace

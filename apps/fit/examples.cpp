@@ -43,6 +43,7 @@ class Recorder {
     if (question == SC_ASK_VOTER) {
       settleVoter();
       voter_ = Example{};
+      voter_model_ = sc_subject_instance(subject).model;
     }
     asked_.at(question).assign(features, features + designOf(question).features.size());
     if (question < SC_ASK_ROUGH) return INFINITY;
@@ -51,9 +52,12 @@ class Recorder {
         answer(sc_subject_instance(subject), question != SC_ASK_ROUGH);
     if (!example) return kSurelyWrong;
     keep(question, *example);
-    if (question != SC_ASK_ROUGH) return example->right ? kSurelyRight : kSurelyWrong;
+    if (question != SC_ASK_ROUGH)
+      return example->right && question == SC_ASK_POSE ? kSurelyRight : kSurelyWrong;
     if (!asked_[SC_ASK_VOTE].empty()) keep(SC_ASK_VOTE, *example);
-    if (voter_ && example->right) voter_ = example;
+    // The voters of some models are not asked about.
+    if (voter_ && example->right && sc_subject_instance(subject).model == voter_model_)
+      voter_ = example;
     return kSurelyWrong;
   }
 
@@ -70,8 +74,8 @@ class Recorder {
     example.right = verdict.answer == Answer::kRight;
     example.mostly_hidden =
         example.right && view_.scan.truth[verdict.body - 1].visible < kLeastVisible;
-    example.group =
-        number_ << 32U | about.model << 24U | (verdict.body > 0 ? verdict.body : placeOf(about));
+    example.group = (number_ << 8U | about.model) << kBodyBits |
+                    (verdict.body > 0 ? verdict.body : placeOf(about));
     return example;
   }
 
@@ -104,6 +108,7 @@ class Recorder {
   Lessons& lessons_;
   std::array<std::vector<float>, SC_QUESTIONS> asked_;  // the last features of each question
   std::optional<Example> voter_;
+  std::size_t voter_model_ = 0;
   std::array<std::size_t, SC_QUESTIONS> wrong_{};
 };
 

@@ -6,6 +6,9 @@
 
 namespace spincue::fit {
 
+// A group's low bits tell the body, and the others the scan and the model.
+inline constexpr unsigned kBodyBits = 24;
+
 struct Example {
   // Shared by one model's poses on one body of one scan, of which only the best would be reported.
   std::uint64_t group = 0;
@@ -30,7 +33,8 @@ struct Pass {
   std::size_t view_step;    // it takes one view in this many
 };
 inline constexpr std::array kPasses{Pass{SC_ASK_VOTER, SC_ASK_ROUGH, 5},
-                                    Pass{SC_ASK_POSE, SC_ASK_POSE, 1}};
+                                    Pass{SC_ASK_POSE, SC_ASK_POSE, 1},
+                                    Pass{SC_ASK_REPORT, SC_ASK_REPORT, 2}};
 
 // Of the wrong examples before refinement, which are very many, only a sample is kept. `number`
 // keeps the groups of different views apart.

@@ -15,7 +15,7 @@ double sometimes(double probability, double low, double high, Random& random) {
 
 Sensor speckle(Random& random) {
   Sensor sensor;
-  const double step = random.logUniform(0.6, 2.6);
+  const double step = random.logUniform(0.8, 3);
   const bool textbook = random.chance(0.15);  // with none of a real camera's smooth errors
   sensor.disparity_step = step;
   sensor.noise = step * random.uniform(textbook ? 0.2 : 0.03, 0.35);
@@ -28,9 +28,9 @@ Sensor speckle(Random& random) {
   sensor.wobble = random.uniform(0.4, 1.8);
   sensor.window = static_cast<int>(random.uniform(1, 4.5));
   sensor.artefacts.edge = random.uniform(8, 20);
-  sensor.artefacts.fattening = static_cast<int>(sometimes(0.5, 1, 2.5, random));
+  sensor.artefacts.fattening = static_cast<int>(sometimes(0.7, -2.2, 3, random));
   sensor.artefacts.edge_loss = sometimes(0.45, 1, 3.5, random);
-  sensor.artefacts.blur = sometimes(0.25, 0.8, 2.2, random);
+  sensor.artefacts.blur = sometimes(0.35, 0.8, 2.2, random);
   sensor.artefacts.bridged = random.logUniform(6, 40);
   sensor.artefacts.lost_patches = sometimes(0.6, 0.001, 0.05, random);
   sensor.artefacts.filled = static_cast<int>(sometimes(0.2, 2, 12, random));
@@ -48,7 +48,7 @@ Sensor stereo(Random& random) {
   sensor.baseline = sometimes(0.5, 0.03, 0.12, random);
   sensor.reflections = sometimes(0.6, 1, 6, random);
   sensor.artefacts.edge = random.uniform(8, 30);
-  sensor.artefacts.fattening = static_cast<int>(sometimes(0.3, 1, 2.5, random));
+  sensor.artefacts.fattening = static_cast<int>(sometimes(0.6, -2.2, 2.5, random));
   sensor.artefacts.edge_loss = sometimes(0.3, 0.6, 1.6, random);
   sensor.artefacts.filled = static_cast<int>(sometimes(0.7, 3, 20, random));
   sensor.artefacts.blur = random.uniform(0.9, 3.2);

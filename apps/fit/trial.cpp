@@ -35,7 +35,7 @@ constexpr std::array<Outlook, kPlaceNames.size()> kOutlooks{{
     {{15, 65}, {55, 190}, {0.68, 0.12, 0.05, 0.15, 0}},
     {{0, 30}, {100, 220}, {0.25, 0, 0, 0.75, 0}},
     {{15, 45}, {28, 60}, {0.8, 0.1, 0.1, 0, 0}},
-    {{68, 90}, {55, 150}, {0.14, 0.2, 0.04, 0.37, 0.25}},
+    {{68, 90}, {55, 150}, {0.13, 0.22, 0.03, 0.37, 0.25}},
     {{72, 92}, {60, 150}, {0.06, 0.1, 0.04, 0.55, 0.25}},
     {{40, 90}, {60, 170}, {0.08, 0.12, 0.04, 0.48, 0.28}},
     {{50, 92}, {100, 420}, {0.12, 0.15, 0.03, 0.5, 0.2}},
@@ -62,7 +62,7 @@ Theme themeOf(std::uint64_t seed) {
       F::kMachined,  F::kMachined,  F::kShell,   F::kCarton,  F::kCarton,  F::kBottle,
       F::kCup,       F::kHousing};
   if (seed % 7 < 3) {
-    const Place other = seed % 7 == 0 ? P::kTurntable : seed % 7 == 1 ? P::kBin : P::kRoom;
+    const Place other = seed % 7 == 0 ? P::kTurntable : P::kBin;
     return {household, 6, 0.4, {P::kTable, P::kTable, P::kTable, P::kTable, P::kRoom, other}};
   }
   return {factory,
@@ -126,17 +126,22 @@ class TrialMaker {
   }
 
   Trial varied() {
+    const bool at_home = theme_.places[0] == Place::kTable;
     for (std::size_t layout = 0; layout < theme_.places.size(); ++layout) {
       const Place place = theme_.places[layout];
-      const Camera camera = randomCamera(place, random_);
+      const Camera camera =
+          randomCamera(at_home && place == Place::kBin ? Place::kTable : place, random_);
       // The models of what consumer cameras see are mostly scans themselves.
       const bool exact = random_.chance(camera == Camera::kFringe ? 0.55 : 0.15);
-      error_ = exact ? 0 : random_.logUniform(0.001, camera == Camera::kSpeckle ? 0.014 : 0.008);
+      const Range error = camera == Camera::kSpeckle ? Range{0.003, 0.016} : Range{0.001, 0.01};
+      error_ = exact ? 0 : random_.logUniform(error.low, error.high);
       addViews(layOut(place, layout < 4 ? layout % theme_.models : anyModel()), place, camera);
     }
-    for (Shape& shape : trial_.models) {
-      if (!shape.mesh.triangles.empty() && random_.chance(0.1))
-        shape.mesh = {sampleSurface(shape.mesh, 30000), {}};
+    // Some models have a detail that their parts lack, and some come as clouds.
+    for (std::size_t model = 0; model < theme_.models; ++model) {
+      Mesh& mesh = trial_.models[model].mesh;
+      if (random_.chance(0.08)) mesh = withDetail(mesh, kSize, random_);
+      if (random_.chance(0.1)) mesh = {sampleSurface(mesh, 30000), {}};
     }
     return std::move(trial_);
   }
@@ -305,7 +310,8 @@ class TrialMaker {
     };
     for (std::size_t model = 0; model < theme_.models; ++model) {
       const bool present = first_copy(model) < scene.bodies.size();
-      const bool partial = present && household && place != Place::kRoom && random_.chance(0.1) &&
+      const bool partial = present && place != Place::kRoom && place != Place::kRows &&
+                           place != Place::kBin && random_.chance(0.1) &&
                            teach(scene, first_copy(model), camera, azimuth);
       if (partial) {
         sought.push_back(trial_.models.size() - 1);

@@ -23,9 +23,10 @@ void forEdgePixels(const DepthImage& depth, double edge, const Visit& visit) {
   }
 }
 
-void fatten(DepthImage& depth, double edge) {
-  forEdgePixels(DepthImage(depth), edge,
-                [&](int x, int y, float other) { depth(x, y) = std::min(depth(x, y), other); });
+void fatten(const Artefacts& artefacts, DepthImage& depth) {
+  forEdgePixels(DepthImage(depth), artefacts.edge, [&](int x, int y, float other) {
+    if ((other < depth(x, y)) == (artefacts.fattening > 0)) depth(x, y) = other;
+  });
 }
 
 void mixEdges(const Artefacts& artefacts, DepthImage& depth, Random& random) {
@@ -107,7 +108,7 @@ void scatter(double share, DepthImage& depth, Random& random) {
 }  // namespace
 
 void addArtefacts(const Artefacts& artefacts, DepthImage& depth, Random& random) {
-  for (int i = 0; i < artefacts.fattening; ++i) fatten(depth, artefacts.edge);
+  for (int i = 0; i < std::abs(artefacts.fattening); ++i) fatten(artefacts, depth);
   if (artefacts.edge_loss > 0) loseEdges(artefacts, depth, random);
   if (artefacts.mixed > 0) mixEdges(artefacts, depth, random);
   if (artefacts.filled > 0) fillGaps(artefacts.filled, depth);

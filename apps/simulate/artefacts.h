@@ -8,7 +8,7 @@ namespace spincue::simulate {
 /// The defaults change nothing.
 struct Artefacts {
   double edge = 10;         ///< neighbouring pixels whose depths differ by more lie at an edge
-  int fattening = 0;        ///< pixels by which the near side of an edge spreads over the far side
+  int fattening = 0;        ///< pixels by which the near side of an edge spreads; may be negative
   double mixed = 0;         ///< share of the pixels at an edge that land between its two sides
   double edge_loss = 0;     ///< rough width in pixels of the ragged gap on either side of an edge
   double blur = 0;          ///< standard deviation in pixels

@@ -1,4 +1,4 @@
-add_executable(fit_test fit_test.cpp)
+add_executable(fit_test feature_test.cpp fit_test.cpp)
 target_compile_definitions(fit_test PRIVATE
                            WEIGHTS_FILE="${PROJECT_SOURCE_DIR}/c_core/src/score/weights.inc")
 target_link_libraries(fit_test PRIVATE spincue_fitting GTest::gtest_main)

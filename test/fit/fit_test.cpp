@@ -21,7 +21,7 @@ using simulate::kPi;
 Design designWith(const char* sign_of_y) { return {"test", {{"x", "RISES"}, {"y", sign_of_y}}, 1}; }
 
 void add(Lesson& lesson, float x, float y, bool right, std::uint64_t group) {
-  lesson.examples.push_back({group, right});
+  lesson.examples.push_back({group << kBodyBits, right});
   lesson.features.insert(lesson.features.end(), {x, y});
 }
 

@@ -286,6 +286,7 @@ TEST(Artefacts, ChangeEdgesByTheirStatedAmounts) {
   const auto per_row = [](const auto& pixels) { return static_cast<double>(pixels.count()) / 200; };
   const auto between = [&](const DepthImage& depth) { return per_row(depth > 500 && depth < 600); };
   EXPECT_EQ(per_row(stepWith([](Artefacts& a) { a.fattening = 2; }) == 500), 102);
+  EXPECT_EQ(per_row(stepWith([](Artefacts& a) { a.fattening = -1; }) == 500), 99);
   EXPECT_NEAR(between(stepWith([](Artefacts& a) { a.mixed = 0.5; })), 1, 0.15);
   EXPECT_NEAR(per_row(stepWith([](Artefacts& a) { a.edge_loss = 2; }).isNaN()), 4, 1.5);
   EXPECT_EQ(between(stepWith([](Artefacts& a) { a.blur = 4; })), 0) << "too high to be bridged";

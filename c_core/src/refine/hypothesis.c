@@ -190,7 +190,7 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   const sc_inspection inspection = {hunt->smooth, target,    *pose,
                                     viewpoint,    tolerance, evidence.ground};
   evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
-  hypothesis->score = sc_score(hunt, target, &evidence);
+  hypothesis->score = sc_score(hunt, target, &evidence, &hypothesis->misfit);
   const sc_coverage* seen = &evidence.seen.coverage;
   hypothesis->visible = seen->fitting + seen->pierced + seen->grazed + seen->unseen + seen->unknown;
   hypothesis->tolerance = tolerance;

@@ -4,6 +4,7 @@
 
 #include "cue/target.h"
 #include "detail/detail.h"
+#include "score/misfit.h"
 
 enum { SC_CLAIMS = 96 };
 
@@ -11,7 +12,8 @@ typedef struct sc_hypothesis {
   size_t target;
   int round; /* of the search that it came from */
   sc_pose scene_from_model;
-  float score;        /* 0 to 1 */
+  float score; /* 0 to 1 */
+  sc_misfit misfit;
   float visible;      /* the share of its side towards the sensor that nothing hides */
   uint64_t id;        /* a tracker's, or 0 */
   float tolerance;    /* in diameters: scan points this close lie on it */

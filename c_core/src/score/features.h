@@ -123,13 +123,28 @@
   X(pose, has_ground, EITHER)          \
   X(pose, ground_waviness, EITHER)
 
+/* Is this find right, given the scan's other finds? score/peers.c works these out. */
+#define SC_REPORT_FEATURES(X)        \
+  X(report, own_odds, RISES)         \
+  X(report, model_finds, RISES)      \
+  X(report, model_is_present, RISES) \
+  X(report, model_odds, EITHER)      \
+  X(report, other_odds, EITHER)      \
+  X(report, excess_residual, FALLS)  \
+  X(report, excess_pierced, FALLS)   \
+  X(report, excess_unseen, FALLS)    \
+  X(report, excess_border, FALLS)    \
+  X(report, excess_creases, FALLS)   \
+  X(report, visible, EITHER)
+
 /* Each network's name, constant and features, and how many fits it is the mean of. One fit's luck
  * decides many close calls, and the mean of a few has less of that. */
 #define SC_NETWORKS(X)                         \
   X(voter, SC_ASK_VOTER, SC_VOTER_FEATURES, 1) \
   X(vote, SC_ASK_VOTE, SC_VOTE_FEATURES, 1)    \
   X(rough, SC_ASK_ROUGH, SC_ROUGH_FEATURES, 1) \
-  X(pose, SC_ASK_POSE, SC_POSE_FEATURES, 3)
+  X(pose, SC_ASK_POSE, SC_POSE_FEATURES, 3)    \
+  X(report, SC_ASK_REPORT, SC_REPORT_FEATURES, 2)
 
 /* clang-format on */
 

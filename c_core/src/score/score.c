@@ -1,16 +1,10 @@
 /* Works out the features that features.h lists. After any change to them, run spincue-fit. */
 #include "score/score.h"
 
-#include "score/judge.h"
+#include "score/subject.h"
 #include "search/instance.h"
 
 enum { REGION_SAMPLES = 24 };
-
-struct sc_subject {
-  const sc_hunt* hunt;
-  const sc_target* target;
-  const sc_pose* pose;
-};
 
 spincue_instance sc_subject_instance(const sc_subject* subject) {
   const sc_hunt* hunt = subject->hunt;
@@ -137,7 +131,8 @@ float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_
                   &(sc_subject){hunt, target, &vote->scene_from_model});
 }
 
-float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence) {
+float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence,
+               sc_misfit* misfit) {
   const sc_coverage* seen = &evidence->seen.coverage;
   const sc_border* border = &evidence->seen.border;
   const sc_outline* outline = &evidence->outline;
@@ -207,6 +202,11 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
   }};
   const float odds = sc_judge(SC_ASK_POSE, features.values,
                               &(sc_subject){hunt, target, &evidence->scene_from_model});
-  /* Kept above 0, which means that a pose was not judged at all. */
-  return sc_logistic(sc_max(odds, -30));
+  *misfit = (sc_misfit){odds,
+                        {[SC_MISFIT_RESIDUAL] = logf(fit->rms + 0.001F),
+                         [SC_MISFIT_PIERCED] = sqrtf(seen->pierced + seen->grazed + 0.01F),
+                         [SC_MISFIT_UNSEEN] = seen->unseen,
+                         [SC_MISFIT_BORDER] = features.named.border_joined,
+                         [SC_MISFIT_CREASES] = 1 - features.named.matched_crease_share}};
+  return sc_score_of(odds);
 }

@@ -4,6 +4,7 @@
 #define SC_SCORE_SCORE_H
 
 #include "model/align.h"
+#include "score/misfit.h"
 #include "verify/inspect.h"
 #include "verify/outline.h"
 
@@ -40,6 +41,7 @@ typedef struct sc_evidence {
 } sc_evidence;
 
 /* Of a refined pose, from 0 to 1. */
-float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence);
+float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence,
+               sc_misfit* misfit);
 
 #endif

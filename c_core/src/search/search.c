@@ -2,6 +2,7 @@
 
 #include "cue/mixture.h"
 #include "model/align.h"
+#include "score/peers.h"
 #include "search/pick.h"
 #include "verify/select.h"
 #include "vote/propose.h"
@@ -82,8 +83,9 @@ static size_t list_chosen(const sc_poll* poll, sc_hypothesis* fresh) {
 
 static bool add_findings(spincue_context* context, const sc_hypothesis* fresh, size_t count,
                          float min_score, sc_findings* findings) {
+  const float least = sc_min(min_score, SC_LEAST_HOPEFUL_SCORE);
   size_t total = findings->count;
-  for (size_t i = 0; i < count; ++i) total += fresh[i].score >= min_score;
+  for (size_t i = 0; i < count; ++i) total += fresh[i].score >= least;
   sc_hypothesis* all = SC_NEW(&context->keep, sc_hypothesis, total);
   findings->accepted = SC_NEW(&context->keep, uint8_t, total);
   if (!sc_ok(context)) return false;
@@ -92,7 +94,7 @@ static bool add_findings(spincue_context* context, const sc_hypothesis* fresh, s
   for (size_t i = 0; i < count; ++i) {
     float* best = &findings->best_scores[fresh[i].target];
     *best = sc_max(*best, fresh[i].score);
-    if (fresh[i].score >= min_score) all[findings->count++] = fresh[i];
+    if (fresh[i].score >= least) all[findings->count++] = fresh[i];
   }
   return true;
 }
@@ -182,6 +184,24 @@ static bool narrow_search(sc_poll* poll, const sc_search_plan* plan, sc_findings
          sc_hunt_parallel(hunt, sc_target_samples, 4096, spend_out_of_scope, &job);
 }
 
+/* Lets the doubtful hypotheses take what the others leave, and accepts by the scores among peers.
+ */
+static bool conclude(const sc_hunt* hunt, float min_score, sc_findings* findings) {
+  sc_hypothesis* all = findings->hypotheses;
+  if (!sc_select(hunt, all, findings->count, 0, spincue_verify_defaults().seed,
+                 findings->accepted) ||
+      !sc_score_among_peers(hunt, all, findings->accepted, findings->count))
+    return false;
+  for (size_t i = 0; i < findings->count; ++i) findings->best_scores[all[i].target] = 0;
+  for (size_t i = 0; i < findings->count; ++i) {
+    float* best = &findings->best_scores[all[i].target];
+    *best = sc_max(*best, all[i].score);
+    findings->accepted[i] &= all[i].score >= min_score;
+  }
+  sc_lap(hunt->context, SPINCUE_STAGE_VERIFY);
+  return true;
+}
+
 bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* findings) {
   spincue_context* context = hunt->context;
   const float min_score = plan->min_score;
@@ -216,5 +236,5 @@ bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* fin
         (plan->enough > 0 && sc_enough_to_pick(plan->scope, findings, round, plan->enough));
     sc_lap(context, SPINCUE_STAGE_VERIFY);
   }
-  return sc_ok(context);
+  return sc_ok(context) && conclude(hunt, min_score, findings);
 }

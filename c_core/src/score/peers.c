@@ -1,0 +1,95 @@
+#include "score/peers.h"
+
+#include "score/subject.h"
+
+/* In log-odds: a peer counts by half at this, so that a crowd of doubtful ones proves nothing. */
+static const float HALF_TRUSTED_ODDS = 1;
+/* In log-odds: past this, a find is no more telling. */
+static const float MOST_ODDS = 10;
+/* A peer of another model tells of the sensor, but not of the part's finish or its model's faults.
+ */
+static const float OTHER_MODEL_WORTH = 0.3F;
+
+/* Sums over finds, each weighted by how far it is trusted. */
+typedef struct peer_sums {
+  float weight;
+  sc_misfit misfit;
+} peer_sums;
+
+static peer_sums sums_of(const sc_hypothesis* find) {
+  const float odds = sc_clamp(find->misfit.odds, -MOST_ODDS, MOST_ODDS);
+  peer_sums sums = {.weight = sc_logistic(odds - HALF_TRUSTED_ODDS)};
+  sums.misfit.odds = sums.weight * odds;
+  for (int k = 0; k < SC_MISFIT_KINDS; ++k)
+    sums.misfit.kinds[k] = sums.weight * find->misfit.kinds[k];
+  return sums;
+}
+
+static peer_sums plus(peer_sums sums, float factor, peer_sums more) {
+  sums.weight = sc_max(sums.weight + factor * more.weight, 0);
+  sums.misfit.odds += factor * more.misfit.odds;
+  for (int k = 0; k < SC_MISFIT_KINDS; ++k) sums.misfit.kinds[k] += factor * more.misfit.kinds[k];
+  return sums;
+}
+
+/* How much worse a find fits than its peers. With few of them it is drawn towards 0. */
+static float excess(const sc_hypothesis* find, const peer_sums* peers, int kind) {
+  return (peers->weight * find->misfit.kinds[kind] - peers->misfit.kinds[kind]) /
+         (peers->weight + 1);
+}
+
+/* `same` are the other finds of its model, and `others` those of the other models. */
+static float odds_among(const sc_hunt* hunt, const sc_hypothesis* find, peer_sums same,
+                        peer_sums others) {
+  const peer_sums peers = plus(same, OTHER_MODEL_WORTH, others);
+  const sc_report_features features = {{
+      .own_odds = sc_clamp(find->misfit.odds, -2 * MOST_ODDS, 2 * MOST_ODDS),
+      .model_finds = logf(1 + same.weight),
+      .model_is_present = same.weight / (same.weight + 0.5F),
+      .model_odds = same.misfit.odds / (same.weight + 1),
+      .other_odds = others.misfit.odds / (others.weight + 1),
+      .excess_residual = excess(find, &peers, SC_MISFIT_RESIDUAL),
+      .excess_pierced = excess(find, &peers, SC_MISFIT_PIERCED),
+      .excess_unseen = excess(find, &peers, SC_MISFIT_UNSEEN),
+      .excess_border = excess(find, &peers, SC_MISFIT_BORDER),
+      .excess_creases = excess(find, &peers, SC_MISFIT_CREASES),
+      .visible = find->visible,
+  }};
+  const sc_subject subject = {hunt, &hunt->targets[find->target], &find->scene_from_model};
+  return sc_judge(SC_ASK_REPORT, features.values, &subject);
+}
+
+bool sc_score_among_peers(const sc_hunt* hunt, sc_hypothesis* hypotheses, const uint8_t* accepted,
+                          size_t count) {
+  sc_arena* scratch = &hunt->context->scratch;
+  const sc_mark mark = sc_arena_mark(scratch);
+  peer_sums* of_model = SC_ZEROS(scratch, peer_sums, hunt->count);
+  float* least_gain = SC_NEW(scratch, float, hunt->count);
+  if (!sc_ok(hunt->context)) return false;
+  for (size_t i = 0; i < hunt->count; ++i) least_gain[i] = INFINITY;
+  float least_of_all = 0;
+  peer_sums all = {0};
+  for (size_t i = 0; i < count; ++i) {
+    if (!accepted[i]) continue;
+    const peer_sums own = sums_of(&hypotheses[i]);
+    of_model[hypotheses[i].target] = plus(of_model[hypotheses[i].target], 1, own);
+    all = plus(all, 1, own);
+  }
+  for (size_t i = 0; i < count; ++i) {
+    if (!accepted[i]) continue;
+    sc_hypothesis* find = &hypotheses[i];
+    const peer_sums model = of_model[find->target];
+    const float odds = odds_among(hunt, find, plus(model, -1, sums_of(find)), plus(all, -1, model));
+    find->score = sc_score_of(odds);
+    least_gain[find->target] = sc_min(least_gain[find->target], odds - find->misfit.odds);
+    least_of_all = sc_min(least_of_all, least_gain[find->target]);
+  }
+  for (size_t i = 0; i < count; ++i) {
+    const float gain = least_gain[hypotheses[i].target];
+    if (accepted[i]) continue;
+    hypotheses[i].score =
+        sc_score_of(hypotheses[i].misfit.odds + (gain < INFINITY ? gain : least_of_all));
+  }
+  sc_arena_release(scratch, mark);
+  return true;
+}
