@@ -83,7 +83,7 @@ static bool fit_lens(calibration* job, float (*rows)[4], size_t terms, sc_lens* 
 
 /* Completes a camera that has its projection, origin and basis. */
 static candidate with_lens(calibration* job, sc_camera camera, bool distorted) {
-  float forth[MOST_SIGHTINGS][4], back[MOST_SIGHTINGS][4];
+  float forth[MOST_SIGHTINGS][4] = {{0}}, back[MOST_SIGHTINGS][4] = {{0}};
   for (size_t i = 0; i < job->count; ++i) {
     const sighting* seen = &job->sightings[i];
     const sc_projected view = sc_camera_view(&camera, seen->point);
