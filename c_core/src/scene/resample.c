@@ -27,6 +27,7 @@ static const float MOST_HIDDEN_FROM_GUESS = 0.0003F;
 typedef struct tally {
   float continuity[2]; /* along a row, and down a column */
   float hidden;        /* the share of the full pixels with a second surface behind */
+  float edge_on;       /* the area of walls seen edge-on, in the same measure */
 } tally;
 
 static float depth_of(uint32_t bits) {
@@ -100,9 +101,12 @@ static tally tally_of(const sc_drawing* drawing) {
     ++full;
     sums.continuity[0] += (float)sc_is_measured(drawing->drawn[i + 1]);
     sums.continuity[1] += (float)sc_is_measured(drawing->drawn[i + row]);
-    sums.hidden += (float)hides_a_surface(drawing, i) + edge_on_area(drawing, i);
+    sums.hidden += (float)hides_a_surface(drawing, i);
+    sums.edge_on += edge_on_area(drawing, i);
   }
-  return (tally){{sums.continuity[0] / full, sums.continuity[1] / full}, sums.hidden / full};
+  return (tally){{sums.continuity[0] / full, sums.continuity[1] / full},
+                 sums.hidden / full,
+                 sums.edge_on / full};
 }
 
 /* Widens the pixels along the axis on which they most lack neighbours, as between scan lines, or
@@ -118,6 +122,13 @@ static bool widen(sc_layout* layout, const sc_pixels* pixels, const float contin
     widened = true;
   }
   return widened;
+}
+
+/* A scanner that resamples its own output crowds steep slopes too, so only a guess is held to that.
+ */
+static bool is_plausible(const sc_layout* layout, tally seen) {
+  return layout->guessed ? seen.hidden + seen.edge_on < MOST_HIDDEN_FROM_GUESS
+                         : seen.hidden < MOST_HIDDEN;
 }
 
 /* Leaves the drawing in scratch memory. False if too much is hidden. */
@@ -138,8 +149,7 @@ static bool draw(spincue_context* context, sc_layout* layout, sc_pixels* pixels,
     if (!sc_parallel(context, count, SC_PIXEL_GRAIN, copy_depths, drawing)) return false;
     const tally seen = tally_of(drawing);
     /* Wider pixels blur edges into one another, so the finest drawing decides. */
-    if (redraws == 0 && seen.hidden >= (layout->guessed ? MOST_HIDDEN_FROM_GUESS : MOST_HIDDEN))
-      return false;
+    if (redraws == 0 && !is_plausible(layout, seen)) return false;
     drawing->widest_gap =
         redraws > 0 || sc_min(seen.continuity[0], seen.continuity[1]) < GOOD_CONTINUITY ? 2 : 1;
     pixels->resampled |= sc_min(seen.continuity[0], seen.continuity[1]) < WANTED_CONTINUITY;
