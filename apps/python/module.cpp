@@ -45,6 +45,19 @@ Model train(const Cloud& vertices, const MaybeBuffer& triangles, std::size_t cou
   });
 }
 
+py::tuple teach(const std::vector<const Cloud*>& scans, int threads) {
+  std::vector<spincue_cloud> clouds;
+  clouds.reserve(scans.size());
+  for (const Cloud* scan : scans) clouds.push_back(*scan->get());
+  std::vector<spincue_taught_view> views(scans.size());
+  const Model model = makeModel(threads, [&](spincue_context* context, spincue_model** made) {
+    return spincue_teach(context, clouds.data(), clouds.size(), views.data(), made);
+  });
+  py::list poses;
+  for (const auto& view : views) poses.append(tupleOf(view.scene_from_model, view.joined ? 16 : 0));
+  return py::make_tuple(model, poses);
+}
+
 Model load(const py::bytes& file) {
   const std::string_view bytes = file;
   return makeModel(0, [&](spincue_context* context, spincue_model** model) {
@@ -262,6 +275,7 @@ PYBIND11_MODULE(_core, module) {
       .def("surface", surface);
   py::class_<Tracker>(module, "Tracker").def(py::init<>());
   module.def("train", train)
+      .def("teach", teach)
       .def("load", load)
       .def("prepare", prepare)
       .def("from_depth", fromDepth)

@@ -137,6 +137,16 @@ def test_models_survive_files_and_scaling(model: spincue.Model, tmp_path: Path) 
     assert_poses(spincue.find(spincue.train(spincue.Cloud(points, normals)), POINTS))
 
 
+def test_a_taught_model_is_found() -> None:
+    scans = [world.scan([world.CAMERA_FROM_TABLE @ world.motion(2, turn)]) for turn in (5, 70, 290)]
+    found = spincue.find(spincue.teach(scans), POINTS)
+    assert len(found) == 2
+    left, right = sorted((part.pose for part in found), key=lambda pose: float(pose[0, 3]))
+    assert world.error(right @ np.linalg.inv(left) @ world.POSES[0], world.POSES[1]) < 3
+    with pytest.raises(spincue.BadGeometry):
+        spincue.teach([world.scan([])])
+
+
 def test_a_keypoint_lies_on_a_bump() -> None:
     y, x = np.mgrid[-60:60, -60:60].astype(float)
     sheet = np.dstack([x, y, 500 + 8 * np.exp(-((x - 12)**2 + (y + 7)**2) / 72)])

@@ -105,6 +105,26 @@ TEST(Recognizer, TakesModelsTrainedFromBareClouds) {
   expectEachPartOnce(recognizeIn(world().scene(), models));
 }
 
+TEST(Recognizer, TakesAModelTaughtFromAScan) {
+  simulate::Scene alone;
+  alone.bodies = {{world().meshes[1], Eigen::Isometry3d::Identity(), 0},
+                  {simulate::box(900, 900, 2), Eigen::Isometry3d::Identity(), {}}};
+  float lowest = 0;
+  for (const auto& vertex : world().meshes[1].vertices) lowest = std::min(lowest, vertex.z());
+  alone.bodies[1].world_from_body.translate(Eigen::Vector3d(0, 0, lowest));
+  alone.world_from_camera = simulate::cameraPose(900, 65, 0);
+  const simulate::Scan lesson = simulate::scan(alone, simulate::structuredLight(), 1);
+  const auto cloud = cloudOf(lesson.points, lesson.width);
+  std::vector<spincue_taught_view> views;
+  const Model taught = Model::teach({CloudView(*cloud)}, &views);
+  EXPECT_NEAR(taught.getInfo().diameter / world().models[1].getInfo().diameter, 1, 0.15);
+  const Instances found = recognizeIn(cloud, {taught});
+  ASSERT_EQ(found.size(), 1U);
+  ASSERT_TRUE(views.at(0).joined);
+  EXPECT_TRUE(found[0].scene_from_model.matrix().isApprox(
+      detail::CorePose::Map(views[0].scene_from_model), 0.005));
+}
+
 TEST(Recognizer, SearchesOnlyTheIndicesAndLabelsInputPoints) {
   const auto& truth = world().scan.labels;
   Recognizer<pcl::PointXYZ> recognizer;

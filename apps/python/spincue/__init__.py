@@ -9,7 +9,7 @@ Model and scene must share a unit. Calls release the GIL, and `threads=0` means 
 from . import _core
 from .clouds import Cloud, Scene
 from .errors import BadFile, BadGeometry, Error, InvalidArgument, ScaleMismatch, TooLarge
-from .models import Model, Symmetry, load, train
+from .models import Model, Symmetry, load, teach, train
 from .results import Cued, Found, Instance, SceneReport
 from .search import Tracker, cue, find, refine
 from .stages import Keypoints, keypoints, spin_images
@@ -18,5 +18,5 @@ __version__ = _core.VERSION
 __all__ = [
     "BadFile", "BadGeometry", "Cloud", "Cued", "Error", "Found", "Instance", "InvalidArgument",
     "Keypoints", "Model", "ScaleMismatch", "Scene", "SceneReport", "Symmetry", "TooLarge",
-    "Tracker", "cue", "find", "keypoints", "load", "refine", "spin_images", "train",
+    "Tracker", "cue", "find", "keypoints", "load", "refine", "spin_images", "teach", "train",
 ]

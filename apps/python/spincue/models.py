@@ -3,8 +3,9 @@ from __future__ import annotations
 
 import os
 import uuid
+import warnings
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -104,3 +105,20 @@ def train(shape: CloudLike | HasVertices, triangles: ArrayLike | None = None, *,
         raise BadGeometry("a triangle's index is out of range")
     packed = np.ascontiguousarray(corners, np.uint32)
     return Model(_core.train(vertices._handle, packed, len(packed), threads))
+
+
+def teach(scans: Sequence[CloudLike], *, threads: int = 0) -> Model:
+    """Makes a model from a list of scans of the part, with table showing all round it.
+
+    Between scans the part may be turned over, or the sensor moved. A scan that cannot be joined to
+    the others is left out, with a warning. The model's origin is its centre.
+    """
+    if not isinstance(scans, (list, tuple)):
+        raise TypeError("scans must be a list, also of one scan")
+    clouds = [as_cloud(scan)._handle for scan in scans]
+    handle, poses = _core.teach(clouds, threads)
+    for index, pose in enumerate(poses):
+        if not pose:
+            warnings.warn(f"scan {index} overlaps the others too little, and is left out",
+                          stacklevel=2)
+    return Model(handle)

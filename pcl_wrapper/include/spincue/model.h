@@ -62,6 +62,20 @@ class Model {
     });
   }
 
+  /** Without CAD: from scans of the part, with table showing all round it. `views` may be null, or
+   * gets whether each scan could be joined to the others, and where the model lies in it. */
+  static Model teach(const std::vector<CloudView>& scans,
+                     std::vector<spincue_taught_view>* views = nullptr, const Runner& runner = {}) {
+    std::vector<spincue_cloud> clouds;
+    clouds.reserve(scans.size());
+    for (const CloudView& scan : scans) clouds.push_back(*scan.get());
+    if (views) views->assign(scans.size(), {});
+    return make(runner, "", [&](spincue_context* context, spincue_model** model) {
+      return spincue_teach(context, clouds.data(), clouds.size(), views ? views->data() : nullptr,
+                           model);
+    });
+  }
+
   static Model load(const std::string& path, const Runner& runner = {}) {
     const detail::MappedFile file(path);
     return make(runner, path + ": ", [&](spincue_context* context, spincue_model** model) {
