@@ -48,6 +48,35 @@ static void each_call_reports_it_and_leaks_nothing(void** state) {
   free_scan(&scene);
 }
 
+/* The first scan is searched, the second followed, and the third has a new part. */
+static void a_tracker_goes_on_after_a_failure(void** state) {
+  const world* w = *state;
+  scan scans[] = {scan_table(w->bodies, 1, 120, 0.2), scan_table(w->bodies, 2, 120, 0.2)};
+  const long before = live_allocations();
+  spincue_context* context = make_context(spincue_context_defaults());
+  spincue_find_options options = spincue_find_defaults();
+  assert_int_equal(spincue_tracker_create(&options.tracker), SPINCUE_OK);
+  for (size_t frame = 0; frame < 3; ++frame) {
+    const spincue_cloud cloud = view_of(&scans[frame / 2]);
+    spincue_find_result result;
+    for (long number = NO_ALLOCATION;;) {
+      start_failing(number + 1);
+      const spincue_status status =
+          spincue_find(context, w->models, 1, &cloud, &options, NULL, &result);
+      number = stop_failing();
+      assert_int_equal(status, number == NO_ALLOCATION ? SPINCUE_OK : SPINCUE_OUT_OF_MEMORY);
+      if (status == SPINCUE_OK) break;
+    }
+    assert_int_equal(result.instance_count, 1 + frame / 2);
+    for (size_t i = 0; i < result.instance_count; ++i)
+      assert_int_equal(result.instances[match_of(&result, w->bodies[i], LUMP)].id, 1 + i);
+  }
+  spincue_tracker_destroy(options.tracker);
+  spincue_context_destroy(context);
+  assert_int_equal(live_allocations(), before);
+  for (size_t i = 0; i < COUNT_OF(scans); ++i) free_scan(&scans[i]);
+}
+
 static void a_reused_context_stops_growing(void** state) {
   const world* w = *state;
   long held[8];
@@ -62,6 +91,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(context_creation_reports_it),
       cmocka_unit_test(each_call_reports_it_and_leaks_nothing),
+      cmocka_unit_test(a_tracker_goes_on_after_a_failure),
       cmocka_unit_test(a_reused_context_stops_growing),
   };
   return cmocka_run_group_tests(tests, make_world, free_world);

@@ -117,6 +117,34 @@ static void a_symmetric_part_does_not_jump_between_its_poses(void** state) {
   for (size_t i = 0; i < COUNT_OF(shapes); ++i) free_mesh(&shapes[i]);
 }
 
+static void parts_that_glide_are_followed_without_a_search(void** state) {
+  const world* w = *state;
+  const spincue_find_options options = tracking();
+  enum { FRAMES = 24, ARRIVAL = 20 };
+  int searches = 0;
+  for (int frame = 0; frame < FRAMES; ++frame) {
+    const body bodies[] = {on_table(&w->shapes[LUMP], -120 + 2 * frame, 90, 10, 40 + frame),
+                           w->bodies[1], on_table(&w->shapes[STEPS], -100, -70, 0, 125)};
+    const size_t count = frame < ARRIVAL ? 2 : 3;
+    scan scene = scan_table(bodies, count, 240, 0.2);
+    const spincue_cloud cloud = view_of(&scene);
+    spincue_find_result result;
+    assert_ok(w->context,
+              spincue_find(w->context, w->models, MODEL_COUNT, &cloud, &options, NULL, &result));
+    assert_int_equal(result.instance_count, count);
+    for (size_t i = 0; i < count; ++i) {
+      const size_t match = match_of(&result, bodies[i], i < 2 ? LUMP : STEPS);
+      assert_int_not_equal(match, SIZE_MAX);
+      assert_in_range(result.instances[match].id, i < 2 ? 1 : 3, i < 2 ? 2 : 3);
+      assert_between(result.instances[match].visible, 0.9, 1);
+    }
+    searches += result.scene.stage_milliseconds[SPINCUE_STAGE_VOTE] > 0;
+    free_scan(&scene);
+  }
+  assert_in_range(searches, 3, FRAMES / 4);
+  spincue_tracker_destroy(options.tracker);
+}
+
 static void other_models_are_refused_and_the_tracks_are_kept(void** state) {
   const world* w = *state;
   const spincue_find_options options = tracking();
@@ -140,6 +168,7 @@ int main(void) {
       cmocka_unit_test(a_new_part_is_noticed_at_once_and_no_id_is_used_again),
       cmocka_unit_test(a_moving_sensor_leaves_ids_and_poses_in_the_base_alone),
       cmocka_unit_test(a_symmetric_part_does_not_jump_between_its_poses),
+      cmocka_unit_test(parts_that_glide_are_followed_without_a_search),
       cmocka_unit_test(other_models_are_refused_and_the_tracks_are_kept)};
   return cmocka_run_group_tests(tests, make_world, free_world);
 }

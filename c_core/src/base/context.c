@@ -190,7 +190,9 @@ bool sc_limit_time(spincue_context* context, double milliseconds) {
 
 void sc_allot_time(spincue_context* context, double share) {
   const double now = sc_seconds();
-  context->step_deadline = now + share * (context->deadline - now);
+  /* The last pass, which must not be cut, takes about as long as refinement has. */
+  const double left = context->deadline - now - context->stage_seconds[SPINCUE_STAGE_REFINE];
+  context->step_deadline = now + share * left;
 }
 
 bool sc_out_of_time(spincue_context* context) {

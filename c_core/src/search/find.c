@@ -1,7 +1,10 @@
 /* spincue_find: the stages in order. */
+#include <limits.h>
+
 #include "base/sort.h"
 #include "cue/shape.h"
 #include "detail/deviation.h"
+#include "search/follow.h"
 #include "search/pick.h"
 #include "search/report.h"
 #include "search/settle.h"
@@ -51,35 +54,59 @@ static bool keep_best(const sc_hunt* hunt, size_t most, sc_finds* finds) {
   return true;
 }
 
+/* If the last pass rules out the parts that the search stopped for, it must run to its end. */
+static bool search_and_settle(const sc_hunt* hunt, sc_search_plan plan, sc_findings* findings) {
+  if (!sc_search(hunt, &plan, findings) || !sc_settle(hunt, plan.min_score, findings)) return false;
+  if (!findings->stopped_early || hunt->context->timed_out ||
+      sc_enough_to_pick(plan.scope, findings, INT_MAX, plan.enough))
+    return true;
+  plan.enough = 0;
+  return sc_search(hunt, &plan, findings) && sc_settle(hunt, plan.min_score, findings);
+}
+
+static bool search(spincue_context* context, const spincue_model* const* models, size_t model_count,
+                   const spincue_cloud* scene, const spincue_find_options* options, sc_scope* scope,
+                   sc_hunt* hunt, sc_findings* findings, sc_finds* finds) {
+  const bool everywhere = !options->use_cue || options->cue.classifier == SPINCUE_CLASSIFIER_PAPER;
+  spincue_tracker* tracker = options->tracker;
+  sc_search_plan plan = {.bar = options->use_cue ? sc_log_odds(options->cue.threshold) : 0,
+                         .min_score = options->min_score,
+                         .scope = scope,
+                         .enough = options->max_instances};
+  return sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){everywhere}, hunt) &&
+         (!options->mask || sc_scope_mask(scope, options->mask, scene->count)) &&
+         (!tracker || sc_track_begin(tracker, scope, &plan)) &&
+         (!options->use_cue || sc_cue_targets(hunt, options->cue.classifier, plan.bar)) &&
+         search_and_settle(hunt, plan, findings) && list_wanted(scope, findings, finds) &&
+         keep_best(hunt, 0, finds) && settle_symmetric_poses(scope, finds) &&
+         (!tracker || sc_track_match(tracker, scope, options, findings, finds));
+}
+
 static bool find(spincue_context* context, const spincue_model* const* models, size_t model_count,
                  const spincue_cloud* scene, const spincue_find_options* options, uint32_t* labels,
                  spincue_find_result* result) {
-  const bool everywhere = !options->use_cue || options->cue.classifier == SPINCUE_CLASSIFIER_PAPER;
-  spincue_tracker* tracker = options->tracker;
   sc_hunt hunt;
   sc_scope scope;
-  sc_search_plan plan = {.bar = options->use_cue ? sc_log_odds(options->cue.threshold) : 0,
-                         .min_score = options->min_score,
-                         .scope = &scope,
-                         .enough = options->max_instances};
-  sc_findings findings;
+  if (!sc_check_cue_options(context, &options->cue) ||
+      !sc_check_share(context, options->min_score, "least score") ||
+      !sc_limit_time(context, options->time_limit_milliseconds) ||
+      !sc_scope_begin(context, &hunt, options->base_from_scene, options->box, &scope) ||
+      !sc_check_models(context, models, model_count) || !sc_cloud_check(context, scene, "scene"))
+    return false;
+  spincue_cloud cloud = *scene;
+  sc_findings findings = {.best_scores =
+                              options->tracker ? options->tracker->now.best_scores : NULL};
   sc_finds finds;
-  return sc_check_cue_options(context, &options->cue) &&
-         sc_check_share(context, options->min_score, "least score") &&
-         sc_limit_time(context, options->time_limit_milliseconds) &&
-         sc_scope_begin(context, &hunt, options->base_from_scene, options->box, &scope) &&
-         sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){everywhere}, &hunt) &&
-         (!options->mask || sc_scope_mask(&scope, options->mask, scene->count)) &&
-         (!tracker || sc_track_begin(tracker, &scope, &plan)) &&
-         (!options->use_cue || sc_cue_targets(&hunt, options->cue.classifier, plan.bar)) &&
-         sc_search(&hunt, &plan, &findings) && sc_settle(&hunt, plan.min_score, &findings) &&
-         list_wanted(&scope, &findings, &finds) && keep_best(&hunt, 0, &finds) &&
-         settle_symmetric_poses(&scope, &finds) &&
-         (!tracker || sc_track_match(tracker, &scope, !findings.stopped_early, &finds)) &&
-         (plan.enough == 0 || keep_best(&hunt, plan.enough, &finds)) &&
-         (!options->deviations || sc_measure_deviations(&hunt, finds.hypotheses, finds.count, scene,
-                                                        options->deviations)) &&
-         sc_report(&scope, &finds, findings.best_scores, scene->count, labels, result);
+  /* Labels come from the layers, which following does not make. */
+  const bool followed =
+      options->tracker && !labels &&
+      sc_follow(context, models, model_count, &cloud, options, &scope, &hunt, &finds);
+  return (followed || search(context, models, model_count, &cloud, options, &scope, &hunt,
+                             &findings, &finds)) &&
+         keep_best(&hunt, options->max_instances, &finds) &&
+         (!options->deviations || sc_measure_deviations(&hunt, finds.hypotheses, finds.count,
+                                                        &cloud, options->deviations)) &&
+         sc_report(&scope, &finds, findings.best_scores, cloud.count, labels, result);
 }
 
 spincue_status spincue_find(spincue_context* context, const spincue_model* const* models,
@@ -90,6 +117,6 @@ spincue_status spincue_find(spincue_context* context, const spincue_model* const
   const spincue_find_options chosen = options ? *options : spincue_find_defaults();
   if (result) find(context, models, model_count, scene, &chosen, labels, result);
   const spincue_status status = sc_end_finding(context, result);
-  if (status == SPINCUE_OK && chosen.tracker) sc_track_commit(chosen.tracker);
+  if (status == SPINCUE_OK && chosen.tracker) sc_tracker_commit(chosen.tracker);
   return status;
 }

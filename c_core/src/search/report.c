@@ -1,6 +1,5 @@
 #include "search/report.h"
 
-#include "search/instance.h"
 #include "search/quality.h"
 
 typedef struct label_job {
@@ -49,12 +48,8 @@ bool sc_report(const sc_scope* scope, const sc_finds* finds, const float* best_s
   float* kept_scores = SC_NEW(&context->results, float, hunt->count);
   if (!sc_ok(context)) return false;
   memcpy(kept_scores, best_scores, hunt->count * sizeof *kept_scores);
-  for (size_t i = 0; i < finds->count; ++i) {
-    const sc_hypothesis* found = &finds->hypotheses[i];
-    instances[i] = sc_instance_of(hunt, found->target, &found->scene_from_model, found->score);
-    instances[i].id = found->id;
-    sc_move_pose(&scope->base_from_scene, instances[i].scene_from_model);
-  }
+  for (size_t i = 0; i < finds->count; ++i)
+    instances[i] = sc_scope_instance(scope, &finds->hypotheses[i]);
   if (!sc_report_quality(hunt, finds, instances)) return false;
   if (labels) label_scene(hunt, finds, points, labels);
   sc_lap(context, SPINCUE_STAGE_VERIFY);

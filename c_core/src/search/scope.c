@@ -5,8 +5,8 @@
 /* In voxels of the first layer: coarse enough that a sample is near its own voxels. */
 static const float MASK_CELL = 1.5F;
 /* Of the samples that were searched before, one in this many votes again. That gives a part that
- * was missed, or that crept in, another chance in each scan. */
-enum { REVISIT_STEP = 32 };
+ * was missed, or that crept in, another chance in each search. */
+enum { REVISIT_STEP = 16 };
 
 bool sc_scope_begin(spincue_context* context, const sc_hunt* hunt, const double base_from_scene[16],
                     const double* box, sc_scope* scope) {
@@ -86,4 +86,12 @@ bool sc_scope_wants(const sc_scope* scope, const sc_hypothesis* found) {
 sc_pose sc_scope_local_pose(const sc_scope* scope, spincue_instance instance) {
   sc_move_pose(&scope->scene_from_base, instance.scene_from_model);
   return sc_local_pose(scope->hunt, &instance);
+}
+
+spincue_instance sc_scope_instance(const sc_scope* scope, const sc_hypothesis* found) {
+  spincue_instance instance =
+      sc_instance_of(scope->hunt, found->target, &found->scene_from_model, found->score);
+  sc_move_pose(&scope->base_from_scene, instance.scene_from_model);
+  instance.id = found->id;
+  return instance;
 }

@@ -46,5 +46,7 @@ static inline bool sc_scope_is_whole(const sc_scope* scope) {
 
 /* An instance's pose, which is in the base's frame, in the search's own. */
 sc_pose sc_scope_local_pose(const sc_scope* scope, spincue_instance instance);
+/* The other way: the model, the pose, the score and the id. */
+spincue_instance sc_scope_instance(const sc_scope* scope, const sc_hypothesis* found);
 
 #endif
