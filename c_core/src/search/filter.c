@@ -5,10 +5,10 @@
 #include "search/sightings.h"
 
 /* A pose with this score is as well kept as dropped. */
-static const float LEAST_SIGHTING = 0.01F;
-/* The odds of a point that no pose covers fall as this power of the chance of an unseen instance,
+static const float LEAST_SIGHTING = 0.1F;
+/* The odds of a point that no pose covers fall as this power of the odds of an unseen instance,
  * and by at most this many log-odds, so that a low threshold still brings it back. */
-static const float UNSEEN_POWER = 2;
+static const float UNSEEN_POWER = 4;
 static const float MOST_UNSIGHTED = 6;
 /* In sizes: points this close to a sighting share its odds. */
 static const float SIGHTING_REACH = 0.04F;

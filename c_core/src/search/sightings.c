@@ -8,6 +8,8 @@
 enum { MOST_CHECKED = 12, ROUNDS = 2 };
 /* Below this a pose adds nothing to the count of instances. */
 static const float LEAST_SCORE = 0.001F;
+/* A lone pose with a middling score is mostly the part, half hidden. */
+static const float DOUBT_WEIGHT = 0.35F;
 
 /* Lists a target's most promising proposals, and returns how many. */
 static size_t list_best(const sc_poll* poll, size_t target, sc_hypothesis* listed) {
@@ -31,8 +33,7 @@ static size_t list_best(const sc_poll* poll, size_t target, sc_hypothesis* liste
 }
 
 /* Voting misses some instances. That is likely if it saw none, or if it saw more than one. */
-static float chance_of_unseen(const sc_sightings* sightings, const uint8_t* accepted,
-                              size_t target) {
+static float odds_of_unseen(const sc_sightings* sightings, const uint8_t* accepted, size_t target) {
   float best = 0;
   float sum = 0;
   for (size_t i = 0; i < sightings->count; ++i) {
@@ -41,7 +42,8 @@ static float chance_of_unseen(const sc_sightings* sightings, const uint8_t* acce
     best = sc_max(best, seen->score);
     sum += seen->score;
   }
-  return sc_min((1 - best) + (sum - best), 1);
+  best = sc_max(best, LEAST_SCORE);
+  return (DOUBT_WEIGHT * (1 - best) + sc_max(sum - best, 0) / best) / best;
 }
 
 static bool add_round(sc_poll* poll, int round, uint8_t* accepted, sc_sightings* sightings) {
@@ -57,7 +59,7 @@ static bool add_round(sc_poll* poll, int round, uint8_t* accepted, sc_sightings*
     return false;
   }
   for (size_t target = 0; target < hunt->count; ++target)
-    sightings->unseen[target] = chance_of_unseen(sightings, accepted, target);
+    sightings->unseen[target] = odds_of_unseen(sightings, accepted, target);
   return true;
 }
 

@@ -5,13 +5,13 @@
 
 #include "refine/hypothesis.h"
 
-/* While an unseen instance is at least this likely, nothing is held against any point. */
+/* While the odds of an unseen instance are at least this, nothing is held against any point. */
 #define SC_TOO_LIKELY_UNSEEN 0.6F
 
 typedef struct sc_sightings {
   size_t count;
   sc_hypothesis* hypotheses; /* the best few of each target, refined and scored */
-  float* unseen;             /* per target: the probability of an instance that is not among them */
+  float* unseen;             /* per target: the odds of an instance that is not among them */
 } sc_sightings;
 
 bool sc_sight_models(const sc_hunt* hunt, sc_sightings* sightings);
