@@ -1,8 +1,9 @@
 find_package(Boost REQUIRED)
 
 add_executable(spincue
-  advice.cpp cue.cpp demo.cpp find.cpp info.cpp keypoints.cpp labels.cpp main.cpp outputs.cpp
-  pcl_module_loader.cpp progress.cpp report.cpp search.cpp session.cpp train.cpp views.cpp)
+  advice.cpp cue.cpp demo.cpp find.cpp info.cpp instances.cpp keypoints.cpp labels.cpp main.cpp
+  outputs.cpp pcl_module_loader.cpp poses.cpp progress.cpp refine.cpp report.cpp search.cpp
+  session.cpp teach.cpp train.cpp views.cpp)
 target_link_libraries(spincue PRIVATE spincue_io spincue_picture spincue_simulate CLI11::CLI11
                       Boost::boost)
 target_link_options(spincue PRIVATE LINKER:--as-needed)

@@ -11,83 +11,94 @@ using io::join;
 constexpr double kLeastPointsAcross = 20;
 constexpr std::size_t kLeastPoints = 20;
 
-void addNote(const std::string& note, Report& report) {
-  report.json["notes"].push_back(note);
-  report.text += join("  ", note, '\n');
-}
-
 // Returns whether the scan is too empty for anything more to be said.
 bool explainEmptyScan(const spincue_scene_report& scene, Report& report) {
   if (scene.valid_points >= kLeastPoints) return false;
-  addNote(join("the scan has ", counted(scene.valid_points, "valid point")), report);
+  report.addNote(join("the scan has ", counted(scene.valid_points, "valid point")));
   return true;
 }
 
-// Returns whether the sizes explain why a model was not seen.
-bool explainSizes(const Session& session, std::size_t model, const spincue_scene_report& scene,
-                  Report& report) {
-  const double diameter = spincue_model_describe(session.models()[model]).diameter;
-  const std::string& name = session.modelName(model);
+// Empty if the sizes suit each other.
+std::string sizeNote(const std::string& name, double diameter, const spincue_scene_report& scene) {
   if (scene.scan_spacing * kLeastPointsAcross > diameter) {
-    addNote(join("the scan is too coarse for ", name, ": its spacing is ",
-                 rounded(scene.scan_spacing), " and the model is ", rounded(diameter),
-                 " across; scan closer, or pass --model-scale if the units differ"),
-            report);
-    return true;
+    return join("the scan is too coarse for ", name, ": its spacing is ",
+                rounded(scene.scan_spacing), " and the model is ", rounded(diameter),
+                " across; scan closer, or pass --model-scale if the units differ");
   }
-  if (2 * scene.extent < diameter) {
-    addNote(join("the whole scan is ", rounded(scene.extent), " across and ", name, " is ",
-                 rounded(diameter), "; pass --model-scale if the units differ"),
-            report);
-    return true;
-  }
-  return false;
+  if (2 * scene.extent >= diameter) return "";
+  return join("the whole scan is ", rounded(scene.extent), " across and ", name, " is ",
+              rounded(diameter), "; pass --model-scale if the units differ");
 }
 
 }  // namespace
 
-void explainEmptyCue(const Session& session, const spincue_scene_report& scene, Report& report) {
-  if (explainEmptyScan(scene, report)) return;
-  bool is_explained = true;
+std::vector<std::size_t> explainSizes(const Session& session, const spincue_scene_report& scene,
+                                      Report& report) {
+  std::vector<std::size_t> suited;
   for (std::size_t model = 0; model < session.models().size(); ++model) {
-    is_explained = explainSizes(session, model, scene, report) && is_explained;
+    const double diameter = spincue_model_describe(session.models()[model]).diameter;
+    const std::string& name = session.modelName(model);
+    std::string note = sizeNote(name, diameter, scene);
+    if (scene.skipped != nullptr && scene.skipped[model]) {
+      if (note.empty()) {
+        note = join("it is ", rounded(diameter), " across and the scan ", rounded(scene.extent),
+                    "; pass --model-scale if the units differ");
+      }
+      note.insert(0, name + " was not sought: ");
+    }
+    note.empty() ? suited.push_back(model) : report.addNote(note);
   }
-  if (!is_explained) {
-    addNote(
-        join("no point reached the threshold of ", fixed(session.options().find.cue.threshold, 2)),
-        report);
-  }
+  return suited;
+}
+
+void explainCue(const Session& session, const spincue_cue_result& result, Report& report) {
+  if (explainEmptyScan(result.scene, report)) return;
+  if (explainSizes(session, result.scene, report).empty() || result.kept_count > 0) return;
+  report.addNote(
+      join("no point reached the threshold of ", fixed(session.options().find.cue.threshold, 2)));
 }
 
 void explainMisses(const Session& session, const spincue_scene_report& scene,
                    const std::vector<spincue_instance>& instances,
-                   const std::vector<float>& best_scores, Report& report) {
+                   const std::vector<float>& best_scores, bool was_finished, Report& report) {
   if (instances.empty() && explainEmptyScan(scene, report)) return;
-  const float min_score = session.options().find.min_score;
-  std::vector<std::size_t> unexplained;
+  const std::vector<std::size_t> suited = explainSizes(session, scene, report);
   for (std::size_t model = 0; model < best_scores.size(); ++model) {
     const auto is_model = [&](const spincue_instance& found) { return found.model == model; };
     if (std::any_of(instances.begin(), instances.end(), is_model)) continue;
-    if (!explainSizes(session, model, scene, report)) unexplained.push_back(model);
     report.details += join("  ", session.modelName(model), ": best candidate ",
                            fixed(best_scores[model], 2), '\n');
   }
-  if (!instances.empty() || unexplained.empty()) return;
+  if (!instances.empty() || suited.empty() || !was_finished) return;
   const std::size_t best = *std::max_element(
-      unexplained.begin(), unexplained.end(),
+      suited.begin(), suited.end(),
       [&](std::size_t a, std::size_t b) { return best_scores[a] < best_scores[b]; });
-  addNote(best_scores[best] > 0
-              ? join("the best candidate, for ", session.modelName(best), ", scored ",
-                     fixed(best_scores[best], 2), " against --min-score ", fixed(min_score, 2))
-              : "no candidate: nothing in the scan resembles a model",
-          report);
+  const spincue_find_options& options = session.options().find;
+  if (options.box[0] < options.box[3] &&
+      (best_scores[best] == 0 || best_scores[best] >= options.min_score)) {
+    report.addNote("no part has its centre inside --box");
+    return;
+  }
+  report.addNote(best_scores[best] > 0 ? join("the best candidate, for ", session.modelName(best),
+                                              ", scored ", fixed(best_scores[best], 2),
+                                              " against --min-score ", fixed(options.min_score, 2))
+                                       : "no candidate: nothing in the scan resembles a model");
   // The spacing is a mean, which hides the gaps between a lidar's rings.
   if (best_scores[best] == 0 && scene.scan_spacing > scene.voxel) {
-    addNote(
-        join("the scan may be too coarse for ", session.modelName(best), ": its mean spacing is ",
-             rounded(scene.scan_spacing), " and the search samples every ", rounded(scene.voxel)),
-        report);
+    report.addNote(join("the scan may be too coarse for ", session.modelName(best),
+                        ": its mean spacing is ", rounded(scene.scan_spacing),
+                        " and the search samples every ", rounded(scene.voxel)));
   }
+}
+
+void explainTable(const Session& session, const io::Cloud& scan, Report& report) {
+  const spincue_cloud points = scan.view();
+  spincue_cut_out_result result{};
+  session.check(spincue_cut_out(session.context(), &points, nullptr, &result));
+  if (2 * result.table_points <= result.valid_points) return;
+  report.addNote(join(100 * result.table_points / result.valid_points,
+                      "% of the scan is one plane, and all of it is now the model. If that is a ",
+                      "table with the part on it, use `spincue teach`, which removes it"));
 }
 
 }  // namespace spincue::cli

@@ -7,8 +7,10 @@ namespace spincue::cli {
 
 ExitCode runDemo(const Options& options);
 ExitCode runTrain(const Options& options);
+ExitCode runTeach(const Options& options);
 ExitCode runCue(const Options& options);
 ExitCode runFind(const Options& options);
+ExitCode runRefine(const Options& options);
 ExitCode runKeypoints(const Options& options);
 ExitCode runInfo(const Options& options);
 

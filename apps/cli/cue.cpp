@@ -30,7 +30,7 @@ ExitCode runCue(const Options& options) {
                            counted(result.scene.valid_points, "point"), " in ",
                            fixed(milliseconds, 1), " ms\n");
     report.addScene(result.scene);
-    if (result.kept_count == 0) explainEmptyCue(session, result.scene, report);
+    explainCue(session, result, report);
     writeViews(options, path, scene, findings, report);
     session.print(report);
   });

@@ -40,8 +40,8 @@ CLI::Validator endingIn(const std::vector<std::string>& extensions) {
 
 // An option that takes N numbers between commas. `take` returns whether they make sense.
 template <std::size_t N, typename Take>
-void addNumbers(CLI::App& command, const std::string& name, const std::string& form,
-                const std::string& help, Take take) {
+CLI::Option* addNumbers(CLI::App& command, const std::string& name, const std::string& form,
+                        const std::string& help, Take take) {
   const auto parse = [=](const std::string& text) {
     const std::vector<std::string> words = CLI::detail::split(text, ',');
     std::array<double, N> numbers{};
@@ -54,7 +54,7 @@ void addNumbers(CLI::App& command, const std::string& name, const std::string& f
       throw CLI::ValidationError(name, io::quote(text) + " is not a usable " + form);
     }
   };
-  command.add_option_function<std::string>(name, parse, help)->type_name(form);
+  return command.add_option_function<std::string>(name, parse, help)->type_name(form);
 }
 
 io::Columns columnsIn(const std::string& text) {
@@ -94,7 +94,9 @@ class Grammar {
     app_.footer("Example:\n  spincue demo\n  spincue find -m part.stl scan.pcd --png seen.png");
     addDemo();
     addTrain();
+    addTeach();
     addFind();
+    addRefine();
     addCue();
     addKeypoints();
     addInfo();
@@ -125,7 +127,9 @@ class Grammar {
     command.callback([this, run] { chosen_ = run; });
     const std::string group = "General";
     command.add_flag("--json", options_.json, "Print a line of JSON for each result")->group(group);
-    command.add_flag("-v,--verbose", options_.verbose, "Print derived lengths and stage times")
+    command
+        .add_flag("-v,--verbose", options_.verbose,
+                  "Print derived lengths, stage times and rejected candidates")
         ->group(group);
     command
         .add_option("--threads", options_.context.threads, "Threads to use; by default all cores")
@@ -183,12 +187,47 @@ class Grammar {
         ->type_name("F");
   }
 
-  void addCueing(CLI::App& command) {
+  void addModels(CLI::App& command) {
     command.add_option("-m,--model", options_.models, "A .cue file, a mesh or a cloud; repeatable")
         ->required()
         ->allow_extra_args(false)
         ->type_name("MODEL");
     addModelScale(command, "Scale the models: once for all, or once for each");
+  }
+
+  CLI::Option* addBase(CLI::App& command) {
+    return addNumbers<16>(command, "--base-from-scene", "M00,M01,...,M33",
+                          "A rigid 4 x 4, row by row: poses are then in that frame",
+                          [this](const std::array<double, 16>& matrix) {
+                            std::copy(matrix.begin(), matrix.end(), options_.find.base_from_scene);
+                            options_.has_base = true;
+                            return matrix[15] == 1;
+                          });
+  }
+
+  std::vector<CLI::Option*> addLimits(CLI::App& find) {
+    return {
+        addBase(find),
+        addNumbers<6>(find, "--box", "X0,Y0,Z0,X1,Y1,Z1",
+                      "Only parts whose centre is inside, in the poses' frame",
+                      [this](const std::array<double, 6>& box) {
+                        std::copy(box.begin(), box.end(), options_.find.box);
+                        return box[0] < box[3] && box[1] < box[4] && box[2] < box[5];
+                      }),
+        find.add_option("--max-instances", options_.find.max_instances,
+                        "Stop early, with the parts that are best to pick")
+            ->check(positive())
+            ->type_name("N"),
+        find.add_option("--time-limit", options_.find.time_limit_milliseconds,
+                        "Give what has been found by then")
+            ->check(positive())
+            ->type_name("MS"),
+        find.add_flag("--track", options_.track,
+                      "Start each scan from the last one's poses, and keep an id for each part")};
+  }
+
+  void addCueing(CLI::App& command) {
+    addModels(command);
     command
         .add_option("--threshold", options_.find.cue.threshold,
                     "The cue's: lower covers more, higher keeps fewer points")
@@ -223,6 +262,30 @@ class Grammar {
     addInput(train, "MODEL", "A mesh or a cloud");
   }
 
+  void addTeach() {
+    CLI::App& teach =
+        addCommand("teach", "Make a model from scans of the part lying on a table",
+                   "top.pcd side.pcd bottom.pcd -o part.cue --png part.png", runTeach);
+    addOutput(teach, "-o,--output", options_.output, {".cue"}, "The taught model")->required();
+    addOutput(teach, "--png", options_.png, {".png"},
+              "Draw what was kept of each scan, and the model");
+    addInput(teach, "SCAN", "The part alone on a table, with another side up in each", true)
+        ->expected(1, SPINCUE_MAX_TAUGHT_SCANS);
+    teach.parse_complete_callback([this] { options_.joins_inputs = true; });
+  }
+
+  void addRefine() {
+    CLI::App& refine = addCommand("refine", "Refine and score rough poses",
+                                  "-m part.cue scan.pcd --poses rough.json --json", runRefine);
+    addModels(refine);
+    refine.add_option("--poses", options_.poses, "Instances as `find --json` prints them")
+        ->required()
+        ->type_name("FILE");
+    addBase(refine);
+    addViews(refine, "-o,--output");
+    addInput(refine, "SCENE", "Scans; {} in an output's name stands for each one's name", true);
+  }
+
   void addFind() {
     CLI::App& find = addCommand("find", "Find every instance of the models in each scan",
                                 "-m part.cue -m lid.stl scans/*.pcd --png 'seen/{}.png'", runFind);
@@ -231,6 +294,7 @@ class Grammar {
         ->check(fraction())
         ->type_name("0..1")
         ->capture_default_str();
+    const std::vector<CLI::Option*> limits = addLimits(find);
     find.add_flag_callback(
         "--no-cue", [this] { options_.find.use_cue = false; }, "Search all over the scan");
     addChoice(find, "--pipeline", options_.use_pcl_pipeline, {{"builtin", false}, {"pcl", true}},
@@ -241,7 +305,12 @@ class Grammar {
         "How --pipeline pcl groups its matches");
     addViews(find, "-o,--output");
     addInput(find, "SCENE", "Scans; {} in an output's name stands for each one's name", true);
-    find.parse_complete_callback([this, grouping] {
+    find.parse_complete_callback([this, grouping, limits] {
+      for (const CLI::Option* limit : limits) {
+        if (limit->count() > 0 && options_.use_pcl_pipeline) {
+          throw CLI::ValidationError(limit->get_name() + " cannot go with --pipeline pcl");
+        }
+      }
       if (grouping->count() > 0 && !options_.use_pcl_pipeline) {
         throw CLI::ValidationError("--grouping needs --pipeline pcl");
       }

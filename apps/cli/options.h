@@ -23,15 +23,19 @@ struct Options {
   std::vector<std::string> models;
   std::vector<double> model_scales;  // none, one for all models, or one each
   io::ReadOptions reading;
+  std::string poses;  // the file of rough ones
 
   std::string output;
   std::string seen;  // the coloured cloud
   std::string png;
+  bool joins_inputs = false;  // into one output, where other commands write one for each
   bool json = false;
   bool verbose = false;
 
   spincue_context_options context = spincue_context_defaults();
   spincue_find_options find = spincue_find_defaults();
+  bool has_base = false;  // find.base_from_scene was given
+  bool track = false;
   spincue_keypoint_options keypoints = spincue_keypoint_defaults();
   bool use_pcl_pipeline = false;
   pipeline::Grouping grouping = pipeline::Grouping::HOUGH;

@@ -30,11 +30,12 @@ void checkOutputs(const Options& options) {
   std::set<fs::path> inputs;
   for (const std::string& path : options.inputs) inputs.insert(resolved(path));
   for (const std::string& path : options.models) inputs.insert(resolved(path));
+  if (!options.poses.empty()) inputs.insert(resolved(options.poses));
   std::set<fs::path> outputs;
   for (const std::string& pattern : {options.output, options.seen, options.png}) {
     if (pattern.empty()) continue;
     for (const std::string& input : options.inputs) {
-      const std::string path = outputFor(pattern, input);
+      const std::string path = options.joins_inputs ? pattern : outputFor(pattern, input);
       if (inputs.count(resolved(path)) > 0)
         throw UsageError(path + " is an input: it would be lost");
       if (!outputs.insert(resolved(path)).second) {
@@ -43,6 +44,7 @@ void checkOutputs(const Options& options) {
       // Opening a pipe twice would end its reader's input.
       std::error_code unreachable;
       if (!fs::is_fifo(path, unreachable)) const io::OutputFile trial(path);
+      if (options.joins_inputs) break;
     }
   }
 }

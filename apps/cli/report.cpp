@@ -52,6 +52,11 @@ void Report::addRow(const std::string& label, const std::string& value) {
   text += join("  ", std::left, std::setw(11), label, value, '\n');
 }
 
+void Report::addNote(const std::string& note) {
+  json["notes"].push_back(note);
+  text += join("  ", note, '\n');
+}
+
 void Report::addStageTimes(const StageTimes& milliseconds) {
   details += "  milliseconds:";
   for (const auto& [stage, time] : milliseconds) {
@@ -119,17 +124,18 @@ std::string counted(std::size_t count, const std::string& noun) {
 
 std::string table(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths(rows[0].size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], characters(row[i]));
+  for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
+    for (std::size_t i = 0; i < row->size(); ++i) {
+      if ((*row)[i].empty()) continue;
+      widths[i] = std::max({widths[i], characters((*row)[i]), characters(rows[0][i])});
+    }
   }
   std::string text;
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      text += "  " + row[i];
-      if (i + 1 < row.size()) text.append(widths[i] - characters(row[i]), ' ');
+      if (widths[i] > 0) text.append("  " + row[i]).append(widths[i] - characters(row[i]), ' ');
     }
-    text += '\n';
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
   return text;
 }

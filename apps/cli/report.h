@@ -20,6 +20,8 @@ struct Report {
 
   // A line of a two-column description.
   void addRow(const std::string& label, const std::string& value);
+  // A sentence under the result, and an item of the JSON's "notes".
+  void addNote(const std::string& note);
   void addStageTimes(const StageTimes& milliseconds);
   // What the core derived from a scene, and its stage times.
   void addScene(const spincue_scene_report& scene);
@@ -35,7 +37,7 @@ std::string rounded(double length);
 std::string position(const double* xyz, double size);
 // "1 point", "2 points".
 std::string counted(std::size_t count, const std::string& noun);
-// Pads each column to its widest cell.
+// Pads each column to its widest cell. One with nothing under its heading is left out.
 std::string table(const std::vector<std::vector<std::string>>& rows);
 
 void printError(std::string message);

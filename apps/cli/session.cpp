@@ -62,11 +62,12 @@ io::Cloud Session::readCloud(const std::string& path) {
   return io::readCloud(path, reading);
 }
 
-const spincue_model& Session::addModel(const std::string& path, io::ReadOptions reading) {
+const spincue_model& Session::addModel(const std::string& path, io::ReadOptions reading,
+                                       const std::function<void(const io::Cloud&)>& inspect) {
   const std::vector<double>& scales = options_.model_scales;
   const double scale = scales.empty() ? 1 : scales[std::min(models_.size(), scales.size() - 1)];
   watch(path, reading);
-  owned_.push_back(io::readModel(context(), path, scale, reading));
+  owned_.push_back(io::readModel(context(), path, scale, reading, inspect));
   models_.push_back(owned_.back().get());
   names_.push_back(io::nameOf(path));
   return *models_.back();
@@ -91,6 +92,7 @@ ExitCode Session::forEachInput(const std::function<void(const std::string& path)
       code = kBadInput;
     }
   }
+  input_.reset();
   return code;
 }
 

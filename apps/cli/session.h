@@ -25,8 +25,10 @@ class Session {
   void check(spincue_status status, const std::string& message) const;
 
   io::Cloud readCloud(const std::string& path);
-  // Loads or trains the next model, at its scale. `reading` is for a model that is a scan.
-  const spincue_model& addModel(const std::string& path, io::ReadOptions reading);
+  // Loads or trains the next model, at its scale. `reading` is for a model that is a scan, and
+  // `inspect` is as for io::readModel.
+  const spincue_model& addModel(const std::string& path, io::ReadOptions reading,
+                                const std::function<void(const io::Cloud&)>& inspect = {});
   const std::vector<const spincue_model*>& models() const { return models_; }
   const std::vector<std::string>& modelNames() const { return names_; }
   const std::string& modelName(std::size_t index) const { return names_[index]; }

@@ -1,3 +1,4 @@
+#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/session.h"
@@ -10,7 +11,11 @@ ExitCode runTrain(const Options& options) {
   Session session(options);
   return session.forEachInput([&](const std::string& path) {
     const Stopwatch stopwatch;
-    const spincue_model& model = session.addModel(path, options.reading);
+    std::optional<io::Cloud> scan;
+    const spincue_model& model =
+        session.addModel(path, options.reading, [&](const io::Cloud& read) {
+          if (read.triangles.empty()) scan = read;
+        });
     const double milliseconds = stopwatch.milliseconds();
     const std::string output = outputFor(options.output, path);
     io::writeModel(session.context(), model, output);
@@ -23,6 +28,7 @@ ExitCode runTrain(const Options& options) {
         io::join(path, ": trained in ", fixed(milliseconds, 0), " ms, saved as ", output, '\n');
     if (options.model_scales.empty()) report.addUnit(path);
     report.addModel(model);
+    if (scan) explainTable(session, *scan, report);
     session.print(report);
   });
 }

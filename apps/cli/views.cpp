@@ -74,6 +74,10 @@ void addResultFields(const picture::Findings& findings, io::Cloud& cloud) {
   if (findings.instances || findings.keypoints) {
     added.push_back(field("label", io::kUint32, findings.labels.data()));
   }
+  if (!findings.deviations.empty()) {
+    cloud.removeField("deviation");
+    added.push_back(field("deviation", io::kFloat32, findings.deviations.data()));
+  }
   cloud.fields.insert(cloud.fields.begin() + 3, added.begin(), added.end());
 }
 

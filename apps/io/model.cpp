@@ -19,7 +19,7 @@ Model trainModel(spincue_context* context, const Cloud& cloud) {
 }
 
 Model readModel(spincue_context* context, const std::string& path, double scale,
-                const ReadOptions& options) {
+                const ReadOptions& options, const std::function<void(const Cloud&)>& inspect) {
   return blaming(path, [&] {
     Model model;
     spincue_model* made = nullptr;
@@ -30,7 +30,9 @@ Model readModel(spincue_context* context, const std::string& path, double scale,
       check(spincue_model_load(context, input.bytes.data(), input.bytes.size(), &made), context);
       model = own(made);
     } else {
-      model = trainModel(context, readCloud(path, options));
+      const Cloud cloud = readCloud(path, options);
+      if (inspect) inspect(cloud);
+      model = trainModel(context, cloud);
     }
     if (scale == 1) return model;
     check(spincue_model_scale(context, model.get(), scale, &made), context);

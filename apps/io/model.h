@@ -14,8 +14,10 @@ namespace spincue::io {
 using Model = std::shared_ptr<spincue_model>;
 
 // Loads a .cue file, or trains from any other. `scale` multiplies the model's coordinates.
+// `inspect` may be empty, or sees the mesh or the cloud before it is trained from.
 Model readModel(spincue_context* context, const std::string& path, double scale = 1,
-                const ReadOptions& options = {});
+                const ReadOptions& options = {},
+                const std::function<void(const Cloud&)>& inspect = {});
 Model trainModel(spincue_context* context, const Cloud& cloud);
 void writeModel(spincue_context* context, const spincue_model& model, const std::string& path);
 

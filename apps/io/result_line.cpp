@@ -5,15 +5,20 @@
 
 namespace spincue::io {
 
+Json rowsOf(const double* pose) {
+  std::array<std::array<double, 4>, 4> rows{};
+  std::memcpy(rows.data(), pose, sizeof rows);
+  return rows;
+}
+
 Json resultJson(const std::string& scene, double milliseconds,
                 const std::vector<spincue_instance>& instances,
                 const std::vector<std::string>& model_names) {
   Json result{{"scene", scene}, {"milliseconds", milliseconds}, {"instances", Json::array()}};
   for (const spincue_instance& instance : instances) {
-    std::array<std::array<double, 4>, 4> pose{};
-    std::memcpy(pose.data(), instance.scene_from_model, sizeof pose);
-    result["instances"].push_back(
-        {{"model", model_names[instance.model]}, {"pose", pose}, {"score", instance.score}});
+    result["instances"].push_back({{"model", model_names[instance.model]},
+                                   {"pose", rowsOf(instance.scene_from_model)},
+                                   {"score", instance.score}});
   }
   return result;
 }

@@ -11,6 +11,9 @@ namespace spincue::io {
 
 using Json = nlohmann::ordered_json;
 
+// A row-major 4 x 4 as four rows.
+Json rowsOf(const double* pose);
+
 Json resultJson(const std::string& scene, double milliseconds,
                 const std::vector<spincue_instance>& instances,
                 const std::vector<std::string>& model_names);

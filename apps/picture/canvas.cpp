@@ -9,6 +9,7 @@
 namespace spincue::picture {
 namespace {
 
+constexpr int kTagFontSize = 15;
 constexpr double kTurn = 2 * EIGEN_PI;
 
 // cairo stops drawing at text that is not UTF-8, as a file's name may be.
@@ -64,6 +65,14 @@ void Canvas::circle(const Place& centre, double radius, Colour colour) {
   cairo_stroke(pen_.get());
 }
 
+void Canvas::line(const Place& from, const Place& to, Colour colour) {
+  setColour(colour);
+  cairo_move_to(pen_.get(), from.x(), from.y());
+  cairo_line_to(pen_.get(), to.x(), to.y());
+  cairo_set_line_width(pen_.get(), 1.2);
+  cairo_stroke(pen_.get());
+}
+
 void Canvas::ellipse(const Place& centre, const Place& first, const Place& second, Colour colour) {
   constexpr int kCorners = 10;
   if (!(centre.norm() + first.norm() + second.norm() < 10 * (width() + height()))) return;
@@ -96,14 +105,17 @@ double Canvas::text(const Place& start, const std::string& words, double size, C
   return advance;
 }
 
+Eigen::Vector2i Canvas::tagSize(const std::string& words) {
+  return {static_cast<int>(setFont(words, kTagFontSize, true)) + 10, kTagFontSize + 7};
+}
+
 void Canvas::tag(const Place& foot, const std::string& words, Colour colour) {
-  constexpr double kSize = 15;
-  const Place size(std::round(setFont(words, kSize, true) + 10), kSize + 7);
+  const Place size = tagSize(words).cast<double>();
   const Place wanted = foot - Place(size.x() / 2, size.y());
   const Place corner =
       wanted.cwiseMin(Place(width(), height()) - size).cwiseMax(0).array().round().matrix();
   rectangle(corner, size, colour);
-  text(corner + Place(5, kSize + 1), words, kSize, kPanelColour, true);
+  text(corner + Place(5, kTagFontSize + 1), words, kTagFontSize, kPanelColour, true);
 }
 
 void Canvas::save(const std::string& path) const {

@@ -26,6 +26,7 @@ class Canvas {
   void paste(const Canvas& other, const Place& corner, double zoom = 1);
   void rectangle(const Place& corner, const Place& size, Colour colour);
   void circle(const Place& centre, double radius, Colour colour);
+  void line(const Place& from, const Place& to, Colour colour);
   // A filled ellipse with these conjugate half-axes.
   void ellipse(const Place& centre, const Place& first, const Place& second, Colour colour);
   // Returns the width of the text. `start` is on its baseline.
@@ -33,6 +34,7 @@ class Canvas {
               bool is_bold = false);
   // Dark text on a coloured tab that stands on `foot`, moved to stay on the canvas.
   void tag(const Place& foot, const std::string& words, Colour colour);
+  Eigen::Vector2i tagSize(const std::string& words);
 
   void save(const std::string& path) const;
 

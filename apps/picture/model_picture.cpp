@@ -1,3 +1,5 @@
+#include "picture/model_picture.h"
+
 #include <Eigen/Eigenvalues>
 #include <iomanip>
 
@@ -107,8 +109,7 @@ Canvas drawSpinImage(spincue_context* context, const Surface& surface, std::size
 
 }  // namespace
 
-void drawModel(spincue_context* context, const spincue_model& model, const std::string& name,
-               const std::string& path) {
+Canvas modelPage(spincue_context* context, const spincue_model& model, const std::string& name) {
   const spincue_model_info info = spincue_model_describe(&model);
   const Surface surface(model);
   const spincue_cloud cloud = surface.view();
@@ -145,7 +146,12 @@ void drawModel(spincue_context* context, const spincue_model& model, const std::
     page.paste(image, {left + 28, spin_top}, static_cast<double>(kSpinHeight) / image.height());
     page.tag({left + 12, spin_top + 22}, io::join(i + 1), instanceColour(i));
   }
-  page.save(path);
+  return page;
+}
+
+void drawModel(spincue_context* context, const spincue_model& model, const std::string& name,
+               const std::string& path) {
+  modelPage(context, model, name).save(path);
 }
 
 }  // namespace spincue::picture

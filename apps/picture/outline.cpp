@@ -55,7 +55,8 @@ void drawShaded(const Surface& surface, const Camera& camera, Canvas& canvas) {
   }
 }
 
-void drawOutline(const Surface& surface, const Camera& camera, Colour colour, Canvas& canvas) {
+TagLayout::Mask drawOutline(const Surface& surface, const Camera& camera, Colour colour,
+                            Canvas& canvas) {
   Canvas mask(camera.width, camera.height, 0);
   for (std::size_t i = 0; i < surface.points.size(); ++i) drawDisc(surface, i, camera, 255, mask);
   Image cover(camera.height, camera.width);
@@ -78,6 +79,7 @@ void drawOutline(const Surface& surface, const Camera& camera, Colour colour, Ca
     const float distance = std::abs(cover(row, column) - 0.5F) / (slope + 1e-6F);
     return mix(under, colour, std::clamp(kHalfLineWidth + 0.5F - distance, 0.0F, 1.0F));
   });
+  return (cover > 0.4F).cast<int>();
 }
 
 }  // namespace spincue::picture

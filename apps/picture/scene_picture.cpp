@@ -1,6 +1,7 @@
 #include <iomanip>
 
 #include "io/error.h"
+#include "picture/model_picture.h"
 #include "picture/outline.h"
 #include "picture/picture.h"
 #include "picture/raster.h"
@@ -20,6 +21,55 @@ struct Panel {
   std::string remark;
   Canvas canvas;
 };
+
+struct Tag {
+  Canvas::Place anchor;  // on its part
+  std::string words;
+  Colour colour;
+};
+
+// The pixel of the silhouette that is nearest to its middle, which in a ring is not on it.
+std::optional<Canvas::Place> anchorOf(const TagLayout::Mask& inside) {
+  std::vector<Canvas::Place> pixels;
+  Canvas::Place sum(0, 0);
+  for (int y = 0; y < inside.rows(); ++y) {
+    for (int x = 0; x < inside.cols(); ++x) {
+      if (inside(y, x) != 0) sum += pixels.emplace_back(x, y);
+    }
+  }
+  if (pixels.empty()) return std::nullopt;
+  const Canvas::Place middle = sum / static_cast<double>(pixels.size());
+  return *std::min_element(pixels.begin(), pixels.end(), [&](const auto& a, const auto& b) {
+    return (a - middle).squaredNorm() < (b - middle).squaredNorm();
+  });
+}
+
+// Each tag has a line to its part. Where the parts leave no room, the picture grows downwards.
+Canvas withTags(Canvas canvas, TagLayout::Mask parts, const std::vector<Tag>& tags) {
+  const Eigen::Index spare = (canvas.tagSize("").y() + 4) * static_cast<Eigen::Index>(tags.size());
+  parts.conservativeResizeLike(TagLayout::Mask::Zero(parts.rows() + spare, parts.cols()));
+  TagLayout layout(parts);
+  std::vector<std::pair<const Tag*, Eigen::AlignedBox2d>> placed;
+  int height = canvas.height();
+  for (const Tag& tag : tags) {
+    const Eigen::Vector2i size = canvas.tagSize(tag.words).cwiseMin(canvas.width() - 4);
+    if (const auto corner = layout.place(tag.anchor, size)) {
+      placed.push_back({&tag, {corner->cast<double>(), (*corner + size).cast<double>()}});
+      height = std::max(height, corner->y() + size.y());
+    }
+  }
+  Canvas tagged(canvas.width(), height, kPageColour);
+  tagged.paste(canvas, {0, 0});
+  for (const auto& [tag, box] : placed) {
+    tagged.line(tag->anchor, tag->anchor.cwiseMax(box.min()).cwiseMin(box.max()),
+                mix(tag->colour, 0xffffff, 0.6));
+    tagged.circle(tag->anchor, 1.5, kTextColour);
+  }
+  for (const auto& [tag, box] : placed) {
+    tagged.tag({box.center().x(), box.max().y()}, tag->words, tag->colour);
+  }
+  return tagged;
+}
 
 class Panels {
  public:
@@ -46,32 +96,49 @@ class Panels {
     return {"Cue score", io::join(std::count(kept.begin(), kept.end(), 1), " points kept"), canvas};
   }
 
-  Panel found(const std::vector<Instance>& instances,
+  Panel found(const std::vector<Instance>& instances, const std::vector<Rejection>& rejections,
               const std::vector<std::uint32_t>& labels) const {
     Canvas canvas = paint([&](std::uint32_t point, float light) {
       if (labels[point] == 0) return mix(0, kSurfaceColour, 0.55 * light);
       return mix(0, instanceColour(labels[point] - 1), 0.15 + 0.85 * light);
     });
-    std::vector<std::optional<Canvas::Place>> tops(instances.size());
+    TagLayout::Mask parts = TagLayout::Mask::Zero(camera_.height, camera_.width);
+    std::vector<Tag> tags;
+    const auto draw = [&](const Instance& instance, Colour colour, bool is_tagged,
+                          const std::string& remark) {
+      const TagLayout::Mask inside = drawOutline(Surface(*instance.model, poseOf(instance.found)),
+                                                 camera_, mix(colour, 0xffffff, 0.35), canvas);
+      parts = parts.max(inside);
+      const auto anchor = is_tagged ? anchorOf(inside) : std::nullopt;
+      if (!anchor) return;
+      const std::string id = instance.found.id != 0 ? io::join(" #", instance.found.id) : "";
+      tags.push_back({*anchor,
+                      io::join(instance.name, id, ' ', std::fixed, std::setprecision(2),
+                               instance.found.score, remark),
+                      colour});
+    };
     for (std::size_t i = 0; i < instances.size(); ++i) {
-      const Surface surface(*instances[i].model, poseOf(instances[i].found));
-      drawOutline(surface, camera_, mix(instanceColour(i), 0xffffff, 0.35), canvas);
-      for (const Vector3d& point : surface.points) {
-        const Vector3d seen = camera_.project(point);
-        if (camera_.shows(seen) && (!tops[i] || seen.y() < tops[i]->y())) tops[i] = seen.head<2>();
-      }
+      draw(instances[i], instanceColour(i), i < kMostTags, "");
     }
-    for (std::size_t i = std::min(instances.size(), kMostTags); i-- > 0;) {
-      if (!tops[i]) continue;
-      canvas.tag(*tops[i] - Canvas::Place(0, 6),
-                 io::join(instances[i].name, ' ', std::fixed, std::setprecision(2),
-                          instances[i].found.score),
-                 instanceColour(i));
+    for (const Rejection& rejection : rejections) {
+      draw(rejection.candidate, kDimTextColour, true, ": " + rejection.objection);
     }
     const std::size_t count = instances.size();
-    return {"Found",
-            count == 0 ? "nothing" : io::join(count, count == 1 ? " instance" : " instances"),
-            canvas};
+    return {
+        "Found",
+        io::join(count == 0 ? "nothing" : io::join(count, count == 1 ? " instance" : " instances"),
+                 rejections.empty() ? "" : "; best rejected in grey"),
+        withTags(canvas, parts, tags)};
+  }
+
+  Panel taught(const TaughtScan& scan) const {
+    const Colour kept = scan.is_joined ? instanceColour(0) : instanceColour(3);
+    const Canvas canvas = paint([&](std::uint32_t point, float light) {
+      if (scan.labels[point] == SPINCUE_TEACH_PART) return mix(0, kept, 0.15 + 0.85 * light);
+      return mix(0, kSurfaceColour,
+                 (scan.labels[point] == SPINCUE_TEACH_TABLE ? 0.3 : 0.7) * light);
+    });
+    return {scan.name, scan.is_joined ? "kept in blue" : "left out", canvas};
   }
 
   Panel keypoints(const std::vector<spincue_keypoint>& keypoints) const {
@@ -99,6 +166,26 @@ class Panels {
   Raster raster_;
 };
 
+// In rows of up to `columns`, with `room_below` left free.
+Canvas pageOf(const std::vector<Panel>& panels, int columns, int room_below = 0) {
+  int height = 0;
+  for (const Panel& panel : panels) height = std::max(height, kTitleHeight + panel.canvas.height());
+  const int count = static_cast<int>(panels.size());
+  const int rows = (count + columns - 1) / columns;
+  Canvas page(kMargin + columns * (kPanelWidth + kMargin), rows * height + kMargin + room_below,
+              kPageColour);
+  for (int i = 0; i < count; ++i) {
+    const int row = i / columns;
+    const Canvas::Place corner(kMargin + i % columns * (kPanelWidth + kMargin),
+                               kTitleHeight + row * height);
+    const Canvas::Place start = corner + Canvas::Place(2, -15);
+    const double title_width = page.text(start, panels[i].title, 24, kTextColour, true);
+    page.text(start + Canvas::Place(title_width + 16, 0), panels[i].remark, 21, kDimTextColour);
+    page.paste(panels[i].canvas, corner);
+  }
+  return page;
+}
+
 }  // namespace
 
 void drawScene(const spincue_cloud& scene, const Findings& findings, const std::string& path) {
@@ -106,18 +193,21 @@ void drawScene(const spincue_cloud& scene, const Findings& findings, const std::
   std::vector<Panel> panels{draw.scan()};
   if (findings.scores) panels.push_back(draw.cue(*findings.scores, findings.kept));
   if (findings.keypoints) panels.push_back(draw.keypoints(*findings.keypoints));
-  if (findings.instances) panels.push_back(draw.found(*findings.instances, findings.labels));
-
-  Canvas page(kMargin + static_cast<int>(panels.size()) * (kPanelWidth + kMargin),
-              kTitleHeight + panels[0].canvas.height() + kMargin, kPageColour);
-  double left = kMargin;
-  for (const Panel& panel : panels) {
-    const double baseline = kTitleHeight - 15;
-    const double title_width = page.text({left + 2, baseline}, panel.title, 24, kTextColour, true);
-    page.text({left + title_width + 18, baseline}, panel.remark, 21, kDimTextColour);
-    page.paste(panel.canvas, {left, kTitleHeight});
-    left += kPanelWidth + kMargin;
+  if (findings.instances) {
+    panels.push_back(draw.found(*findings.instances, findings.rejections, findings.labels));
   }
+  pageOf(panels, static_cast<int>(panels.size())).save(path);
+}
+
+void drawTeaching(spincue_context* context, const spincue_model& model, const std::string& name,
+                  const std::vector<TaughtScan>& scans, const std::string& path) {
+  std::vector<Panel> panels;
+  panels.reserve(scans.size());
+  for (const TaughtScan& scan : scans)
+    panels.push_back(Panels(scan.points, scan.measured).taught(scan));
+  const Canvas result = modelPage(context, model, name);
+  Canvas page = pageOf(panels, 2, result.height());
+  page.paste(result, {0, page.height() - result.height()});
   page.save(path);
 }
 

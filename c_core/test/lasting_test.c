@@ -21,6 +21,7 @@ static void structs_keep_their_size_and_fields_their_place(void** state) {
   ASSERT_LAYOUT(spincue_cue_options, 128, threshold, 4);
   ASSERT_LAYOUT(spincue_cue_result, 768, scene, 8);
   ASSERT_LAYOUT(spincue_instance, 640, score, 136);
+  ASSERT_LAYOUT(spincue_rejection, 768, objection, 640);
   ASSERT_LAYOUT(spincue_find_options, 648, min_score, 136);
   ASSERT_LAYOUT(spincue_find_result, 1024, scene, 24);
   ASSERT_LAYOUT(spincue_verify_options, 256, seed, 8);

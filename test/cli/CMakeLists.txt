@@ -9,8 +9,8 @@ find_program(GNU_TIME time REQUIRED)
 
 add_executable(cli_test
   command.cpp files.cpp pcl_files.cpp scenes.cpp
-  command_test.cpp failure_test.cpp format_test.cpp model_test.cpp scene_test.cpp)
-target_link_libraries(cli_test PRIVATE spincue_io spincue_simulate pcl_io PNG::PNG Threads::Threads
+  cell_test.cpp command_test.cpp failure_test.cpp format_test.cpp model_test.cpp scene_test.cpp)
+target_link_libraries(cli_test PRIVATE spincue_picture spincue_simulate pcl_io PNG::PNG Threads::Threads
                       nlohmann_json::nlohmann_json GTest::gtest_main util)
 
 # The readers alone. A program finds their modules from the command's folder.

@@ -16,19 +16,6 @@ namespace {
 
 using Commands = InFolder;
 
-// Pixels in a shade of `colour`, in one of the picture's equal panels.
-int pixelsLike(picture::Colour colour, const Picture& picture, int panel, int panels) {
-  const Eigen::Vector3d hue =
-      Eigen::Vector3d(colour >> 16U, colour >> 8U & 255U, colour & 255U).normalized();
-  int count = 0;
-  for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
-    const Eigen::Vector3d pixel(picture.pixels[i][0], picture.pixels[i][1], picture.pixels[i][2]);
-    const bool is_in_panel = static_cast<int>(i % picture.width) * panels / picture.width == panel;
-    count += is_in_panel && pixel.norm() > 80 && pixel.normalized().dot(hue) > 0.998 ? 1 : 0;
-  }
-  return count;
-}
-
 // Most points with a label are on a part, and most points on a part have one.
 void expectLabels(const Example& example, const Loaded& seen) {
   double labelled = 0;
@@ -44,7 +31,8 @@ void expectLabels(const Example& example, const Loaded& seen) {
 }
 
 TEST_F(Commands, HelpHasExamplesAndVersionNamesTheVectorPath) {
-  for (const std::string command : {"demo", "train", "find", "cue", "keypoints", "info"}) {
+  for (const std::string command :
+       {"demo", "train", "teach", "find", "refine", "cue", "keypoints", "info"}) {
     const Outcome help = spincue({command, "--help"});
     EXPECT_EQ(help.code, 0);
     // Some releases of CLI11 drop the example's indent.
@@ -68,7 +56,7 @@ TEST_F(Commands, FindWritesACloudForTheViewer) {
   const Json found = find(fittings(), {"-o", "seen.pcd"});
   expectFound(fittings(), found);
   const Loaded seen = loadWithPcl("seen.pcd");
-  EXPECT_EQ(seen.names, (Arguments{"x", "y", "z", "rgb", "cue", "label"}));
+  EXPECT_EQ(seen.names, (Arguments{"x", "y", "z", "rgb", "cue", "label", "deviation"}));
   EXPECT_EQ(seen.types.at("cue"), "float32");
   EXPECT_EQ(seen.width, static_cast<std::size_t>(fittings().scan.width));
   expectLabels(fittings(), seen);

@@ -147,4 +147,16 @@ Picture loadPicture(const std::string& path) {
   return picture;
 }
 
+int pixelsLike(std::uint32_t colour, const Picture& picture, int panel, int panels) {
+  const Eigen::Vector3d hue =
+      Eigen::Vector3d(colour >> 16U, colour >> 8U & 255U, colour & 255U).normalized();
+  int count = 0;
+  for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
+    const Eigen::Vector3d pixel(picture.pixels[i][0], picture.pixels[i][1], picture.pixels[i][2]);
+    const bool is_in_panel = static_cast<int>(i % picture.width) * panels / picture.width == panel;
+    count += is_in_panel && pixel.norm() > 80 && pixel.normalized().dot(hue) > 0.998 ? 1 : 0;
+  }
+  return count;
+}
+
 }  // namespace spincue::test

@@ -44,5 +44,7 @@ struct Picture {
   std::vector<std::array<std::uint8_t, 3>> pixels;
 };
 Picture loadPicture(const std::string& path);
+// Pixels in a shade of `colour`, in one of the picture's equal panels.
+int pixelsLike(std::uint32_t colour, const Picture& picture, int panel, int panels);
 
 }  // namespace spincue::test

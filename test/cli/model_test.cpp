@@ -28,13 +28,6 @@ Mesh slivered(Mesh mesh, int times) {
   return mesh;
 }
 
-void append(Mesh& mesh, const Mesh& part) {
-  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-  mesh.vertices.insert(mesh.vertices.end(), part.vertices.begin(), part.vertices.end());
-  for (const auto& [a, b, c] : part.triangles)
-    mesh.triangles.push_back({first + a, first + b, first + c});
-}
-
 // The mesh turned by `turn`, resting on the table at (x, y).
 simulate::Body resting(const Mesh& mesh, const Eigen::Quaterniond& turn, double x, double y) {
   double lowest = INFINITY;

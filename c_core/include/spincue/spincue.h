@@ -327,6 +327,28 @@ typedef struct spincue_instance {
   uint64_t reserved[33];
 } spincue_instance;
 
+typedef enum spincue_objection {
+  SPINCUE_OBJECTION_HIDDEN = 0,
+  SPINCUE_OBJECTION_SEEN_THROUGH,
+  SPINCUE_OBJECTION_NO_RETURN,
+  SPINCUE_OBJECTION_RUNS_ON, /* the scan's surface goes on where the model's ends */
+  SPINCUE_OBJECTION_MISFIT,
+  SPINCUE_OBJECTION_NO_EDGES,
+  SPINCUE_OBJECTION_SUNK,      /* into a wide plane */
+  SPINCUE_OBJECTION_DIFFERS,   /* sharply, in one place: it may be another part */
+  SPINCUE_OBJECTION_AMBIGUOUS, /* nothing in view tells it from another pose or model */
+  SPINCUE_OBJECTION_OUTDONE    /* it collides with a better candidate */
+} spincue_objection;
+
+/* A few words for people. */
+SPINCUE_API const char* spincue_objection_name(spincue_objection objection);
+
+typedef struct spincue_rejection {
+  spincue_instance candidate;  /* its model, pose and score alone */
+  spincue_objection objection; /* what spoke against it most */
+  uint64_t reserved[15];
+} spincue_rejection;
+
 /* Carries the parts of one scan over to the next. It serves one call at a time. */
 typedef struct spincue_tracker spincue_tracker;
 
@@ -356,7 +378,8 @@ typedef struct spincue_find_options {
   /* Null, or gets an item per scene point: its distance from the nearest instance's model, positive
    * outside it. NaN for a point that is on none. */
   float* deviations;
-  uint64_t reserved[36];
+  size_t max_rejections; /* how many of the best rejected candidates to give; 0: none */
+  uint64_t reserved[35];
 } spincue_find_options;
 
 /* The arrays belong to the context: see spincue_result_keep. */
@@ -365,8 +388,10 @@ typedef struct spincue_find_result {
   size_t instance_count;
   const float* best_scores; /* per model: its best candidate's score, reported or not */
   spincue_scene_report scene;
-  bool timed_out; /* the time limit cut the search short */
-  uint64_t reserved[60];
+  bool timed_out;                      /* the time limit cut the search short */
+  const spincue_rejection* rejections; /* each where nothing better explains the scan */
+  size_t rejection_count;
+  uint64_t reserved[58];
 } spincue_find_result;
 
 SPINCUE_API spincue_find_options spincue_find_defaults(void);

@@ -144,6 +144,11 @@ static sc_v3 viewpoint_of(const sc_hunt* hunt, const sc_pose* pose, sc_v3 mean_n
 }
 
 void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
+  sc_assess_with_evidence(hunt, refine, hypothesis, NULL);
+}
+
+void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis,
+                             sc_evidence* kept) {
   const spincue_isa isa = hunt->context->isa;
   const sc_scene* scene = &hunt->scene;
   const sc_target* target = &hunt->targets[hypothesis->target];
@@ -193,6 +198,7 @@ void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
   hypothesis->score = sc_score(hunt, target, &evidence, &hypothesis->misfit);
   const sc_coverage* seen = &evidence.seen.coverage;
   hypothesis->visible = seen->fitting + seen->pierced + seen->grazed + seen->unseen + seen->unknown;
+  if (kept) *kept = evidence;
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
   list_on_model(isa, target, &target->layer->tiles, &model_from_scene, tolerance, &near);

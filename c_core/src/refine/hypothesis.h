@@ -25,5 +25,9 @@ typedef struct sc_hypothesis {
 
 /* Sets everything from the target and the pose, which is first refined if asked. */
 void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis);
+/* The same, and gives what the score was worked out from, unless that is 0. */
+struct sc_evidence;
+void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis,
+                             struct sc_evidence* kept);
 
 #endif

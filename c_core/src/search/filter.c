@@ -27,6 +27,7 @@ typedef struct filter_job {
 static float odds_at(const filter_job* job, const sc_target* target, size_t cell, uint32_t number,
                      size_t voxel) {
   const sc_level* level = &target->layer->level;
+  if (level->voxels.count == 0) return -INFINITY; /* its model was skipped */
   if (target->layer != job->hunt->scene.layers) {
     cell = level->bins.cell[voxel];
     number = level->bins.voxel[voxel];

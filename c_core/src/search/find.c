@@ -6,6 +6,7 @@
 #include "detail/deviation.h"
 #include "search/follow.h"
 #include "search/pick.h"
+#include "search/rejections.h"
 #include "search/report.h"
 #include "search/settle.h"
 #include "search/track.h"
@@ -72,7 +73,8 @@ static bool search(spincue_context* context, const spincue_model* const* models,
   sc_search_plan plan = {.bar = options->use_cue ? sc_log_odds(options->cue.threshold) : 0,
                          .min_score = options->min_score,
                          .scope = scope,
-                         .enough = options->max_instances};
+                         .enough = options->max_instances,
+                         .shortlists = options->max_rejections > 0};
   return sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){everywhere}, hunt) &&
          (!options->mask || sc_scope_mask(scope, options->mask, scene->count)) &&
          (!tracker || sc_track_begin(tracker, scope, &plan)) &&
@@ -106,7 +108,8 @@ static bool find(spincue_context* context, const spincue_model* const* models, s
          keep_best(&hunt, options->max_instances, &finds) &&
          (!options->deviations || sc_measure_deviations(&hunt, finds.hypotheses, finds.count,
                                                         &cloud, options->deviations)) &&
-         sc_report(&scope, &finds, findings.best_scores, cloud.count, labels, result);
+         sc_report(&scope, &finds, findings.best_scores, cloud.count, labels, result) &&
+         (!findings.shortlist || sc_report_rejections(&scope, &findings, options, result));
 }
 
 spincue_status spincue_find(spincue_context* context, const spincue_model* const* models,

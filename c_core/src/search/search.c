@@ -4,6 +4,7 @@
 #include "model/align.h"
 #include "score/peers.h"
 #include "search/pick.h"
+#include "search/rejections.h"
 #include "verify/select.h"
 #include "vote/propose.h"
 
@@ -206,6 +207,7 @@ bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* fin
   spincue_context* context = hunt->context;
   const float min_score = plan->min_score;
   *findings = (sc_findings){.best_scores = SC_ZEROS(&context->keep, float, hunt->count)};
+  if (plan->shortlists) findings->shortlist = SC_ZEROS(&context->keep, sc_shortlist, 1);
   sc_poll poll;
   if (!sc_poll_begin(hunt, plan->bar, &poll) || !narrow_search(&poll, plan, findings)) return false;
   for (int round = 0; round < SC_ROUNDS && !findings->stopped_early; ++round) {
@@ -224,6 +226,7 @@ bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* fin
     if (!sc_parallel(context, count, 1, assess_fresh, &job) ||
         !add_findings(context, job.fresh, count, min_score, findings))
       return false;
+    sc_shortlist_add(findings->shortlist, job.fresh, count);
     sc_arena_release(&context->scratch, mark);
     sc_lap(context, SPINCUE_STAGE_REFINE);
 

@@ -13,7 +13,8 @@ typedef struct sc_findings {
   size_t count;
   sc_hypothesis* hypotheses; /* every one that scored enough */
   uint8_t* accepted;
-  float* best_scores; /* per target */
+  float* best_scores;             /* per target */
+  struct sc_shortlist* shortlist; /* null unless the plan asks for one */
   bool stopped_early;
 } sc_findings;
 
@@ -30,6 +31,7 @@ typedef struct sc_search_plan {
   const sc_hypothesis* seeds; /* assessed already; they count as found and challenged */
   size_t seed_count;
   size_t enough; /* parts that are free to pick; 0: the search does not stop early */
+  bool shortlists;
 } sc_search_plan;
 
 bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* findings);
