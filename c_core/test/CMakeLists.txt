@@ -18,7 +18,7 @@ target_include_directories(core_test_support PUBLIC . ../include)
 target_link_libraries(core_test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads ZLIB::ZLIB m)
 
 foreach(name argument cue file find invariance lasting limits polygon progress refine scene sharing symmetry track
-             teach train verify)
+             rejection teach train verify)
   spincue_core_test(${name})
   target_link_libraries(core_${name}_test PRIVATE core_test_support)
 endforeach()

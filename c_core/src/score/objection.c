@@ -3,6 +3,8 @@
 
 /* What a right pose has in a fair scan. */
 static const float GOOD_FIT = 0.9F;
+static const float USUAL_JOINED_BORDER = 0.15F;
+static const float USUAL_SPILL = 0.03F;
 
 const char* spincue_objection_name(spincue_objection objection) {
   static const char* const NAMES[] = {
@@ -18,10 +20,18 @@ static void count_as_fitting(sc_coverage* coverage, float* share) {
   *share = 0;
 }
 
+static sc_overflow usual(sc_overflow overflow) {
+  return (sc_overflow){sc_min(overflow.fringe, USUAL_SPILL), sc_min(overflow.beyond, USUAL_SPILL)};
+}
+
 static void end_the_surface(sc_inspected* seen) {
-  seen->border.falls += seen->border.bends + seen->border.runs_on;
-  seen->border.bends = seen->border.runs_on = 0;
-  seen->spill.joined = seen->spill.convex = (sc_overflow){0, 0};
+  sc_border* border = &seen->border;
+  const float bends = sc_min(border->bends, USUAL_JOINED_BORDER);
+  border->falls += border->bends - bends + border->runs_on;
+  border->bends = bends;
+  border->runs_on = 0;
+  seen->spill.joined = usual(seen->spill.joined);
+  seen->spill.convex = usual(seen->spill.convex);
 }
 
 static void fit_the_surface(sc_evidence* evidence) {
