@@ -1,17 +1,16 @@
 /* Where the scan and a posed model differ. That the sensor saw through a point needs no test of
  * visibility: no part of a solid can be seen through. */
-#include "detail/wide_sighting.h"
-#include "model/wide_nearest.h"
+#include "detail/wide_cover.h"
 
 /* In pixels: closer points would only look at the same pixel again. */
 static const float POINT_SPACING = 1.5F;
 /* In diameters: a face that goes on for longer than this may be a neighbour's. */
 static const float MOST_OVERRUN = 0.2F;
-/* How far a point of the mesh may be from the coarse surface. */
-static const float COARSE_ERROR = 0.01F;
 /* A steeper face, such as the wall of a hole, often gives no return even in full view. */
 static const float PLAIN_FACING = 0.7F;
-enum { BATCH = 1024, SEAM_STEPS = 24, OVERRUN_STEPS = 24 };
+/* Of the 26 or so training views that can see a point. */
+enum { OPEN_VIEWS = 21 };
+enum { MOST_UNSHARED = 48, BATCH = 1024, SEAM_STEPS = 24, OVERRUN_STEPS = 24 };
 
 /* A stray, or an edge that is a little off, has the surface right beside it. */
 SC_INLINE sc_wi pierced_all_around(const sc_sighting* sighting, sc_w3 point, sc_w3 normal) {
@@ -117,10 +116,6 @@ sc_outline SC_KERNEL(sc_measure_outline)(const sc_sighting* sighting) {
                       counts.overrun * rims.length};
 }
 
-typedef struct votes {
-  float telling, on, through;
-} votes;
-
 /* From 0 for a gap that only just tells, to 1 for one half as wide again. */
 SC_INLINE sc_wf clearly(sc_wf gap, float least_gap) {
   return wf_clamp((gap / sc_max(least_gap, 1e-4F) - 0.9F) * 2, 0, 1);
@@ -134,11 +129,11 @@ SC_INLINE sc_wf gap_of(sc_wi items) {
   return wf_from((sc_wi)((sc_wu)items >> 16)) * (SC_MOST_GAP / 65535);
 }
 
-static votes count_votes(const sc_sighting* sighting, const sc_differences* differences,
-                         const sc_pose* move) {
+static sc_votes count_votes(const sc_sighting* sighting, const sc_differences* differences,
+                            const sc_pose* move) {
   const sc_points* points = &sighting->model->fine.points;
   const float least_gap = telling_gap(sighting);
-  votes counts = {0};
+  sc_votes counts = {0};
   for (size_t i = 0; i < differences->count; i += SC_LANES) {
     const sc_wi items = wi_load(differences->items + i);
     const sc_wf gap = gap_of(items);
@@ -162,50 +157,75 @@ static votes count_votes(const sc_sighting* sighting, const sc_differences* diff
 
 sc_tally SC_KERNEL(sc_tally_differences)(const sc_sighting* sighting,
                                          const sc_self_similar* similar) {
-  const votes own = count_votes(sighting, &similar->own, &(sc_pose){SC_NO_TURN, {0, 0, 0}, 1});
-  const votes other = count_votes(sighting, &similar->other, &similar->model_from_other);
-  return (sc_tally){own.telling + other.telling, own.on + other.through, other.on + own.through};
+  return (sc_tally){count_votes(sighting, &similar->own, &(sc_pose){SC_NO_TURN, {0, 0, 0}, 1}),
+                    count_votes(sighting, &similar->other, &similar->model_from_other)};
 }
 
-static float count_exposed(const sc_sighting* sighting, const sc_differences* differences,
-                           sc_v3 eye) {
+/* A point in a recess may give no return even with nothing in the way. */
+SC_INLINE sc_wi in_the_open(const sc_surface* fine, sc_wi index) {
+  sc_wi open = {0};
+  for (int lane = 0; lane < SC_LANES; ++lane)
+    open[lane] = -(__builtin_popcountll(fine->views[index[lane]]) >= OPEN_VIEWS);
+  return open;
+}
+
+static float count_obscured(const sc_sighting* sighting, const sc_differences* differences,
+                            const sc_pose* move) {
   const sc_surface* fine = &sighting->model->fine;
-  const int view = SC_KERNEL(sc_nearest_view)(eye);
+  const sc_pose back = sc_pose_inverse(move);
+  const int view = SC_KERNEL(sc_nearest_view)(sc_pose_apply(&back, sighting->eye));
   sc_wf sum = {0};
   for (size_t i = 0; i < differences->count; i += SC_LANES) {
     const sc_wi items = wi_load(differences->items + i);
-    const sc_wf cosine =
-        w3_dot(w3_gather(fine->points.normal, items & 0xFFFF), w3_of(v3_unit(eye)));
-    const sc_wi exposed = wi_before(i, differences->count) & (cosine > PLAIN_FACING) &
-                          seen_from(fine, items & 0xFFFF, view);
-    sum += wf_where(exposed, cosine * clearly(gap_of(items), telling_gap(sighting)));
+    const sc_wi index = items & 0xFFFF;
+    const sc_w3 point = w3_move(move, w3_gather(fine->points.at, index));
+    const sc_w3 normal = w3_turn(&move->rotation, w3_gather(fine->points.normal, index));
+    const sc_wf cosine = w3_dot(normal, towards_eye(sighting, point));
+    const sc_wi exposed =
+        wi_before(i, differences->count) & (cosine > PLAIN_FACING) & seen_from(fine, index, view);
+    const sc_wide_cover cover = cover_at(sighting, point, cosine, exposed);
+    const sc_wi lost = cover.hidden | (exposed & ~cover.measured & in_the_open(fine, index));
+    sum += wf_where(lost, cosine * clearly(gap_of(items), telling_gap(sighting)));
   }
   return wf_sum(sum);
 }
 
-float SC_KERNEL(sc_exposed_differences)(const sc_sighting* sighting,
-                                        const sc_self_similar* similar) {
-  const sc_pose other_from_model = sc_pose_inverse(&similar->model_from_other);
-  return count_exposed(sighting, &similar->own, sighting->eye) +
-         count_exposed(sighting, &similar->other, sc_pose_apply(&other_from_model, sighting->eye));
+float SC_KERNEL(sc_obscured_votes)(const sc_sighting* sighting, const sc_self_similar* similar) {
+  return count_obscured(sighting, &similar->own, &(sc_pose){SC_NO_TURN, {0, 0, 0}, 1}) +
+         count_obscured(sighting, &similar->other, &similar->model_from_other);
 }
 
+static bool near_any(const sc_points* points, sc_v3 point, float reach) {
+  for (size_t i = 0; i < points->count; i += SC_LANES) {
+    const sc_w3 step = w3_sub(w3_get(points->at, i), w3_of(point));
+    if (wi_bits(wi_before(i, points->count) & (w3_dot(step, step) < reach * reach))) return true;
+  }
+  return false;
+}
+
+/* The coarse surface is quick to ask but errs in corners, so the fine one has the last word. */
 int SC_KERNEL(sc_count_unshared)(const sc_sighting* own, const sc_sighting* other) {
   const sc_points* points = &own->model->fine.points;
+  const sc_surface* others = &other->model->fine;
   const sc_nearest* nearest = &other->model->nearest;
   const sc_pose back = sc_pose_inverse(&other->scene_from_model);
   const sc_pose other_from_own = sc_pose_after(&back, &own->scene_from_model);
-  const float gap = sc_on_tolerance(own) + COARSE_ERROR;
-  float count = 0;
-  for (size_t i = 0; i < points->count / 4; i += SC_LANES) {
+  const float gap = sc_on_tolerance(own) + own->pixel + others->spacing;
+  int count = 0;
+  for (size_t i = 0; i < points->count / 4 && count < MOST_UNSHARED; i += SC_LANES) {
     const sc_w3 point = w3_get(points->at, i);
     const sc_w3 normal = w3_get(points->normal, i);
-    const sc_wi on = wi_before(i, points->count) & faces_eye(own, point, normal) &
+    const sc_wi on = wi_before(i, points->count) &
+                     (w3_dot(normal, towards_eye(own, point)) > PLAIN_FACING) &
                      (wf_abs(scan_height(own, point, normal)) < sc_on_tolerance(own));
-    const sc_w3 there = w3_move(&other_from_own, point);
-    const sc_w3 side = w3_turn(&other_from_own.rotation, normal);
-    const sc_match match = nearest_match(nearest, there, nearest_entry(nearest, there), &side);
-    count += wi_count(on & ~(match.found & (match.distance2 < gap * gap)));
+    const sc_w3 there = w3_select(on, w3_move(&other_from_own, point), w3_all(0, 0, 0));
+    const sc_match match = nearest_match(nearest, there, nearest_entry(nearest, there), NULL);
+    for (unsigned left = wi_bits(on & ~(match.found & (match.distance2 < gap * gap))); left;
+         left &= left - 1) {
+      const int lane = __builtin_ctz(left);
+      count +=
+          !near_any(&others->points, (sc_v3){there.x[lane], there.y[lane], there.z[lane]}, gap);
+    }
   }
-  return (int)count;
+  return count < MOST_UNSHARED ? count : MOST_UNSHARED;
 }

@@ -181,8 +181,10 @@ static float shared_imprecision(const sc_hypothesis* hypotheses, size_t count, s
 
 static float final_score(const sc_detail* detail, float imprecision) {
   const float trust = sc_square(sc_clamp((SC_BLIND - imprecision) / (SC_BLIND - 1), 0, 1));
+  /* Where other instances fit closely, a loose fit is no fault of the sensor's. */
+  const float misfit = detail->misfit + sc_max(detail->imprecision / SC_BLIND - 1, 0);
   const float wrong =
-      sc_logistic(MISFIT_STEEPNESS * (trust * detail->misfit - 1)) - sc_logistic(-MISFIT_STEEPNESS);
+      sc_logistic(MISFIT_STEEPNESS * (trust * misfit - 1)) - sc_logistic(-MISFIT_STEEPNESS);
   const float score = detail->searched_score * (1 - wrong);
   if (trust < 0.5F) return score;
   if (detail->obscured > 0) return score / (GUESS + (float)detail->obscured);

@@ -80,17 +80,21 @@ typedef struct sc_outline {
 
 SC_DECLARE_KERNEL(sc_outline, sc_measure_outline, (const sc_sighting* sighting));
 
-/* Counts of the places where two poses differ by more than the scan's error. */
-typedef struct sc_tally {
+/* Counts of one pose's points that are off another's by more than the scan's error. */
+typedef struct sc_votes {
   float telling; /* in view or not */
-  float for_own, for_other;
+  float on, through;
+} sc_votes;
+
+typedef struct sc_tally {
+  sc_votes own, other;
 } sc_tally;
 
 SC_DECLARE_KERNEL(sc_tally, sc_tally_differences,
                   (const sc_sighting* sighting, const sc_self_similar* similar));
 
-/* The votes that the differences would give if nothing but the model itself hid them. */
-SC_DECLARE_KERNEL(float, sc_exposed_differences,
+/* The votes that are lost because something else is in the way, or because nothing came back. */
+SC_DECLARE_KERNEL(float, sc_obscured_votes,
                   (const sc_sighting* sighting, const sc_self_similar* similar));
 
 /* Counts the points of one model that the scan lies on, but that are well off another's. */

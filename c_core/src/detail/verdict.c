@@ -2,7 +2,7 @@
 
 /* Places in view that it takes to tell two poses apart, and that they must differ in at all. */
 static const float DECIDING_VOTES = 1.2F;
-static const float EXPOSED_VOTES = 3;
+static const float OBSCURED_VOTES = 2;
 static const float LEAST_TELLING = 6;
 /* In diameters: a pose this near is the same one, a little off. */
 static const float DISTINCT_POSE = 0.05F;
@@ -23,6 +23,9 @@ enum { MOST_MOVES = 3 };
 typedef struct rivals {
   const sc_self_similar* best;
   bool better; /* else it is only worth a try if the pose is wrong anyway */
+  /* The scan shows what that pose alone has, and nothing that this one alone has. This one may then
+   * be free of misfit only because it hides its wrong parts, as under the table. */
+  bool fuller;
   int undecided, obscured;
 } rivals;
 
@@ -33,14 +36,23 @@ static rivals compare_self_similar(spincue_isa isa, const sc_sighting* sighting)
   for (size_t i = 0; i < model->similar.count; ++i) {
     const sc_self_similar* similar = &model->similar.poses[i];
     const sc_tally tally = SC_PICK(isa, sc_tally_differences)(sighting, similar);
-    const float lead = tally.for_other - 1.5F * tally.for_own;
-    found.best = lead > most && tally.for_other > 0 ? similar : found.best;
-    most = found.best == similar ? lead : most;
-    if (tally.telling < LEAST_TELLING || similar->distance < DISTINCT_POSE * model->fine.diameter ||
-        tally.for_own >= DECIDING_VOTES + tally.for_other / 4)
+    const float for_own = tally.own.on + tally.other.through;
+    const float for_other = tally.other.on + tally.own.through;
+    const bool fuller =
+        tally.other.on >= sc_max(2 * DECIDING_VOTES + 4 * tally.own.on, 0.3F * tally.other.through);
+    const float lead =
+        fuller ? sc_max(for_other - 1.5F * for_own, DECIDING_VOTES) : for_other - 1.5F * for_own;
+    if (lead > most && for_other > 0) {
+      most = lead;
+      found.best = similar;
+      found.fuller = fuller;
+    }
+    if (tally.own.telling + tally.other.telling < LEAST_TELLING ||
+        similar->distance < DISTINCT_POSE * model->fine.diameter ||
+        for_own >= DECIDING_VOTES + for_other / 4)
       continue;
     ++found.undecided;
-    found.obscured += SC_PICK(isa, sc_exposed_differences)(sighting, similar) >= EXPOSED_VOTES;
+    found.obscured += SC_PICK(isa, sc_obscured_votes)(sighting, similar) >= OBSCURED_VOTES;
   }
   found.better = most > DECIDING_VOTES / 2;
   return found;
@@ -84,10 +96,11 @@ sc_verdict sc_judge_pose(spincue_isa isa, const sc_pixels* pixels, const spincue
         sc_pose_after(&verdict.sighting.scene_from_model, &found.best->model_from_other);
     const sc_verdict other = fit_at(isa, start, &pose, SC_FIT_FAR);
     const float allowed = found.better ? verdict.misfit + 0.5F : 0.7F * verdict.misfit;
-    if (other.misfit > allowed || !sc_fits_as_closely(&other, &verdict)) break;
+    const bool fuller = found.fuller && other.piercing.matched > 0.97F * verdict.piercing.matched;
+    if ((other.misfit > allowed && !fuller) || !sc_fits_as_closely(&other, &verdict)) break;
     verdict = other;
     found = compare_self_similar(isa, &verdict.sighting);
-    if (!precise) break;
+    if (!precise || (fuller && !found.better)) break;
   }
   verdict.undecided = found.undecided;
   verdict.obscured = found.obscured;
