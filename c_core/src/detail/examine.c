@@ -42,6 +42,19 @@ static void measure_without_pixels(const sc_hunt* hunt, sc_hypothesis* hypothesi
                                    .rotation = hypothesis->scene_from_model.rotation};
 }
 
+static sc_verdict judge(const sc_hunt* hunt, size_t target, const sc_pose* pose) {
+  const spincue_isa isa = hunt->context->isa;
+  const sc_target* sought = &hunt->targets[target];
+  sc_verdict verdict = sc_judge_pose(isa, &hunt->scene.pixels, sought->model, pose);
+  if (sought->model->similar.count > 0 && verdict.misfit < 1 &&
+      sc_imprecision(&verdict) < SC_BLIND) {
+    const sc_ground ground =
+        sc_find_ground(isa, sought, &verdict.sighting.scene_from_model, hunt->scene.viewpoint);
+    sc_lift_from_ground(isa, &ground, &verdict);
+  }
+  return verdict;
+}
+
 typedef struct contest {
   size_t target;
   sc_verdict verdict;
@@ -60,8 +73,7 @@ static void try_alikes(const sc_examiner* examiner, contest* best) {
     const size_t target = alikes->items[i].target;
     sc_pose start = sc_pose_after(&found, &alikes->items[i].model_from_other);
     start.scale = hunt->targets[target].diameter;
-    const sc_verdict other =
-        sc_judge_pose(isa, &hunt->scene.pixels, hunt->targets[target].model, &start);
+    const sc_verdict other = judge(hunt, target, &start);
     if (!sc_fits_as_closely(&other, &best->verdict)) continue;
     const int order = sc_compare_models(isa, &best->verdict, &other);
     if (order < 0 && examiner->may_change_model) {
@@ -94,8 +106,7 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
   const spincue_isa isa = hunt->context->isa;
   const sc_pose searched = hypothesis->scene_from_model;
   contest best = {.target = hypothesis->target,
-                  .verdict = sc_judge_pose(isa, &hunt->scene.pixels,
-                                           hunt->targets[hypothesis->target].model, &searched)};
+                  .verdict = judge(hunt, hypothesis->target, &searched)};
   const float imprecision = sc_imprecision(&best.verdict);
   if (imprecision < 2 * SC_BLIND) {
     try_alikes(examiner, &best);

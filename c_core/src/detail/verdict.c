@@ -18,7 +18,11 @@ static const float PRECISE_OUTLINE = 1;
 static const float FINEST_PIXEL = 0.005F;
 /* A sensor's scale may be off by two of these. */
 static const float SCALE_STEP = 0.013F;
-enum { MOST_MOVES = 3 };
+static const float SUNK = 0.06F;
+static const float LEAST_SURROUNDED = 0.4F;
+/* A peg that really is in a hole is seen through far more than this once it is lifted out. */
+static const float MOST_LIFTED_PIERCING = 0.1F;
+enum { MOST_MOVES = 3, GROUND_POINTS = 256, LEAST_STANDING_OUT = 3 };
 
 typedef struct rivals {
   const sc_self_similar* best;
@@ -105,6 +109,39 @@ sc_verdict sc_judge_pose(spincue_isa isa, const sc_pixels* pixels, const spincue
   verdict.undecided = found.undecided;
   verdict.obscured = found.obscured;
   return verdict;
+}
+
+static bool clears(const sc_ground* ground, const sc_points* points, const sc_pose* move) {
+  for (size_t i = 0; i < sc_fewer(points->count, GROUND_POINTS); ++i) {
+    const sc_v3 point = sc_pose_apply(move, sc_get(points->at, i));
+    if (v3_dot(v3_sub(point, ground->point), ground->up) < -SUNK / 2) return false;
+  }
+  return true;
+}
+
+void sc_lift_from_ground(spincue_isa isa, const sc_ground* ground, sc_verdict* verdict) {
+  if (!ground->found || ground->clearance > -SUNK || ground->surrounded < LEAST_SURROUNDED) return;
+  const sc_sighting* sighting = &verdict->sighting;
+  const sc_self_similars* all = &sighting->model->similar;
+  const sc_self_similar* best = NULL;
+  float least = DECIDING_VOTES;
+  for (const sc_self_similar* similar = all->poses; similar < all->poses + all->count; ++similar) {
+    const float own_alone = SC_PICK(isa, sc_tally_differences)(sighting, similar).own.on;
+    if (own_alone >= least ||
+        !clears(ground, &sighting->model->fine.points, &similar->model_from_other))
+      continue;
+    least = own_alone;
+    best = similar;
+  }
+  if (!best) return;
+  sc_cover cover;
+  SC_PICK(isa, sc_find_cover)(sighting, &cover);
+  if (cover.count < LEAST_STANDING_OUT) return;
+  const sc_pose pose = sc_pose_after(&sighting->scene_from_model, &best->model_from_other);
+  const sc_verdict lifted = fit_at(isa, *sighting, &pose, SC_FIT_NEAR);
+  if (sc_fits_as_closely(&lifted, verdict) &&
+      lifted.piercing.pierced < MOST_LIFTED_PIERCING * lifted.piercing.matched)
+    *verdict = lifted;
 }
 
 void sc_forgive_scale(spincue_isa isa, sc_verdict* verdict) {

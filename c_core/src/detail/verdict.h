@@ -3,6 +3,7 @@
 #define SC_DETAIL_VERDICT_H
 
 #include "detail/sighting.h"
+#include "verify/ground.h"
 
 typedef struct sc_verdict {
   sc_sighting sighting; /* at the exact pose */
@@ -18,6 +19,11 @@ typedef struct sc_verdict {
 /* Refines the pose, and moves to a self-similar one if the scan prefers it. */
 sc_verdict sc_judge_pose(spincue_isa isa, const sc_pixels* pixels, const spincue_model* model,
                          const sc_pose* scene_from_model);
+
+/* Moves a pose that is sunk deep into the ground to a self-similar one that is not, if the scan
+ * shows the same of both and something stands out of the first. A bracket that lies on its back
+ * shows little else of its flange. */
+void sc_lift_from_ground(spincue_isa isa, const sc_ground* ground, sc_verdict* verdict);
 
 /* A looser fit has wider tolerances, and so less misfit without being any better. */
 bool sc_fits_as_closely(const sc_verdict* other, const sc_verdict* own);
