@@ -6,30 +6,51 @@
 static const float POINT_SPACING = 1.5F;
 /* In diameters: a face that goes on for longer than this may be a neighbour's. */
 static const float MOST_OVERRUN = 0.2F;
+/* A sensor's blur lowers a ridge by up to this share of the steps beside it. Where those gave no
+ * return, it is taken to be this many sizes. */
+static const float BLURRED_SHARE = 0.2F;
+static const float UNSEEN_BLUR = 0.015F;
 /* A steeper face, such as the wall of a hole, often gives no return even in full view. */
 static const float PLAIN_FACING = 0.7F;
 /* Of the 26 or so training views that can see a point. */
 enum { OPEN_VIEWS = 21 };
 enum { MOST_UNSHARED = 48, BATCH = 1024, SEAM_STEPS = 24, OVERRUN_STEPS = 24 };
 
-/* A stray, or an edge that is a little off, has the surface right beside it. */
-SC_INLINE sc_wi pierced_all_around(const sc_sighting* sighting, sc_w3 point, sc_w3 normal) {
+/* The scan's heights at a point and at four more around it. */
+typedef struct surroundings {
+  sc_wf highest;
+  sc_wf blur; /* how much lower than it is the top of a thin wall may read */
+  sc_wi measured;
+} surroundings;
+
+SC_INLINE surroundings look_around(const sc_sighting* sighting, sc_w3 point, sc_w3 normal,
+                                   sc_wf height, float radius) {
   const sc_w3 eye = towards_eye(sighting, point);
-  const sc_wf cosine = w3_dot(eye, normal);
-  const sc_wf tolerance = height_tolerance(sighting, cosine);
   /* The tiny offset gives a face that is seen square on a level direction too. */
   sc_w3 level = w3_cross(normal, w3_add(eye, w3_all(1e-3F, 2e-3F, 3e-3F)));
-  level = w3_scale(level, sc_edge_tolerance(sighting) / wf_sqrt(w3_dot(level, level)));
-  const sc_w3 steep = w3_scale(w3_cross(normal, level), 1 / wf_max(cosine, wf_all(0.5F)));
-  sc_wi through = {0};
-  sc_wi stopped = {0};
+  level = w3_scale(level, radius / wf_sqrt(w3_dot(level, level)));
+  const sc_w3 steep =
+      w3_scale(w3_cross(normal, level), 1 / wf_max(w3_dot(eye, normal), wf_all(0.5F)));
+  surroundings found = {.highest = wf_max(height, wf_all(-1e3F))};
+  sc_wf lowest = wf_min(height, wf_all(1e3F));
   for (int k = 0; k < 4; ++k) {
     const sc_w3 beside = w3_along(point, k < 2 ? level : steep, wf_all(k % 2 ? -1 : 1));
-    const sc_wf height = scan_height(sighting, beside, normal);
-    through -= height < -tolerance;
-    stopped |= height >= -tolerance;
+    const sc_wf there = scan_height(sighting, beside, normal);
+    found.highest = wf_max(there, found.highest);
+    lowest = wf_min(there, lowest);
+    found.measured -= there < INFINITY;
   }
-  return (through >= 3) & ~stopped;
+  found.blur = BLURRED_SHARE * wf_max(found.highest - lowest, wf_all(0)) +
+               wf_where(found.measured < 4, wf_all(UNSEEN_BLUR));
+  return found;
+}
+
+/* A stray, or an edge that is a little off, has the surface right beside it. */
+SC_INLINE sc_wi pierced_all_around(const sc_sighting* sighting, sc_w3 point, sc_w3 normal) {
+  const sc_wf tolerance = height_tolerance(sighting, w3_dot(towards_eye(sighting, point), normal));
+  const surroundings around = look_around(
+      sighting, point, normal, scan_height(sighting, point, normal), sc_edge_tolerance(sighting));
+  return (around.measured >= 3) & (around.highest < -tolerance - around.blur);
 }
 
 sc_piercing SC_KERNEL(sc_measure_piercing)(const sc_sighting* sighting) {
@@ -111,9 +132,10 @@ sc_outline SC_KERNEL(sc_measure_outline)(const sc_sighting* sighting) {
       running &= ~(wf_abs(height) > rim.tolerance);
     }
     counts.filled += wi_count(running & hole);
+    counts.joined += wi_count(running & ~hole);
   }
   return (sc_outline){counts.matched * rims.length, counts.filled * rims.length,
-                      counts.overrun * rims.length};
+                      counts.overrun * rims.length, counts.joined * rims.length};
 }
 
 /* From 0 for a gap that only just tells, to 1 for one half as wide again. */
@@ -147,10 +169,19 @@ static sc_votes count_votes(const sc_sighting* sighting, const sc_differences* d
     const sc_wi facing = telling & (cosine > SC_LEAST_FACING);
     counts.telling += wi_count(telling);
     /* Along a slanted ray, a point within the tolerance may still be the other pose's. */
-    const sc_wi on = facing & (wf_abs(height) <= wf_min(tolerance, 0.7F * gap * cosine));
+    sc_wi on = facing & (wf_abs(height) <= wf_min(tolerance, 0.7F * gap * cosine));
+    sc_wi through = facing & ~(height >= -tolerance);
+    if (wi_bits(through)) {
+      const surroundings around = look_around(sighting, point, normal, height, sighting->pixel);
+      const sc_wi reached = around.highest >= -tolerance - around.blur;
+      /* Only a point far from the other pose can be told from it as roughly as that. */
+      on |= through & reached & (around.highest <= tolerance) & (gap > 0.99F * SC_MOST_GAP) &
+            (around.highest > -SC_MOST_GAP / 2);
+      through &= ~reached & (height < -tolerance);
+    }
     counts.on += wf_sum(wf_where(on, cosine * clearly(gap, least_gap + sighting->rim_bias)));
-    counts.through += wf_sum(wf_where(facing & (height < -tolerance),
-                                      cosine * clearly(gap, least_gap - sighting->rim_bias)));
+    counts.through +=
+        wf_sum(wf_where(through, cosine * clearly(gap, least_gap - sighting->rim_bias)));
   }
   return counts;
 }

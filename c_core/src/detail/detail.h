@@ -17,7 +17,9 @@ typedef struct sc_detail {
   float imprecision, misfit; /* see verdict.h */
   int undecided;             /* see verdict.h */
   int obscured;              /* that, and other models or slides that nothing in view rules out */
-  bool tied;                 /* another model fits as well */
+  bool fragment;
+  float certainty; /* that this is the right one of the poses and models that fit */
+  bool tied;       /* another model fits as well */
   size_t twin;
   sc_pose model_from_twin;
   float residual;

@@ -12,6 +12,7 @@ static const float GUESS = 1.1F;
 /* A part that itself hides what would tell its pose may never show it. It is reported, since it
  * could else never be picked, but not as sure. */
 static const float UNSURE_SCORE = 0.6F;
+static const float FRAGMENT_CHANCE = 0.1F;
 enum { LEAST_PEERS = 3 };
 
 bool sc_examiner_begin(const sc_hunt* hunt, bool may_change_model, sc_examiner* examiner) {
@@ -121,6 +122,7 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
                                    .misfit = verdict->misfit,
                                    .undecided = verdict->undecided,
                                    .obscured = verdict->obscured,
+                                   .fragment = sc_is_fragment(verdict),
                                    .tied = best.tied,
                                    .twin = best.twin,
                                    .model_from_twin = best.model_from_twin,
@@ -190,16 +192,25 @@ static float shared_imprecision(const sc_hypothesis* hypotheses, size_t count, s
   return peers < LEAST_PEERS ? -1 : sc_quantile(values, peers, 0.4F);
 }
 
-static float final_score(const sc_detail* detail, float imprecision) {
+static void weigh(float imprecision, sc_hypothesis* hypothesis) {
+  sc_detail* detail = &hypothesis->detail;
   const float trust = sc_square(sc_clamp((SC_BLIND - imprecision) / (SC_BLIND - 1), 0, 1));
   /* Where other instances fit closely, a loose fit is no fault of the sensor's. */
   const float misfit = detail->misfit + sc_max(detail->imprecision / SC_BLIND - 1, 0);
   const float wrong =
       sc_logistic(MISFIT_STEEPNESS * (trust * misfit - 1)) - sc_logistic(-MISFIT_STEEPNESS);
-  const float score = detail->searched_score * (1 - wrong);
-  if (trust < 0.5F) return score;
-  if (detail->obscured > 0) return score / (GUESS + (float)detail->obscured);
-  return detail->undecided > 0 ? sc_min(score, UNSURE_SCORE) : score;
+  hypothesis->score =
+      detail->searched_score * (1 - wrong) * (detail->fragment ? FRAGMENT_CHANCE : 1);
+  detail->certainty = 1;
+  if (trust < 0.5F) return;
+  if (detail->undecided > 0)
+    detail->certainty = UNSURE_SCORE / sc_max(hypothesis->score, UNSURE_SCORE);
+  if (detail->obscured > 0) detail->certainty = 1 / (GUESS + (float)detail->obscured);
+}
+
+void sc_discount_guesses(sc_hypothesis* hypotheses, size_t count) {
+  for (sc_hypothesis* own = hypotheses; own < hypotheses + count; ++own)
+    own->score *= own->detail.examined ? own->detail.certainty : 1;
 }
 
 bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t count,
@@ -230,7 +241,7 @@ bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t c
     const float shared = shared_imprecision(hypotheses, count, target, values);
     for (sc_hypothesis* own = hypotheses; own < hypotheses + count; ++own) {
       if (!own->detail.examined || own->target != target) continue;
-      own->score = final_score(&own->detail, shared < 0 ? own->detail.imprecision : shared);
+      weigh(shared < 0 ? own->detail.imprecision : shared, own);
     }
   }
   sc_arena_release(&context->scratch, mark);

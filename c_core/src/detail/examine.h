@@ -20,6 +20,10 @@ bool sc_examiner_begin(const sc_hunt* hunt, bool may_change_model, sc_examiner* 
 bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t count,
                 const uint8_t* wanted);
 
+/* Lowers the scores of poses that are one of several. Call it once, after any selection: a guess
+ * must keep its place, or a rival would be taken for sure. */
+void sc_discount_guesses(sc_hypothesis* hypotheses, size_t count);
+
 /* For an examined hypothesis in a scan with pixels. */
 sc_sighting sc_sighting_of(const sc_hunt* hunt, const sc_hypothesis* hypothesis);
 

@@ -11,6 +11,8 @@ static const float FAR_RIM_REACH = 0.1F;
 static const float NEAR_RIM_REACH = 0.025F;
 /* In deviations: Tukey's constant. */
 static const float REACH_DEVIATIONS = 4.7F;
+/* A loose fit may lie across two levels. A few steps with this share of the reach pick one. */
+static const float NARROWING = 0.35F;
 static const float LEAST_DEVIATION = 1e-4F;
 /* In pixels. */
 static const float LEAST_RIM_REACH = 3.5F;
@@ -30,7 +32,7 @@ enum {
   LEAST_RIMS = 6,
   RIMS = 192,
   MOST_RIM_STEPS = 9,
-  LEAST_STEPS = 4,
+  LEAST_STEPS = 5,
   MOST_STEPS = 12
 };
 
@@ -75,7 +77,7 @@ static float ranked_deviation(ranking* from) {
 /* The model may yet have to slide by `play` along its main face, and the other faces must not hold
  * it back. Returns the deviation. */
 static float match_surface(const sc_sighting* sighting, const sc_points* points, float reach,
-                           float play, residuals* sums) {
+                           float play, float narrowing, residuals* sums) {
   const sc_pixels* pixels = sighting->pixels;
   const sc_pose back = sc_pose_inverse(&sighting->scene_from_model);
   sc_w3 total = w3_all(0, 0, 0);
@@ -97,7 +99,7 @@ static float match_surface(const sc_sighting* sighting, const sc_points* points,
     /* What lies above the surface may well be something else. */
     const sc_wf scaled = residual / slack;
     const sc_wf weight =
-        tukey(scaled + wf_max(scaled - reach / 3, wf_all(0)), reach) / (slack * slack);
+        tukey(scaled + wf_max(scaled - reach / 3, wf_all(0)), narrowing * reach) / (slack * slack);
     add_residual(sums, point, normal, residual, wf_where(live, weight));
     rank(&sizes, residual, live & (wf_abs(residual) < 1.5F * reach));
   }
@@ -242,7 +244,10 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
   for (int step = 0; step < MOST_STEPS; ++step) {
     surface = outline = (residuals){0};
     const float play = step > 1 && rims.count > 0 ? rim_reach - least_rim_reach : 0;
-    sighting->deviation = match_surface(sighting, &points, reach, play, &surface);
+    const bool narrowed = plan != SC_FIT_NOTHING && step >= 1 && step < LEAST_STEPS &&
+                          sighting->deviation > 0.5F * sighting->pixel;
+    sighting->deviation =
+        match_surface(sighting, &points, reach, play, narrowed ? NARROWING : 1, &surface);
     /* The outline can be told only once the faces lie on the scan. */
     if (step > 1) sighting->rim_deviation = match_rims(sighting, &rims, rim_reach, &outline);
     const float moved = plan == SC_FIT_NOTHING ? 0 : take_step(sighting, &surface, &outline);
@@ -250,7 +255,7 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
         sc_clamp(REACH_DEVIATIONS * sighting->deviation + moved, reach / 2.5F, FIRST_REACH);
     const bool settled = moved < 0.15F * sighting->pixel && next_reach > 0.8F * reach &&
                          (rims.count == 0 || rim_reach <= least_rim_reach);
-    if (settled && step + 1 >= LEAST_STEPS) break;
+    if (settled && !narrowed && step + 1 >= LEAST_STEPS) break;
     reach = next_reach;
     if (step <= 1) continue;
     const float most_bias = MOST_RIM_BIAS * sighting->pixel;

@@ -76,6 +76,7 @@ typedef struct sc_outline {
   float matched;
   float filled;  /* of the model's holes and slots, where the scan has none */
   float overrun; /* where the face goes on past its end, but not as far as a neighbour's would */
+  float joined;  /* where it goes on further */
 } sc_outline;
 
 SC_DECLARE_KERNEL(sc_outline, sc_measure_outline, (const sc_sighting* sighting));

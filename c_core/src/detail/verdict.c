@@ -18,6 +18,8 @@ static const float PRECISE_OUTLINE = 1;
 static const float FINEST_PIXEL = 0.005F;
 /* A sensor's scale may be off by two of these. */
 static const float SCALE_STEP = 0.013F;
+/* A share of the whole surface. A fair view shows a tenth or more. */
+static const float SLIVER = 0.04F;
 static const float SUNK = 0.06F;
 static const float LEAST_SURROUNDED = 0.4F;
 /* A peg that really is in a hole is seen through far more than this once it is lifted out. */
@@ -166,4 +168,9 @@ float sc_imprecision(const sc_verdict* verdict) {
   const float smooth = sqrtf(sc_max(sc_square(sighting->deviation) - sc_square(noise), 0));
   return sc_max(smooth / PRECISE_SURFACE, sighting->rim_deviation / PRECISE_OUTLINE) /
          sc_max(sighting->pixel, FINEST_PIXEL);
+}
+
+bool sc_is_fragment(const sc_verdict* verdict) {
+  return verdict->piercing.matched < SLIVER * sc_surface_area(&verdict->sighting.model->fine) &&
+         verdict->outline.joined + verdict->outline.overrun > 2 * verdict->sighting.pixel;
 }

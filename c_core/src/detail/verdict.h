@@ -28,6 +28,10 @@ void sc_lift_from_ground(spincue_isa isa, const sc_ground* ground, sc_verdict* v
 /* A looser fit has wider tolerances, and so less misfit without being any better. */
 bool sc_fits_as_closely(const sc_verdict* other, const sc_verdict* own);
 
+/* Whether only a sliver of the model is matched, and that is part of something longer, as a
+ * sheet's edge would be of a bin's rim. */
+bool sc_is_fragment(const sc_verdict* verdict);
+
 /* Lowers the misfit if a sensor's error of scale accounts for it. */
 void sc_forgive_scale(spincue_isa isa, sc_verdict* verdict);
 

@@ -56,6 +56,7 @@ static bool refine(sc_scope* scope, const spincue_instance* rough, size_t count,
   if (!sc_examiner_begin(hunt, false, &examiner) ||
       !sc_examine(&examiner, finds->hypotheses, count, NULL))
     return false;
+  sc_discount_guesses(finds->hypotheses, count);
   for (size_t i = 0; i < count; ++i) {
     sc_hypothesis* found = &finds->hypotheses[i];
     const sc_pose given = sc_scope_local_pose(scope, rough[i]);

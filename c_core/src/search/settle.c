@@ -57,6 +57,9 @@ bool sc_settle(const sc_hunt* hunt, float min_score, sc_findings* findings) {
                    spincue_verify_defaults().seed, findings->accepted))
       return false;
   }
+  sc_discount_guesses(findings->hypotheses, findings->count);
+  for (size_t i = 0; i < findings->count; ++i)
+    findings->accepted[i] &= findings->hypotheses[i].score >= min_score;
   update_best_scores(hunt, min_score, findings);
   return true;
 }
