@@ -7,7 +7,7 @@ static const float POINT_SPACING = 1.5F;
 /* In diameters: a face that goes on for longer than this may be a neighbour's. */
 static const float MOST_OVERRUN = 0.2F;
 /* A sensor's blur lowers a ridge by up to this share of the steps beside it. Where those gave no
- * return, it is taken to be this many sizes. */
+ * return, it is taken to be this many sizes if the outline shows blur. */
 static const float BLURRED_SHARE = 0.2F;
 static const float UNSEEN_BLUR = 0.015F;
 /* A steeper face, such as the wall of a hole, often gives no return even in full view. */
@@ -40,8 +40,10 @@ SC_INLINE surroundings look_around(const sc_sighting* sighting, sc_w3 point, sc_
     lowest = wf_min(there, lowest);
     found.measured -= there < INFINITY;
   }
-  found.blur = BLURRED_SHARE * wf_max(found.highest - lowest, wf_all(0)) +
-               wf_where(found.measured < 4, wf_all(UNSEEN_BLUR));
+  found.blur =
+      BLURRED_SHARE * wf_max(found.highest - lowest, wf_all(0)) +
+      wf_where(found.measured < 4,
+               wf_all(UNSEEN_BLUR * sc_clamp(-2 * sighting->rim_bias / sighting->pixel, 0, 1)));
   return found;
 }
 

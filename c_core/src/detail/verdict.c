@@ -20,6 +20,8 @@ static const float FINEST_PIXEL = 0.005F;
 static const float SCALE_STEP = 0.013F;
 /* A share of the whole surface. A fair view shows a tenth or more. */
 static const float SLIVER = 0.04F;
+/* A share of the side that faces the sensor. */
+static const float PATCHY = 0.35F;
 static const float SUNK = 0.06F;
 static const float LEAST_SURROUNDED = 0.4F;
 /* A peg that really is in a hole is seen through far more than this once it is lifted out. */
@@ -156,7 +158,7 @@ void sc_forgive_scale(spincue_isa isa, sc_verdict* verdict) {
     const float before = scaled.misfit;
     scaled = fit_at(isa, scaled.sighting, &pose, SC_FIT_NEAR);
     if (!sc_fits_as_closely(&scaled, verdict) || scaled.misfit > 1.05F * before) return;
-    if (scaled.misfit < 0.5F) verdict->misfit = scaled.misfit;
+    if (scaled.misfit < sc_min(0.5F, verdict->misfit / 4)) verdict->misfit = scaled.misfit;
   }
 }
 
@@ -171,6 +173,9 @@ float sc_imprecision(const sc_verdict* verdict) {
 }
 
 bool sc_is_fragment(const sc_verdict* verdict) {
-  return verdict->piercing.matched < SLIVER * sc_surface_area(&verdict->sighting.model->fine) &&
-         verdict->outline.joined + verdict->outline.overrun > 2 * verdict->sighting.pixel;
+  const float running = verdict->outline.joined + verdict->outline.overrun;
+  const bool sliver =
+      verdict->piercing.matched < SLIVER * sc_surface_area(&verdict->sighting.model->fine);
+  const bool patchy = verdict->fit.share < PATCHY && verdict->outline.matched < 2 * running;
+  return running > 2 * verdict->sighting.pixel && (sliver || patchy);
 }
