@@ -124,8 +124,11 @@ sc_outline SC_KERNEL(sc_measure_outline)(const sc_sighting* sighting) {
     const sc_wf span = wf_gather(all->span, index);
     const sc_wf run = wf_min(span / 2, wf_all(SC_CLEARANCE_RUN));
     const sc_wf needed = rim.lag + margin + rim.tolerance;
-    const sc_wf clear = needed * run / wf_max(wf_gather(all->clearance, index), wf_all(1e-6F));
-    running = runs_on(sighting, &rim, clear, running & (clear < 0.6F * span));
+    const sc_wf clearance = wf_gather(all->clearance, index);
+    const sc_wf clear = needed * run / wf_max(clearance, wf_all(1e-6F));
+    running = runs_on(
+        sighting, &rim, clear,
+        running & (clear < 0.6F * span) & (clearance > 2 * rim.tolerance + sighting->pixel));
     const sc_wi hole = span < SC_MOST_SPAN;
     const sc_wf step = (wf_select(hole, span, wf_all(most_overrun)) - clear) / OVERRUN_STEPS;
     for (int k = 1; k <= OVERRUN_STEPS && wi_bits(running); ++k) {
@@ -202,30 +205,24 @@ SC_INLINE sc_wi in_the_open(const sc_surface* fine, sc_wi index) {
   return open;
 }
 
-static float count_obscured(const sc_sighting* sighting, const sc_differences* differences,
-                            const sc_pose* move) {
+/* Only the pose's own points count: the other's may lie where no part can, as under the table. */
+float SC_KERNEL(sc_obscured_votes)(const sc_sighting* sighting, const sc_self_similar* similar) {
   const sc_surface* fine = &sighting->model->fine;
-  const sc_pose back = sc_pose_inverse(move);
-  const int view = SC_KERNEL(sc_nearest_view)(sc_pose_apply(&back, sighting->eye));
+  const int view = SC_KERNEL(sc_nearest_view)(sighting->eye);
   sc_wf sum = {0};
-  for (size_t i = 0; i < differences->count; i += SC_LANES) {
-    const sc_wi items = wi_load(differences->items + i);
+  for (size_t i = 0; i < similar->own.count; i += SC_LANES) {
+    const sc_wi items = wi_load(similar->own.items + i);
     const sc_wi index = items & 0xFFFF;
-    const sc_w3 point = w3_move(move, w3_gather(fine->points.at, index));
-    const sc_w3 normal = w3_turn(&move->rotation, w3_gather(fine->points.normal, index));
-    const sc_wf cosine = w3_dot(normal, towards_eye(sighting, point));
+    const sc_w3 point = w3_gather(fine->points.at, index);
+    const sc_wf cosine =
+        w3_dot(w3_gather(fine->points.normal, index), towards_eye(sighting, point));
     const sc_wi exposed =
-        wi_before(i, differences->count) & (cosine > PLAIN_FACING) & seen_from(fine, index, view);
+        wi_before(i, similar->own.count) & (cosine > PLAIN_FACING) & seen_from(fine, index, view);
     const sc_wide_cover cover = cover_at(sighting, point, cosine, exposed);
     const sc_wi lost = cover.hidden | (exposed & ~cover.measured & in_the_open(fine, index));
     sum += wf_where(lost, cosine * clearly(gap_of(items), telling_gap(sighting)));
   }
   return wf_sum(sum);
-}
-
-float SC_KERNEL(sc_obscured_votes)(const sc_sighting* sighting, const sc_self_similar* similar) {
-  return count_obscured(sighting, &similar->own, &(sc_pose){SC_NO_TURN, {0, 0, 0}, 1}) +
-         count_obscured(sighting, &similar->other, &similar->model_from_other);
 }
 
 static bool near_any(const sc_points* points, sc_v3 point, float reach) {

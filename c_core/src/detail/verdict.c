@@ -1,11 +1,11 @@
 #include "detail/verdict.h"
 
-/* Places in view that it takes to tell two poses apart, and that they must differ in at all. */
-static const float DECIDING_VOTES = 1.2F;
-static const float OBSCURED_VOTES = 2;
-static const float LEAST_TELLING = 6;
-/* In diameters: a pose this near is the same one, a little off. */
-static const float DISTINCT_POSE = 0.05F;
+#include "detail/rivals.h"
+
+/* A pose with this much misfit has its rivals tried, though the differences do not prefer them. */
+static const float SUSPECT_MISFIT = 0.5F;
+/* A deviation this much smaller shows that the looser fit was no fault of the sensor's. */
+static const float TIGHTER = 0.6F;
 /* What blurred edges and strays leave on a right pose: pixels, and shares of what is matched. */
 static const float STRAY_AREA = 20;
 static const float STRAY_AREA_SHARE = 0.002F;
@@ -26,45 +26,7 @@ static const float SUNK = 0.06F;
 static const float LEAST_SURROUNDED = 0.4F;
 /* A peg that really is in a hole is seen through far more than this once it is lifted out. */
 static const float MOST_LIFTED_PIERCING = 0.1F;
-enum { MOST_MOVES = 3, GROUND_POINTS = 256, LEAST_STANDING_OUT = 3 };
-
-typedef struct rivals {
-  const sc_self_similar* best;
-  bool better; /* else it is only worth a try if the pose is wrong anyway */
-  /* The scan shows what that pose alone has, and nothing that this one alone has. This one may then
-   * be free of misfit only because it hides its wrong parts, as under the table. */
-  bool fuller;
-  int undecided, obscured;
-} rivals;
-
-static rivals compare_self_similar(spincue_isa isa, const sc_sighting* sighting) {
-  const spincue_model* model = sighting->model;
-  rivals found = {0};
-  float most = -INFINITY;
-  for (size_t i = 0; i < model->similar.count; ++i) {
-    const sc_self_similar* similar = &model->similar.poses[i];
-    const sc_tally tally = SC_PICK(isa, sc_tally_differences)(sighting, similar);
-    const float for_own = tally.own.on + tally.other.through;
-    const float for_other = tally.other.on + tally.own.through;
-    const bool fuller =
-        tally.other.on >= sc_max(2 * DECIDING_VOTES + 4 * tally.own.on, 0.3F * tally.other.through);
-    const float lead =
-        fuller ? sc_max(for_other - 1.5F * for_own, DECIDING_VOTES) : for_other - 1.5F * for_own;
-    if (lead > most && for_other > 0) {
-      most = lead;
-      found.best = similar;
-      found.fuller = fuller;
-    }
-    if (tally.own.telling + tally.other.telling < LEAST_TELLING ||
-        similar->distance < DISTINCT_POSE * model->fine.diameter ||
-        for_own >= DECIDING_VOTES + for_other / 4)
-      continue;
-    ++found.undecided;
-    found.obscured += SC_PICK(isa, sc_obscured_votes)(sighting, similar) >= OBSCURED_VOTES;
-  }
-  found.better = most > DECIDING_VOTES / 2;
-  return found;
-}
+enum { MOST_TRIES = 5, GROUND_POINTS = 256, LEAST_STANDING_OUT = 3 };
 
 static sc_verdict fit_at(spincue_isa isa, sc_sighting sighting, const sc_pose* pose,
                          sc_fit_plan plan) {
@@ -86,32 +48,46 @@ bool sc_fits_as_closely(const sc_verdict* other, const sc_verdict* own) {
          other->piercing.matched > 0.8F * own->piercing.matched;
 }
 
+/* Whether a self-similar pose, once fitted, replaces the one that it was a rival of. */
+static bool wins(const sc_rival* rival, const sc_verdict* other, const sc_verdict* own) {
+  if (sc_imprecision(own) >= SC_BLIND &&
+      other->sighting.deviation < TIGHTER * own->sighting.deviation &&
+      other->fit.share > own->fit.share)
+    return true;
+  if (!sc_fits_as_closely(other, own)) return false;
+  if (rival->fuller && other->piercing.matched > 0.97F * own->piercing.matched) return true;
+  return other->misfit <=
+         (rival->preferred ? own->misfit + SUSPECT_MISFIT : 0.7F * own->misfit - 0.1F);
+}
+
 sc_verdict sc_judge_pose(spincue_isa isa, const sc_pixels* pixels, const spincue_model* model,
                          const sc_pose* scene_from_model) {
-  const sc_sighting start = {.pixels = pixels, .model = model};
+  sc_verdict verdict = {.sighting = {.pixels = pixels, .model = model}};
   if (model->mesh.triangle_count == 0) {
-    sc_verdict measured = {.sighting = start};
-    sc_sighting_move(&measured.sighting, scene_from_model);
-    measured.fit = SC_PICK(isa, sc_fit_pixels)(&measured.sighting, SC_FIT_NOTHING);
-    return measured;
+    sc_sighting_move(&verdict.sighting, scene_from_model);
+    verdict.fit = SC_PICK(isa, sc_fit_pixels)(&verdict.sighting, SC_FIT_NOTHING);
+    return verdict;
   }
-  sc_verdict verdict = fit_at(isa, start, scene_from_model, SC_FIT_FAR);
-  rivals found = compare_self_similar(isa, &verdict.sighting);
-  for (int moves = 0; found.best && moves < MOST_MOVES; ++moves) {
-    const bool precise = sc_imprecision(&verdict) < 2 * SC_BLIND;
-    if (!found.better && !(precise && verdict.misfit > 0.5F)) break;
-    const sc_pose pose =
-        sc_pose_after(&verdict.sighting.scene_from_model, &found.best->model_from_other);
-    const sc_verdict other = fit_at(isa, start, &pose, SC_FIT_FAR);
-    const float allowed = found.better ? verdict.misfit + 0.5F : 0.7F * verdict.misfit;
-    const bool fuller = found.fuller && other.piercing.matched > 0.97F * verdict.piercing.matched;
-    if ((other.misfit > allowed && !fuller) || !sc_fits_as_closely(&other, &verdict)) break;
+  verdict = fit_at(isa, verdict.sighting, scene_from_model, SC_FIT_FAR);
+  sc_rivals rivals = sc_compare_self_similar(isa, &verdict.sighting);
+  for (size_t tries = 0, next = 0; next < rivals.count && tries < MOST_TRIES; ++tries) {
+    const sc_rival rival = rivals.best[next];
+    const bool loose = sc_imprecision(&verdict) >= SC_BLIND;
+    if (loose ? tries > 0 : !rival.preferred && verdict.misfit < SUSPECT_MISFIT) break;
+    const sc_pose pose = sc_pose_after(&verdict.sighting.scene_from_model, rival.model_from_other);
+    const sc_verdict other = fit_at(isa, verdict.sighting, &pose, SC_FIT_FAR);
+    ++next;
+    if (!wins(&rival, &other, &verdict)) continue;
     verdict = other;
-    found = compare_self_similar(isa, &verdict.sighting);
-    if (!precise || (fuller && !found.better)) break;
+    rivals = sc_compare_self_similar(isa, &verdict.sighting);
+    /* The way back from a fuller pose is always open, and must not be taken. */
+    next = rival.fuller && verdict.misfit >= SUSPECT_MISFIT && rivals.count > 0 &&
+                   !rivals.best[0].preferred
+               ? rivals.count
+               : 0;
   }
-  verdict.undecided = found.undecided;
-  verdict.obscured = found.obscured;
+  verdict.undecided = rivals.undecided;
+  verdict.obscured = rivals.obscured;
   return verdict;
 }
 
@@ -128,7 +104,7 @@ void sc_lift_from_ground(spincue_isa isa, const sc_ground* ground, sc_verdict* v
   const sc_sighting* sighting = &verdict->sighting;
   const sc_self_similars* all = &sighting->model->similar;
   const sc_self_similar* best = NULL;
-  float least = DECIDING_VOTES;
+  float least = SC_DECIDING_VOTES;
   for (const sc_self_similar* similar = all->poses; similar < all->poses + all->count; ++similar) {
     const float own_alone = SC_PICK(isa, sc_tally_differences)(sighting, similar).own.on;
     if (own_alone >= least ||
@@ -150,15 +126,17 @@ void sc_lift_from_ground(spincue_isa isa, const sc_ground* ground, sc_verdict* v
 
 void sc_forgive_scale(spincue_isa isa, sc_verdict* verdict) {
   const float overrun = verdict->outline.overrun * verdict->sighting.pixel;
-  if (verdict->misfit < 0.5F || verdict->outline.filled > verdict->outline.overrun) return;
+  if (verdict->misfit < SUSPECT_MISFIT || verdict->outline.filled > verdict->outline.overrun)
+    return;
   sc_verdict scaled = *verdict;
-  for (int steps = 1; steps <= 2 && verdict->misfit >= 0.5F; ++steps) {
+  for (int steps = 1; steps <= 2 && verdict->misfit >= SUSPECT_MISFIT; ++steps) {
     sc_pose pose = scaled.sighting.scene_from_model;
     pose.scale *= 1 + (3 * overrun > verdict->piercing.pierced ? SCALE_STEP : -SCALE_STEP);
     const float before = scaled.misfit;
     scaled = fit_at(isa, scaled.sighting, &pose, SC_FIT_NEAR);
     if (!sc_fits_as_closely(&scaled, verdict) || scaled.misfit > 1.05F * before) return;
-    if (scaled.misfit < sc_min(0.5F, verdict->misfit / 4)) verdict->misfit = scaled.misfit;
+    if (scaled.misfit < sc_min(SUSPECT_MISFIT, verdict->misfit / 4))
+      verdict->misfit = scaled.misfit;
   }
 }
 

@@ -1,0 +1,46 @@
+#include "detail/rivals.h"
+
+/* Poses that differ in fewer places than this, in view or not, are one to this sensor. */
+static const float LEAST_TELLING = 6;
+static const float OBSCURED_VOTES = 2;
+/* In diameters: a pose this near is the same one, a little off. */
+static const float DISTINCT_POSE = 0.05F;
+/* Votes for the pose that is in hand count this much more, so that noise does not move it. */
+static const float INERTIA = 1.5F;
+
+static void offer(sc_rivals* rivals, sc_rival rival) {
+  size_t place = rivals->count;
+  for (; place > 0 && rivals->best[place - 1].lead < rival.lead; --place) {
+    if (place < SC_MOST_RIVALS) rivals->best[place] = rivals->best[place - 1];
+  }
+  if (place < SC_MOST_RIVALS) rivals->best[place] = rival;
+  rivals->count = sc_fewer(rivals->count + 1, SC_MOST_RIVALS);
+}
+
+/* A neighbour that happens to lie where the rival would gives it a few votes too. */
+static bool is_fuller(const sc_tally* tally) {
+  return tally->other.on >= 2 * SC_DECIDING_VOTES + 4 * tally->own.on &&
+         tally->other.on >= 0.3F * tally->other.through;
+}
+
+sc_rivals sc_compare_self_similar(spincue_isa isa, const sc_sighting* sighting) {
+  const spincue_model* model = sighting->model;
+  sc_rivals rivals = {0};
+  for (size_t i = 0; i < model->similar.count; ++i) {
+    const sc_self_similar* similar = &model->similar.poses[i];
+    const sc_tally tally = SC_PICK(isa, sc_tally_differences)(sighting, similar);
+    if (tally.own.telling + tally.other.telling < LEAST_TELLING) continue;
+    const float for_own = tally.own.on + tally.other.through;
+    const float for_other = tally.other.on + tally.own.through;
+    const bool fuller = is_fuller(&tally);
+    const float lead = sc_max(for_other - INERTIA * for_own, fuller ? SC_DECIDING_VOTES : -INFINITY);
+    if (fuller || for_own < SC_DECIDING_VOTES + 2 * for_other)
+      offer(&rivals, (sc_rival){&similar->model_from_other, lead, lead > SC_DECIDING_VOTES / 2, fuller});
+    if (similar->distance < DISTINCT_POSE * model->fine.diameter || for_own >= SC_DECIDING_VOTES + for_other / 4)
+      continue;
+    ++rivals.undecided;
+    rivals.obscured += for_own - for_other < SC_DECIDING_VOTES / 2 &&
+                       SC_PICK(isa, sc_obscured_votes)(sighting, similar) >= OBSCURED_VOTES;
+  }
+  return rivals;
+}
