@@ -52,4 +52,10 @@ SC_DECLARE_KERNEL(size_t, sc_points_on_model,
                   (const sc_nearest* nearest, const sc_pose* model_from_scene, sc_vectors points,
                    size_t begin, size_t end, float reach, uint32_t* to));
 
+/* The share of the points that lie further than `depth` inside the surface, but within the table's
+ * reach. */
+SC_DECLARE_KERNEL(float, sc_share_inside,
+                  (const sc_nearest* nearest, const sc_pose* model_from_points, sc_vectors points,
+                   size_t count, float depth));
+
 #endif

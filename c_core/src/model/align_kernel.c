@@ -199,3 +199,20 @@ void SC_KERNEL(sc_keep_near_model)(const sc_nearest* nearest, const sc_pose* mod
   }
   to->count = count;
 }
+
+float SC_KERNEL(sc_share_inside)(const sc_nearest* nearest, const sc_pose* model_from_points,
+                                 sc_vectors points, size_t count, float depth) {
+  int inside = 0;
+  for (size_t i = 0; i < count; i += SC_LANES) {
+    const sc_w3 point = w3_move(model_from_points, w3_get(points, i));
+    const sc_wi entry = nearest_entry(nearest, point);
+    const sc_wi live = wi_before(i, count) & ~entry_is_empty(entry);
+    if (!wi_bits(live)) continue;
+    const sc_match match = nearest_match(nearest, point, entry, NULL);
+    const sc_wf height = w3_dot(match.away, match.normal);
+    /* Straight under its surface point, and not just past the end of a face. */
+    inside += __builtin_popcount(
+        wi_bits(live & (height < -depth) & (height * height > 0.7F * match.distance2)));
+  }
+  return (float)inside / (float)count;
+}

@@ -29,8 +29,8 @@ static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float mar
   return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->diameter};
 }
 
-static void list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* tiles,
-                          const sc_pose* model_from_scene, float reach, sc_near* near) {
+void sc_list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* tiles,
+                      const sc_pose* model_from_scene, float reach, sc_near* near) {
   const sc_pose pose = sc_pose_inverse(model_from_scene);
   const sc_ball ball = bounds_of(target, &pose, reach);
   near->count = 0;
@@ -93,7 +93,7 @@ static const sc_edge_set* copy_edges(const sc_hunt* hunt, const sc_target* targe
                                      sc_edge_set* edges) {
   if (!target->edges) return NULL;
   sc_near near;
-  list_on_model(hunt->context->isa, target, target->edges, model_from_scene, reach, &near);
+  sc_list_on_model(hunt->context->isa, target, target->edges, model_from_scene, reach, &near);
   SC_PICK(hunt->context->isa, sc_tiles_copy)(target->edges, &near, MOST_EDGES, &edges->points);
   edges->towards =
       sc_camera_towards(&hunt->smooth->camera, sc_pose_inverse(model_from_scene).shift);
@@ -107,7 +107,7 @@ static void align_samples(const sc_hunt* hunt, const sc_target* target, int step
   SC_LOCAL_POINTS(samples, MOST_SAMPLES);
   SC_LOCAL_POINTS(edge_points, MOST_EDGES);
   sc_edge_set edges = {.creases = &target->model->creases, .points = edge_points};
-  list_on_model(isa, target, &target->layer->tiles, model_from_scene, 1.3F * FIRST_REACH, &near);
+  sc_list_on_model(isa, target, &target->layer->tiles, model_from_scene, 1.3F * FIRST_REACH, &near);
   SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, MOST_SAMPLES, &samples);
   const sc_align_plan plan = {steps, FIRST_REACH, MOST_TOLERANCE, hunt->scene.oriented, false};
   SC_PICK(isa, sc_align_with_edges)
@@ -159,7 +159,7 @@ void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hy
   sc_near near;
   SC_LOCAL_POINTS(points, MOST_VOXELS);
   if (refine && !align_coarsely(hunt, target, &model_from_scene)) return;
-  list_on_model(isa, target, &target->layer->tiles, &model_from_scene, MOST_TOLERANCE, &near);
+  sc_list_on_model(isa, target, &target->layer->tiles, &model_from_scene, MOST_TOLERANCE, &near);
   if (near.count < LEAST_SAMPLES) return;
 
   const float roughness = noise_of(target, &near);
@@ -201,6 +201,6 @@ void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hy
   if (kept) *kept = evidence;
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->diameter);
-  list_on_model(isa, target, &target->layer->tiles, &model_from_scene, tolerance, &near);
+  sc_list_on_model(isa, target, &target->layer->tiles, &model_from_scene, tolerance, &near);
   keep_claims(&target->layer->tiles, &near, hypothesis);
 }

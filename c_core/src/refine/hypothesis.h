@@ -23,6 +23,10 @@ typedef struct sc_hypothesis {
   sc_detail detail;
 } sc_hypothesis;
 
+/* Lists, in rising order, the points of `tiles` that are within `reach` sizes of a posed model. */
+void sc_list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* tiles,
+                      const sc_pose* model_from_scene, float reach, sc_near* near);
+
 /* Sets everything from the target and the pose, which is first refined if asked. */
 void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis);
 /* The same, and gives what the score was worked out from, unless that is 0. */

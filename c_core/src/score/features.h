@@ -124,17 +124,19 @@
   X(pose, ground_waviness, EITHER)
 
 /* Is this find right, given the scan's other finds? score/peers.c works these out. */
-#define SC_REPORT_FEATURES(X)        \
-  X(report, own_odds, RISES)         \
-  X(report, model_finds, RISES)      \
-  X(report, model_is_present, RISES) \
-  X(report, model_odds, EITHER)      \
-  X(report, other_odds, EITHER)      \
-  X(report, excess_residual, FALLS)  \
-  X(report, excess_pierced, FALLS)   \
-  X(report, excess_unseen, FALLS)    \
-  X(report, excess_border, FALLS)    \
-  X(report, excess_creases, FALLS)   \
+#define SC_REPORT_FEATURES(X)                \
+  X(report, own_odds, RISES)                 \
+  X(report, model_finds, RISES)              \
+  X(report, model_is_present, RISES)         \
+  X(report, model_odds, EITHER)              \
+  X(report, other_odds, EITHER)              \
+  X(report, excess_residual, FALLS)          \
+  X(report, excess_pierced, FALLS)           \
+  X(report, excess_unseen, FALLS)            \
+  X(report, excess_border, FALLS)            \
+  X(report, excess_creases, FALLS)           \
+  X(report, explained_surroundings, RISES)   \
+  X(report, unexplained_surroundings, FALLS) \
   X(report, visible, EITHER)
 
 /* Each network's name, constant and features, and how many fits it is the mean of. One fit's luck

@@ -1,6 +1,7 @@
 #include "score/peers.h"
 
 #include "score/subject.h"
+#include "verify/surroundings.h"
 
 /* In log-odds: a peer counts by half at this, so that a crowd of doubtful ones proves nothing. */
 static const float HALF_TRUSTED_ODDS = 1;
@@ -40,7 +41,7 @@ static float excess(const sc_hypothesis* find, const peer_sums* peers, int kind)
 
 /* `same` are the other finds of its model, and `others` those of the other models. */
 static float odds_among(const sc_hunt* hunt, const sc_hypothesis* find, peer_sums same,
-                        peer_sums others) {
+                        peer_sums others, sc_surroundings around) {
   const peer_sums peers = plus(same, OTHER_MODEL_WORTH, others);
   const sc_report_features features = {{
       .own_odds = sc_clamp(find->misfit.odds, -2 * MOST_ODDS, 2 * MOST_ODDS),
@@ -54,6 +55,8 @@ static float odds_among(const sc_hunt* hunt, const sc_hypothesis* find, peer_sum
       .excess_border = excess(find, &peers, SC_MISFIT_BORDER),
       .excess_creases = excess(find, &peers, SC_MISFIT_CREASES),
       .visible = find->visible,
+      .explained_surroundings = sqrtf(around.area * around.explained),
+      .unexplained_surroundings = sqrtf(around.area * (1 - around.explained)),
   }};
   const sc_subject subject = {hunt, &hunt->targets[find->target], &find->scene_from_model};
   return sc_judge(SC_ASK_REPORT, features.values, &subject);
@@ -65,7 +68,8 @@ bool sc_score_among_peers(const sc_hunt* hunt, sc_hypothesis* hypotheses, const 
   const sc_mark mark = sc_arena_mark(scratch);
   peer_sums* of_model = SC_ZEROS(scratch, peer_sums, hunt->count);
   float* least_gain = SC_NEW(scratch, float, hunt->count);
-  if (!sc_ok(hunt->context)) return false;
+  sc_surroundings* around = SC_NEW(scratch, sc_surroundings, count);
+  if (!sc_measure_surroundings(hunt, hypotheses, accepted, count, around)) return false;
   for (size_t i = 0; i < hunt->count; ++i) least_gain[i] = INFINITY;
   float least_of_all = 0;
   peer_sums all = {0};
@@ -79,7 +83,8 @@ bool sc_score_among_peers(const sc_hunt* hunt, sc_hypothesis* hypotheses, const 
     if (!accepted[i]) continue;
     sc_hypothesis* find = &hypotheses[i];
     const peer_sums model = of_model[find->target];
-    const float odds = odds_among(hunt, find, plus(model, -1, sums_of(find)), plus(all, -1, model));
+    const float odds =
+        odds_among(hunt, find, plus(model, -1, sums_of(find)), plus(all, -1, model), around[i]);
     find->score = sc_score_of(odds);
     least_gain[find->target] = sc_min(least_gain[find->target], odds - find->misfit.odds);
     least_of_all = sc_min(least_of_all, least_gain[find->target]);

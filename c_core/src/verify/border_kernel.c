@@ -11,7 +11,9 @@ static const float MOST_SLOPE = 2.5F;
 /* A crease bends inwards by this many diameters, and by this share of the tolerance more. */
 static const float CREASE_BEND = 0.01F;
 static const float CREASE_TOLERANCE = 0.6F;
-enum { FRINGE_PIXELS = 2, BEYOND_PIXELS = 10 };
+/* On a steeper flank than this cosine, a matched pixel may belong to a touching neighbour. */
+static const float SQUARELY_SEEN = 0.55F;
+enum { FLANK_PIXELS = 3, FRINGE_PIXELS = 2, BEYOND_PIXELS = 10 };
 
 /* The ground in the window's frame. */
 typedef struct slab {
@@ -103,19 +105,26 @@ static float grow(pixel_set* set, const pixel_set* open, int steps) {
   return count_pixels(set) - before;
 }
 
-static sc_overflow overflow_through(const pixel_set* open, const pixel_set* on) {
+/* From the squarely seen pixels of the match, over the rest of it, and then off it. */
+static sc_overflow overflow_through(const pixel_set* open, const pixel_set* on,
+                                    const pixel_set* square) {
   const float share = 1 / (count_pixels(on) + 1);
-  pixel_set reached = *on;
-  for (int y = 0; y < SIZE; ++y) reached.rows[y] &= open->rows[y];
-  const float fringe = grow(&reached, open, FRINGE_PIXELS);
-  return (sc_overflow){fringe * share, grow(&reached, open, BEYOND_PIXELS) * share};
+  pixel_set reached = *square, matched = *on, unmatched = *open;
+  for (int y = 0; y < SIZE; ++y) {
+    reached.rows[y] &= open->rows[y];
+    matched.rows[y] &= open->rows[y];
+    unmatched.rows[y] &= ~on->rows[y];
+  }
+  grow(&reached, &matched, FLANK_PIXELS);
+  const float fringe = grow(&reached, &unmatched, FRINGE_PIXELS);
+  return (sc_overflow){fringe * share, grow(&reached, &unmatched, BEYOND_PIXELS) * share};
 }
 
 sc_spill SC_KERNEL(sc_measure_spill)(const window* view, const overlay* model,
                                      const sc_ground* ground, float tolerance) {
   const slab floor = slab_of(view, ground, tolerance);
   const float crease = -CREASE_BEND - CREASE_TOLERANCE * tolerance;
-  pixel_set on = {{0}}, joined = {{0}}, convex = {{0}};
+  pixel_set on = {{0}}, square = {{0}}, joined = {{0}}, convex = {{0}};
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
     const float* at = view->depth + i;
     const sc_wf depth = wf_load(at);
@@ -127,10 +136,14 @@ sc_spill SC_KERNEL(sc_measure_spill)(const window* view, const overlay* model,
                (wf_abs(wf_load(at - step) - depth) < most_step);
       uncreased &= bend_at(at, 2 * step) > crease;
     }
-    add_pixels(&on, i, wi_load(model->on + i));
+    const sc_wi matched = wi_load(model->on + i);
+    add_pixels(&on, i, matched);
+    if (wi_bits(matched))
+      add_pixels(&square, i, matched & (wf_load(model->normals.z + i) < -SQUARELY_SEEN));
     add_pixels(&joined, i, whole);
     add_pixels(&convex, i, whole & uncreased);
   }
-  return (sc_spill){count_pixels(&on) * sc_square(pixel_size(view)), overflow_through(&joined, &on),
-                    overflow_through(&convex, &on)};
+  return (sc_spill){count_pixels(&on) * sc_square(pixel_size(view)),
+                    overflow_through(&joined, &on, &square),
+                    overflow_through(&convex, &on, &square)};
 }

@@ -17,7 +17,11 @@ static const float COOLING = 0.7F;
 /* A hypothesis that shares this much with each of MOST_BETTERS worthier ones cannot win. Leaving it
  * out keeps the work linear when many models look alike. */
 static const float SAME_POINTS = 0.6F;
-enum { SWEEPS = 16, MOST_BETTERS = 4 };
+/* Solids cannot overlap. Surface that is this many sizes inside another counts as SUNK_WEIGHT times
+ * as much shared scan, since only a band of it shows in the table of nearest points. */
+static const float SUNK_DEPTH = 0.045F;
+static const float SUNK_WEIGHT = 4;
+enum { SUNK_PROBES = 96, SWEEPS = 16, MOST_BETTERS = 4 };
 
 typedef struct conflict {
   uint32_t with;
@@ -92,8 +96,22 @@ static float share_on(const problem* p, size_t a, size_t b) {
   return (float)shared / sc_max((float)own->claim_count, 1);
 }
 
+/* The share of a's surface that lies inside b. */
+static float share_inside(const problem* p, size_t a, size_t b) {
+  const sc_points* own = &p->hunt->targets[ranked(p, a)->target].model->surface.points;
+  const spincue_model* other = p->hunt->targets[ranked(p, b)->target].model;
+  if (!other->surface.closed) return 0;
+  const sc_pose other_from_scene = sc_pose_inverse(&ranked(p, b)->scene_from_model);
+  const sc_pose other_from_own = sc_pose_after(&other_from_scene, &ranked(p, a)->scene_from_model);
+  return SC_PICK(p->hunt->context->isa, sc_share_inside)(
+      &other->nearest, &other_from_own, own->at, sc_fewer(own->count, SUNK_PROBES),
+      SUNK_DEPTH * sc_max(other_from_own.scale, 1));
+}
+
 static float price_of_sharing(const problem* p, size_t a, size_t b) {
-  return PRICE * sc_max(share_on(p, a, b) - FREE_OVERLAP, 0) * p->worth[a];
+  float share = share_on(p, a, b);
+  if (share < SAME_POINTS) share = sc_max(share, SUNK_WEIGHT * share_inside(p, a, b));
+  return PRICE * sc_max(share - FREE_OVERLAP, 0) * p->worth[a];
 }
 
 static bool is_outdone(const problem* p, size_t rank) {

@@ -1,0 +1,17 @@
+/* The scan right around a find. In a heap it belongs to other finds, and around a model that fits
+ * a piece of something else it belongs to none (the clutter term of Aldoma et al. 2012). */
+#ifndef SC_VERIFY_SURROUNDINGS_H
+#define SC_VERIFY_SURROUNDINGS_H
+
+#include "refine/hypothesis.h"
+
+typedef struct sc_surroundings {
+  float area;      /* in square sizes, wide planes aside */
+  float explained; /* the share of that on other finds, each counted as far as it is trusted */
+} sc_surroundings;
+
+/* Sets an item of `surroundings` for each accepted hypothesis. */
+bool sc_measure_surroundings(const sc_hunt* hunt, const sc_hypothesis* hypotheses,
+                             const uint8_t* accepted, size_t count, sc_surroundings* surroundings);
+
+#endif
