@@ -137,6 +137,7 @@
   X(report, excess_creases, FALLS)           \
   X(report, explained_surroundings, RISES)   \
   X(report, unexplained_surroundings, FALLS) \
+  X(report, model_finds_nearby, RISES)       \
   X(report, visible, EITHER)
 
 /* Each network's name, constant and features, and how many fits it is the mean of. One fit's luck

@@ -55,6 +55,7 @@ static float odds_among(const sc_hunt* hunt, const sc_hypothesis* find, peer_sum
       .excess_border = excess(find, &peers, SC_MISFIT_BORDER),
       .excess_creases = excess(find, &peers, SC_MISFIT_CREASES),
       .visible = find->visible,
+      .model_finds_nearby = logf(1 + around.alike),
       .explained_surroundings = sqrtf(around.area * around.explained),
       .unexplained_surroundings = sqrtf(around.area * (1 - around.explained)),
   }};

@@ -8,6 +8,8 @@ static const float REACH = 0.11F;
 /* In log-odds: a neighbour counts by half at this. Doubtful finds that tile a heap bear each other
  * out, so it is low. */
 static const float HALF_TRUSTED_ODDS = -1.5F;
+/* In diameters: parts of one kind lie together, and one this far off counts by half. */
+static const float NEARBY = 1.3F;
 enum { MOST_SAMPLES = 128 };
 
 typedef struct surroundings_job {
@@ -42,25 +44,28 @@ static sc_surroundings surroundings_of(const surroundings_job* job, const sc_hyp
   SC_LOCAL_POINTS(shell, MOST_SAMPLES);
   const float stride = copy_shell(isa, target, find, &shell);
   const float radius = (target->model->nearest.radius + REACH) * target->diameter;
+  const float nearby2 = sc_square(NEARBY * target->model->surface.diameter * target->diameter);
+  float alike = 0;
   float trust[MOST_SAMPLES] = {0};
   for (size_t i = 0; i < job->count; ++i) {
     const sc_hypothesis* other = &job->hypotheses[job->finds[i]];
     const sc_nearest* nearest = &job->hunt->targets[other->target].model->nearest;
     const sc_pose* pose = &other->scene_from_model;
-    if (other == find || v3_distance2(pose->shift, find->scene_from_model.shift) >
-                             sc_square(radius + nearest->radius * pose->scale))
-      continue;
+    const float distance2 = v3_distance2(pose->shift, find->scene_from_model.shift);
+    if (other == find || distance2 > 16 * sc_max(nearby2, sc_square(pose->scale))) continue;
+    const float trusted = sc_logistic(other->misfit.odds - HALF_TRUSTED_ODDS);
+    if (other->target == find->target) alike += trusted / (1 + sc_square(distance2 / nearby2));
+    if (distance2 > sc_square(radius + nearest->radius * pose->scale)) continue;
     const sc_pose model_from_scene = sc_pose_inverse(pose);
     uint32_t on[MOST_SAMPLES + SC_MAX_LANES];
     const size_t count = SC_PICK(isa, sc_points_on_model)(
         nearest, &model_from_scene, shell.at, 0, shell.count, other->tolerance + CLEARANCE, on);
-    const float trusted = sc_logistic(other->misfit.odds - HALF_TRUSTED_ODDS);
     for (size_t k = 0; k < count; ++k) trust[on[k]] = sc_max(trust[on[k]], trusted);
   }
   float explained = 0;
   for (size_t i = 0; i < shell.count; ++i) explained += trust[i];
   return (sc_surroundings){stride * (float)shell.count * sc_sample_area(target),
-                           explained / sc_max((float)shell.count, 1)};
+                           explained / sc_max((float)shell.count, 1), alike};
 }
 
 static void measure_finds(void* data, size_t begin, size_t end, int worker) {
