@@ -129,6 +129,15 @@ Mesh furniture(Random& random) {
   return meshed(frame);
 }
 
+// Half of them have the round edges of a soft package.
+Mesh carton(Random& random) {
+  const Mesh sharp = simulate::randomCarton(random);
+  if (random.chance(0.5)) return sharp;
+  const double radius = random.uniform(0.015, 0.08);
+  const Vector3d sides = 2 * sharp.vertices[0].cwiseAbs().cast<double>().array() - 2 * radius;
+  return meshed(rounded(block({0, 0, 0}, sides), radius));
+}
+
 Mesh machined(Random& random) { return simulate::machinedPart(random.next(), 1, kCells + 10); }
 
 Mesh figurine(Random& random) {
@@ -150,7 +159,7 @@ constexpr std::array<Mesh (*)(Random&), kFamilyNames.size()> kMakers{simulate::r
                                                                      simulate::randomForging,
                                                                      machined,
                                                                      shell,
-                                                                     simulate::randomCarton,
+                                                                     carton,
                                                                      simulate::randomBottle,
                                                                      simulate::randomCup,
                                                                      mug,
@@ -158,6 +167,20 @@ constexpr std::array<Mesh (*)(Random&), kFamilyNames.size()> kMakers{simulate::r
                                                                      toy,
                                                                      figurine,
                                                                      furniture};
+
+// Cuts each triangle in four.
+Mesh subdivided(const Mesh& mesh) {
+  Mesh finer{mesh.vertices, {}};
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const auto ab = static_cast<std::uint32_t>(finer.vertices.size());
+    for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)})
+      finer.vertices.emplace_back((mesh.vertices[from] + mesh.vertices[to]) / 2);
+    finer.triangles.insert(
+        finer.triangles.end(),
+        {{a, ab, ab + 2}, {b, ab + 1, ab}, {c, ab + 2, ab + 1}, {ab, ab + 1, ab + 2}});
+  }
+  return finer;
+}
 
 void warp(Mesh& mesh, double size, double error, Random& random) {
   const simulate::Points given = mesh.vertices;
@@ -196,8 +219,10 @@ Mesh withDetail(Mesh mesh, double size, Random& random) {
 Mesh asManufactured(Mesh mesh, double size, double error, Random& random) {
   constexpr double kMostScaleError = 0.03;
   constexpr double kLeastErrorWithDetail = 0.002;
+  constexpr std::size_t kLeastTriangles = 600;  // so that flat faces can bulge
   if (error == 0) return mesh;
   if (error > kLeastErrorWithDetail && random.chance(0.3)) mesh = withDetail(mesh, size, random);
+  while (mesh.triangles.size() < kLeastTriangles) mesh = subdivided(mesh);
   warp(mesh, size, error, random);
   return scaled(mesh, 1 + std::min(4 * error, kMostScaleError) * random.uniform(-1, 1));
 }

@@ -12,7 +12,7 @@ namespace {
 using Eigen::ArrayXf;
 using Eigen::Index;
 
-constexpr int kSteps = 4000;
+constexpr int kSteps = 8000;
 constexpr int kBatch = 512;
 constexpr float kRate = 0.008F;
 constexpr float kDecay = 3e-4F;

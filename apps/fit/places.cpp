@@ -59,17 +59,24 @@ Body cloth(double width, double size, double height, Random& random) {
   return body;
 }
 
-// Four walls about the origin, which may lean outwards, and be shiny or give no return.
-void addWalls(Bodies& bodies, const Vector3d& inside, double size, Random& random) {
-  const double thickness = size * random.logUniform(0.03, 0.25);
-  const double lean = random.chance(0.5) ? 0 : random.uniform(0, 0.3);
-  const auto finish = static_cast<Finish>(random.chance(0.5) ? 0 : 1 + random.below(2));
+// Four walls about `middle`, which may lean outwards. Those that are shiny or give no return still
+// show their rims.
+void addWalls(Bodies& bodies, const Vector3d& middle, const Vector3d& inside, double size,
+              Random& random) {
+  const double thickness = size * random.logUniform(0.02, 0.25);
+  const double lean = random.chance(0.6) ? 0 : random.uniform(0, 0.3);
+  const auto finish = static_cast<Finish>(random.below(3));
   for (int side = 0; side < 4; ++side) {
     const double length = inside[side % 2] + 2 * (thickness + lean * inside.z());
-    Body wall = slab({0, thickness / 2, inside.z() / 2}, {length, thickness, inside.z()}, finish);
-    wall.world_from_body = yaw(side * kPi / 2) * Translation3d(0, inside[1 - side % 2] / 2, 0) *
-                           Eigen::AngleAxisd(-lean, Vector3d::UnitX()) * wall.world_from_body;
-    bodies.push_back(wall);
+    const Isometry3d foot = Translation3d(middle) * yaw(side * kPi / 2) *
+                            Translation3d(0, inside[1 - side % 2] / 2, 0) *
+                            Eigen::AngleAxisd(-lean, Vector3d::UnitX());
+    for (Body piece :
+         {slab({0, thickness / 2, inside.z() / 2}, {length, thickness, inside.z()}, finish),
+          slab({0, thickness / 2, inside.z()}, {length, thickness, size / 200})}) {
+      piece.world_from_body = foot * piece.world_from_body;
+      bodies.push_back(piece);
+    }
   }
 }
 
@@ -101,10 +108,12 @@ Stage sideBySide(const Bodies& bodies, double size, double standing_share, Rando
   Pile pile(floor.x(), floor.y(), size / kCellsPerSize);
   Stage stage{{}, floor.x()};
   for (Body body : bodies) {
-    const std::optional<Isometry3d> pose = pile.rest(body.mesh, random);
+    std::optional<Isometry3d> pose = pile.rest(body.mesh, random);
+    const bool on_others = !pose;
+    if (on_others) pose = pile.lay(body.mesh, random);
     if (!pose) continue;
     body.world_from_body = *pose;
-    if (random.chance(standing_share)) {
+    if (!on_others && random.chance(standing_share)) {
       Eigen::Index longest = 0;
       boundsOf(body.mesh).sizes().maxCoeff(&longest);
       const Vector3d axis = random.chance(0.5) ? Vector3d::UnitZ() : Vector3d::Unit(longest);
@@ -136,7 +145,7 @@ void addBackground(Bodies& bodies, double reach, double floor, Random& random) {
   for (std::size_t i = 0, count = 4 + random.below(6); i < count; ++i) {
     const Family family = i % 2 == 0 ? Family::kCarton : Family::kBottle;
     const Mesh shape = i % 3 == 0 ? chair : randomShape(family, random);
-    Body body{scaled(shape, reach * random.uniform(0.25, 0.8)), Isometry3d::Identity(), {}};
+    Body body{scaled(shape, reach * random.uniform(0.4, 0.9)), Isometry3d::Identity(), {}};
     const Vector3d place{reach * random.uniform(-1.2, 1.2), reach * random.uniform(0.8, 1.4),
                          floor};
     body.world_from_body = Translation3d(place) * yaw(random.uniform(0, 2 * kPi)) *
@@ -191,8 +200,8 @@ Stage inRoom(const Bodies& large, const Bodies& small, double size, Random& rand
   return stage;
 }
 
-Stage inBin(const Bodies& bodies, double size, Random& random) {
-  const Eigen::Vector2d floor = floorFor(bodies, random.logUniform(0.45, 1.8));
+Stage inBin(const Bodies& bodies, const Bodies& beside, double size, Random& random) {
+  const Eigen::Vector2d floor = floorFor(bodies, random.logUniform(0.3, 1.8));
   const double shaken_share = random.uniform(0, 1.3);
   Pile pile(floor.x(), floor.y(), size / kCellsPerSize);
   Stage stage{{}, floor.x()};
@@ -208,9 +217,25 @@ Stage inBin(const Bodies& bodies, double size, Random& random) {
     stage.bodies.push_back(body);
   }
   const double height = pile.top() * random.uniform(0.6, 1.1) + size * random.uniform(0, 0.8);
-  if (random.chance(0.85)) addWalls(stage.bodies, {floor.x(), floor.y(), height}, size, random);
+  if (random.chance(0.85))
+    addWalls(stage.bodies, {0, 0, 0}, {floor.x(), floor.y(), height}, size, random);
+  for (Body body : beside) {
+    const double bearing = random.uniform(0, 2 * kPi);
+    const Eigen::Array2d outwards(std::cos(bearing), std::sin(bearing));
+    const Eigen::Array2d at =
+        outwards / outwards.abs().maxCoeff() * (floor.array() / 2 + 0.6 * size);
+    body.world_from_body =
+        Translation3d(at.x(), at.y(), random.uniform(0, height)) * random.rotation();
+    stage.bodies.push_back(body);
+  }
+  for (const double side : {-1, 1}) {  // more bins
+    if (beside.empty() || random.chance(0.5)) continue;
+    const Vector3d middle(side * (floor.x() + size * random.uniform(0.2, 0.6)), 0, 0);
+    addWalls(stage.bodies, middle, {floor.x(), floor.y(), height}, size, random);
+  }
+  if (!beside.empty()) stage.width += size * random.uniform(1, 2.5);
   stage.bodies.push_back(ground(4 * floor.x(), 4 * floor.y(), size));
-  if (random.chance(0.1)) stage.bodies.back().finish = Finish::kBlack;
+  if (random.chance(0.25)) stage.bodies.back().finish = Finish::kBlack;
   return stage;
 }
 
@@ -219,15 +244,17 @@ Stage inRows(const Body& body, double size, Random& random) {
   // Tall things lie down, and flat ones do not stand on edge.
   const bool lying =
       sides.z() > 4 * sides.x() || (sides.z() > 0.5 * sides.x() && random.chance(0.3));
-  const Vector3d up = lying ? Vector3d::UnitX() : Vector3d::UnitZ();
+  const Vector3d up = Vector3d::Unit(!lying ? 2 : random.chance(0.7) ? 0 : 1);
   const Isometry3d pose = upright(body.mesh, random.chance(0.8) ? up : Vector3d(-up));
   const Vector3d cell = boundsOf(moved(body.mesh, pose)).sizes();
-  const double gap = size * random.logUniform(0.012, 0.12);
-  const Eigen::Array2d pitch = cell.head<2>().array() + gap;
+  const double gap = size * random.logUniform(lying ? 0.002 : 0.012, 0.12);
+  // Long parts that have rolled together lie side by side, but not end to end.
+  const double stagger = lying && random.chance(0.6) ? cell.x() * random.uniform(0.1, 0.5) : 0;
+  const Eigen::Array2d pitch = cell.head<2>().array() + Eigen::Array2d(gap + stagger, gap);
   const Eigen::Array2i counts =
       (size * random.uniform(1.8, 3.2) * Eigen::Array2d(kAspect, 1) / pitch)
           .ceil()
-          .min(8)
+          .min(10)
           .cast<int>();
   const Eigen::Array2d floor = pitch * counts.cast<double>();
   const double missing = random.chance(0.5) ? 0 : random.uniform(0, 0.4);
@@ -238,26 +265,29 @@ Stage inRows(const Body& body, double size, Random& random) {
     if (layer + 1 == layers && random.chance(missing)) continue;
     const Eigen::Array2i index(i % counts.x(), i / counts.x() % counts.y());
     const Eigen::Array2d slack{random.uniform(-0.25, 0.25), random.uniform(-0.25, 0.25)};
-    const Eigen::Array2d at = (index.cast<double>() + 0.5) * pitch - floor / 2 + gap * slack;
+    const Eigen::Array2d at = (index.cast<double>() + 0.5) * pitch - floor / 2 +
+                              slack * Eigen::Array2d(gap + 2 * stagger, gap);
     const double turn = random.uniform(-0.3, 0.3) * gap / pitch.maxCoeff();
     Body& copy = stage.bodies.emplace_back(body);
     copy.world_from_body = Translation3d(at.x(), at.y(), layer * cell.z()) *
                            yaw(random.chance(0.5) ? turn : turn + kPi) * pose;
   }
   if (random.chance(0.6)) {
-    const double height = layers * cell.z() * random.uniform(0.5, 1.4);
-    addWalls(stage.bodies, {floor.x() + gap, floor.y() + gap, height}, size, random);
+    const double height = layers * cell.z() * random.uniform(0.5, 1.4) +
+                          (random.chance(0.4) ? size * random.uniform(0.3, 1.5) : 0);
+    addWalls(stage.bodies, {0, 0, 0}, {floor.x() + gap, floor.y() + gap, height}, size, random);
   }
   stage.bodies.push_back(ground(4 * stage.width, 4 * stage.width, size));
+  if (random.chance(0.2)) stage.bodies.back().finish = Finish::kBlack;
   return stage;
 }
 
 Stage bare(double size, Random& random) {
   const double width = size * random.uniform(2, 6);
   Stage stage{{ground(5 * width, 5 * width, size)}, width};
-  if (random.chance(0.5)) {
-    addWalls(stage.bodies, {width, width / kAspect, size * random.logUniform(0.1, 1.5)}, size,
-             random);
+  if (random.chance(0.65)) {
+    addWalls(stage.bodies, {0, 0, 0}, {width, width / kAspect, size * random.logUniform(0.1, 1.5)},
+             size, random);
     return stage;
   }
   // Each runs out of the view, so none is a part.

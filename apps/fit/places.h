@@ -17,15 +17,14 @@ struct Stage {
   double width = 0;  // of what a camera should take in, about the origin
 };
 
-// Side by side, some on end, on a table or a cloth before a wall. Those that do not fit are left
-// out.
+// Side by side, some on end, on a table or a cloth before a wall.
 Stage onTable(const Bodies& bodies, double size, double standing_share, simulate::Random& random);
 // The same, with nothing under or behind them.
 Stage onTurntable(const Bodies& bodies, double size, simulate::Random& random);
 // The large bodies stand on the floor, among tables and cupboards. The small ones are on a table.
 Stage inRoom(const Bodies& large, const Bodies& small, double size, simulate::Random& random);
-// In one to three layers.
-Stage inBin(const Bodies& bodies, double size, simulate::Random& random);
+// In one to three layers. `beside` lie around the bin, or on its rim.
+Stage inBin(const Bodies& bodies, const Bodies& beside, double size, simulate::Random& random);
 // Copies of one body, packed on a pallet or in a tray.
 Stage inRows(const simulate::Body& body, double size, simulate::Random& random);
 // An empty bin, or the edges of counters and steps.

@@ -25,12 +25,12 @@ Sensor speckle(Random& random) {
   sensor.baseline = sometimes(0.7, 0.04, 0.12, random);
   if (textbook) return sensor;
   sensor.swell = step * random.uniform(0.2, 1.1);
-  sensor.wobble = random.uniform(0.4, 1.8);
-  sensor.window = static_cast<int>(random.uniform(1, 4.5));
+  sensor.wobble = random.uniform(0.5, 2.2);
+  sensor.window = static_cast<int>(random.uniform(1.5, 5.3));
   sensor.artefacts.edge = random.uniform(8, 20);
-  sensor.artefacts.fattening = static_cast<int>(sometimes(0.7, -2.2, 3, random));
-  sensor.artefacts.edge_loss = sometimes(0.45, 1, 3.5, random);
-  sensor.artefacts.blur = sometimes(0.35, 0.8, 2.2, random);
+  sensor.artefacts.fattening = static_cast<int>(sometimes(0.8, -3.2, 3.2, random));
+  sensor.artefacts.edge_loss = sometimes(0.55, 1, 4, random);
+  sensor.artefacts.blur = sometimes(0.4, 0.8, 2.5, random);
   sensor.artefacts.bridged = random.logUniform(6, 40);
   sensor.artefacts.lost_patches = sometimes(0.6, 0.001, 0.05, random);
   sensor.artefacts.filled = static_cast<int>(sometimes(0.2, 2, 12, random));
@@ -105,7 +105,7 @@ Sensor randomSensor(Camera camera, double distance, double focal, Random& random
   const double pixel = distance / focal;
   sensor.focal = focal;
   sensor.baseline *= distance;
-  sensor.artefacts.patch_size = static_cast<int>(random.logUniform(3, 14));
+  sensor.artefacts.patch_size = static_cast<int>(random.logUniform(3, 22));
   for (double* length : {&sensor.reflections, &sensor.artefacts.edge, &sensor.artefacts.bridged})
     *length *= pixel;
   for (double* at_one_metre :

@@ -52,15 +52,15 @@ struct Theme {
 
 Theme themeOf(std::uint64_t seed) {
   using P = Place;
-  const std::vector<F> household{F::kFigurine, F::kFigurine, F::kToy,     F::kToy,    F::kHousing,
-                                 F::kHousing,  F::kCarton,   F::kCarton,  F::kBottle, F::kBottle,
-                                 F::kCup,      F::kMug,      F::kMachined};
+  const std::vector<F> household{F::kFigurine, F::kFigurine, F::kToy,    F::kToy,
+                                 F::kHousing,  F::kHousing,  F::kCarton, F::kBottle,
+                                 F::kBottle,   F::kCup,      F::kMug,    F::kMachined};
   const std::vector<F> factory{
-      F::kFastener,  F::kFastener,  F::kNut,     F::kWasher,  F::kBar,     F::kBar,
-      F::kShaft,     F::kShaft,     F::kWheel,   F::kWheel,   F::kPlate,   F::kPlate,
-      F::kBentSheet, F::kBentSheet, F::kFitting, F::kFitting, F::kForging, F::kForging,
-      F::kMachined,  F::kMachined,  F::kShell,   F::kCarton,  F::kCarton,  F::kBottle,
-      F::kCup,       F::kHousing};
+      F::kFastener, F::kFastener, F::kNut,       F::kWasher,    F::kBar,
+      F::kBar,      F::kShaft,    F::kShaft,     F::kWheel,     F::kWheel,
+      F::kPlate,    F::kPlate,    F::kBentSheet, F::kBentSheet, F::kFitting,
+      F::kFitting,  F::kForging,  F::kForging,   F::kMachined,  F::kMachined,
+      F::kShell,    F::kCarton,   F::kBottle,    F::kCup,       F::kHousing};
   if (seed % 7 < 3) {
     const Place other = seed % 7 == 0 ? P::kTurntable : P::kBin;
     return {household, 6, 0.4, {P::kTable, P::kTable, P::kTable, P::kTable, P::kRoom, other}};
@@ -68,8 +68,8 @@ Theme themeOf(std::uint64_t seed) {
   return {factory,
           4,
           0.25,
-          {P::kBin, P::kBin, P::kBin, P::kBin, P::kRows, P::kBench,
-           seed % 2 == 0 ? P::kAlone : P::kBare}};
+          {P::kBin, P::kBin, P::kBin, P::kRows, seed % 2 == 0 ? P::kRows : P::kAlone, P::kBench,
+           P::kBare}};
 }
 
 Camera randomCamera(Place place, Random& random) {
@@ -100,6 +100,29 @@ Sensor aim(Scene& scene, double width, Place place, Camera camera, double azimut
   scene.world_from_camera =
       Eigen::Translation3d(aside) * simulate::cameraPose(distance, elevation, azimuth);
   return sensor;
+}
+
+// Users cut a scan down to a box about the parts, which often leaves out the table too.
+void crop(Scan& scan, const Scene& scene, Random& random) {
+  Eigen::AlignedBox3d kept;
+  double margin = 0;
+  for (const Body& body : scene.bodies) {
+    if (!body.model) continue;
+    Eigen::AlignedBox3d own;
+    for (const auto& vertex : body.mesh.vertices)
+      own.extend(body.world_from_body * vertex.cast<double>());
+    kept.extend(own);
+    margin = std::max(margin, own.sizes().norm());
+  }
+  if (kept.isEmpty()) return;
+  margin *= random.uniform(0.05, 0.4);
+  const double floor = kept.min().z() + (random.chance(0.4) ? 0.08 * kept.sizes().z() : -margin);
+  kept.min().array() -= margin;
+  kept.max().array() += margin;
+  kept.min().z() = floor;
+  for (Eigen::Vector3f& point : scan.points) {
+    if (!kept.contains(scene.world_from_camera * point.cast<double>())) point.setConstant(NAN);
+  }
 }
 
 // Users' scans also come as bare lists of points, in a robot's frame, or merged with another.
@@ -133,7 +156,7 @@ class TrialMaker {
           randomCamera(at_home && place == Place::kBin ? Place::kTable : place, random_);
       // The models of what consumer cameras see are mostly scans themselves.
       const bool exact = random_.chance(camera == Camera::kFringe ? 0.55 : 0.15);
-      const Range error = camera == Camera::kSpeckle ? Range{0.003, 0.016} : Range{0.001, 0.01};
+      const Range error = camera == Camera::kSpeckle ? Range{0.004, 0.018} : Range{0.001, 0.01};
       error_ = exact ? 0 : random_.logUniform(error.low, error.high);
       addViews(layOut(place, layout < 4 ? layout % theme_.models : anyModel()), place, camera);
     }
@@ -172,7 +195,7 @@ class TrialMaker {
   // Another shape, or a model's at a plainly different size.
   Body stranger() {
     Body body;
-    if (random_.chance(0.15)) {
+    if (random_.chance(0.1)) {
       const double factor = random_.uniform(1.2, 1.6);
       const Mesh& model = trial_.models[anyModel()].mesh;
       body.mesh = scaled(model, random_.chance(0.5) ? factor : 1 / factor);
@@ -216,7 +239,8 @@ class TrialMaker {
   Bodies furniture() {
     Bodies bodies(3);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-      const Mesh shape = randomShape(i < 2 ? F::kFurniture : F::kHousing, random_);
+      const Mesh shape =
+          randomShape(i == 0 || random_.chance(0.3) ? F::kFurniture : F::kHousing, random_);
       bodies[i].mesh = scaled(shape, kSize * random_.uniform(4, 6));
     }
     bodies[0].model = kUnscanned;
@@ -235,8 +259,11 @@ class TrialMaker {
         return inRoom(large, assortment(random_.chance(0.5) ? 0 : 0.4, 3 + random_.below(6)), kSize,
                       random_);
       }
-      case Place::kBin:
-        return inBin(batch(model, 6 + random_.below(22)), kSize, random_);
+      case Place::kBin: {
+        Bodies beside(with_strangers_ && random_.chance(0.4) ? 2 + random_.below(5) : 0);
+        for (Body& body : beside) body = stranger();
+        return inBin(batch(model, 6 + random_.below(22)), beside, kSize, random_);
+      }
       case Place::kRows:
         return inRows(copyOf(model), kSize, random_);
       case Place::kBench:
@@ -341,6 +368,7 @@ class TrialMaker {
           aim(scene, stage.width, place, camera, azimuth + random_.uniform(-25, 25), random_);
       Scan taken = scan(scene, sensor, random_.next());
       taken.labels = {};
+      if (random_.chance(place == Place::kRoom ? 0.25 : 0.14)) crop(taken, scene, random_);
       const Mesh more = moved(earlier, scene.world_from_camera.inverse());
       earlier = moved(Mesh{taken.points, {}}, scene.world_from_camera);
       const double form = random_.uniform();

@@ -12,7 +12,7 @@ constexpr double kRoughTolerance = 0.1;
 constexpr double kTolerance = 0.07;
 constexpr double kNearMiss = 0.13;
 // In sizes: surfaces this close on average differ only in detail.
-constexpr double kAlike = 0.016;
+constexpr double kAlike = 0.02;
 // In sizes: a pose this near to a body's centre is at that body.
 constexpr double kSamePlace = 0.45;
 constexpr int kProbes = 48;  // any leading part of a model's surface covers all of it
@@ -94,7 +94,7 @@ Answer Part::liesOn(const Part& other, const Isometry3d& other_from_this, double
   double direct = &other == this ? 0 : INFINITY;
   for (int i = 0; i < kProbes; ++i) direct += (slip * probe(i) - probe(i)).norm() / kProbes / size_;
   if (direct < tolerance) return Answer::kRight;
-  const double far = std::max(0.6 * tolerance, 2 * kAlike);
+  const double far = 0.6 * tolerance;
   double mean = 0;
   double worst = 0;
   for (int i = 0; i < kProbes && (worst < far || mean < kAlike); ++i) {

@@ -140,8 +140,8 @@ const std::vector<Change>& changes() {
        {"rough.closeness", "pose.fine_correlation", "pose.middle_correlation"}},
       {"lost patches",
        [](Situation& s) { s.sensor.artefacts.lost_patches = 0.25; },
-       {"vote.unseen_square", "rough.unseen_square", "pose.unseen_square", "vote.unseen",
-        "rough.unseen", "pose.unseen", "pose.border_ends"},
+       {"vote.unseen_square", "rough.unseen_square", "pose.unseen_square", "pose.lost_around",
+        "vote.unseen", "rough.unseen", "pose.unseen", "pose.border_ends"},
        {"vote.fitting", "rough.fitting", "pose.fitting", "pose.log_fitting", "pose.matched_view",
         "pose.border_falls", "pose.matched_area", "rough.aligned_area"}},
       {"blur",
@@ -150,8 +150,8 @@ const std::vector<Change>& changes() {
          s.sensor.artefacts.bridged = 80;
        },
        {"pose.grazed", "pose.joined_fringe", "pose.residual_over_noise"},
-       {"pose.closeness", "pose.inliers", "pose.fine_covariance", "pose.middle_covariance",
-        "pose.coarse_covariance", "pose.coarse_correlation"}},
+       {"pose.scan_sharpness", "pose.closeness", "pose.inliers", "pose.fine_covariance",
+        "pose.middle_covariance", "pose.coarse_covariance", "pose.coarse_correlation"}},
       {"half out of view",
        [](Situation& s) { s.aside = 290; },
        {"vote.unknown", "rough.unknown", "pose.unknown"},
@@ -187,7 +187,7 @@ const std::vector<Change>& changes() {
          s.parts[0] = boxAt({0, 0, 15}, {90, 56, 30});
          append(s.parts[0], boxAt({-25, 10, 40}, {40, 36, 24}));
        },
-       {"vote.pierced", "rough.pierced", "pose.pierced", "pose.unmatched_creases",
+       {"vote.pierced", "rough.pierced", "pose.pierced", "pose.unmatched_creases", "report.pierced",
         "report.excess_pierced", "report.excess_creases"},
        {"pose.matched_crease_share", "report.own_odds"}},
       {"joined to a bar",
@@ -195,7 +195,7 @@ const std::vector<Change>& changes() {
          s.add(boxAt({70, -13, 15}, {50, 30, 30}));
        },
        {"pose.border_joined", "pose.convex_fringe", "pose.joined_beyond", "pose.convex_beyond",
-        "report.excess_border"},
+        "report.unexplained_surroundings", "report.border", "report.excess_border"},
        {"pose.enclosed", "pose.weakest_side"}},
       {"behind a bar",
        [](Situation& s) {
@@ -217,10 +217,11 @@ const std::vector<Change>& changes() {
       {"alone",
        [](Situation& s) { s.parts.resize(1); },
        {},
-       {"report.model_finds", "report.model_is_present", "report.model_odds"}},
+       {"report.model_finds", "report.model_finds_nearby", "report.model_hopes",
+        "report.model_is_present", "report.model_odds"}},
       {"beside another model",
        [](Situation& s) { s.second_model = true; },
-       {"report.other_odds"},
+       {"report.other_odds", "report.explained_surroundings"},
        {}},
       {"a bar",
        [](Situation& s) {

@@ -120,6 +120,8 @@
   X(pose, facing_area, EITHER)         \
   X(pose, roughness, EITHER)           \
   X(pose, scan_noise, EITHER)          \
+  X(pose, scan_sharpness, EITHER)     \
+  X(pose, lost_around, EITHER)        \
   X(pose, has_ground, EITHER)          \
   X(pose, ground_waviness, EITHER)
 
@@ -128,6 +130,7 @@
   X(report, own_odds, RISES)                 \
   X(report, model_finds, RISES)              \
   X(report, model_is_present, RISES)         \
+  X(report, model_hopes, EITHER)             \
   X(report, model_odds, EITHER)              \
   X(report, other_odds, EITHER)              \
   X(report, excess_residual, FALLS)          \
@@ -138,6 +141,8 @@
   X(report, explained_surroundings, RISES)   \
   X(report, unexplained_surroundings, FALLS) \
   X(report, model_finds_nearby, RISES)       \
+  X(report, pierced, EITHER)                 \
+  X(report, border, EITHER)                  \
   X(report, visible, EITHER)
 
 /* Each network's name, constant and features, and how many fits it is the mean of. One fit's luck

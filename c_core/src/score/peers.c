@@ -5,6 +5,8 @@
 
 /* In log-odds: a peer counts by half at this, so that a crowd of doubtful ones proves nothing. */
 static const float HALF_TRUSTED_ODDS = 1;
+/* Under a poor sensor no find is sure, but many are about this likely. */
+static const float HALF_HOPEFUL_ODDS = -2;
 /* In log-odds: past this, a find is no more telling. */
 static const float MOST_ODDS = 10;
 /* A peer of another model tells of the sensor, but not of the part's finish or its model's faults.
@@ -14,12 +16,14 @@ static const float OTHER_MODEL_WORTH = 0.3F;
 /* Sums over finds, each weighted by how far it is trusted. */
 typedef struct peer_sums {
   float weight;
+  float hopes; /* the number of those that may well be right */
   sc_misfit misfit;
 } peer_sums;
 
 static peer_sums sums_of(const sc_hypothesis* find) {
   const float odds = sc_clamp(find->misfit.odds, -MOST_ODDS, MOST_ODDS);
-  peer_sums sums = {.weight = sc_logistic(odds - HALF_TRUSTED_ODDS)};
+  peer_sums sums = {.weight = sc_logistic(odds - HALF_TRUSTED_ODDS),
+                    .hopes = sc_logistic(odds - HALF_HOPEFUL_ODDS)};
   sums.misfit.odds = sums.weight * odds;
   for (int k = 0; k < SC_MISFIT_KINDS; ++k)
     sums.misfit.kinds[k] = sums.weight * find->misfit.kinds[k];
@@ -28,6 +32,7 @@ static peer_sums sums_of(const sc_hypothesis* find) {
 
 static peer_sums plus(peer_sums sums, float factor, peer_sums more) {
   sums.weight = sc_max(sums.weight + factor * more.weight, 0);
+  sums.hopes = sc_max(sums.hopes + factor * more.hopes, 0);
   sums.misfit.odds += factor * more.misfit.odds;
   for (int k = 0; k < SC_MISFIT_KINDS; ++k) sums.misfit.kinds[k] += factor * more.misfit.kinds[k];
   return sums;
@@ -47,6 +52,7 @@ static float odds_among(const sc_hunt* hunt, const sc_hypothesis* find, peer_sum
       .own_odds = sc_clamp(find->misfit.odds, -2 * MOST_ODDS, 2 * MOST_ODDS),
       .model_finds = logf(1 + same.weight),
       .model_is_present = same.weight / (same.weight + 0.5F),
+      .model_hopes = logf(1 + same.hopes),
       .model_odds = same.misfit.odds / (same.weight + 1),
       .other_odds = others.misfit.odds / (others.weight + 1),
       .excess_residual = excess(find, &peers, SC_MISFIT_RESIDUAL),
@@ -54,6 +60,8 @@ static float odds_among(const sc_hunt* hunt, const sc_hypothesis* find, peer_sum
       .excess_unseen = excess(find, &peers, SC_MISFIT_UNSEEN),
       .excess_border = excess(find, &peers, SC_MISFIT_BORDER),
       .excess_creases = excess(find, &peers, SC_MISFIT_CREASES),
+      .pierced = find->misfit.kinds[SC_MISFIT_PIERCED],
+      .border = find->misfit.kinds[SC_MISFIT_BORDER],
       .visible = find->visible,
       .model_finds_nearby = logf(1 + around.alike),
       .explained_surroundings = sqrtf(around.area * around.explained),

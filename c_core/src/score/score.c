@@ -1,6 +1,7 @@
 /* Works out the features that features.h lists. After any change to them, run spincue-fit. */
 #include "score/score.h"
 
+#include "score/scan_quality.h"
 #include "score/subject.h"
 #include "search/instance.h"
 
@@ -144,6 +145,9 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
   const float ground = sc_clamp((evidence->ground.surrounded - 0.4F) / 0.35F, 0, 1);
   /* Rough clutter must not pass for noise, so the whole scan's estimate bounds the local one. */
   const float noise = sc_min(evidence->roughness, scan_noise(target));
+  const sc_pose* pose = &evidence->scene_from_model;
+  const sc_scan_quality around =
+      sc_measure_scan_quality(&hunt->scene.pixels, pose->shift, pose->scale);
   const sc_pose_features features = {{
       .closeness = fit->closeness,
       .inliers = evidence->inliers,
@@ -195,6 +199,8 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
       .facing_area = logf(seen->area + 0.02F),
       .roughness = logf(evidence->roughness + 0.001F),
       .scan_noise = logf(scan_noise(target) + 0.001F),
+      .scan_sharpness = around.sharpness,
+      .lost_around = sqrtf(around.lost),
       .has_ground = evidence->ground.found,
       .ground_waviness = evidence->ground.found
                              ? logf((evidence->ground.waviness + 0.001F) / (noise + 0.001F))
