@@ -13,12 +13,12 @@ endfunction()
 
 # It leaves the choice of the core to each program.
 add_library(core_test_support OBJECT
-            support/calls.c support/pose.c support/scan.c support/shapes.c support/world.c)
+            support/calls.c support/machine_parts.c support/pose.c support/scan.c support/shapes.c support/world.c)
 target_include_directories(core_test_support PUBLIC . ../include)
 target_link_libraries(core_test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads ZLIB::ZLIB m)
 
-foreach(name argument cue file find invariance lasting limits polygon progress refine scene sharing symmetry track
-             rejection teach train verify)
+foreach(name argument cue detail file find invariance lasting limits polygon progress refine scene sharing symmetry track
+             quality rejection teach train verify)
   spincue_core_test(${name})
   target_link_libraries(core_${name}_test PRIVATE core_test_support)
 endforeach()

@@ -1,6 +1,7 @@
 /* Symmetric parts: their axes are reported, each is found once, and none in a bare table. */
 #include <math.h>
 
+#include "support/machine_parts.h"
 #include "support/world.h"
 
 /* The order of the symmetry about `axis`: 0 for any angle, 1 if there is none. */
@@ -67,6 +68,50 @@ static void axes_turn_with_the_model(void** state) {
   free_mesh(&turned);
 }
 
+/* Trains on the shape in a random frame, and frees it. */
+static void assert_symmetries(const world* w, uint64_t* random, mesh upright, int z_order,
+                              size_t flips) {
+  const vec3 axis = {next_normal(random), next_normal(random), next_normal(random)};
+  const pose motion = make_pose(axis, random_between(random, 0, 180), times(axis, 50));
+  mesh turned = {0};
+  append_mesh(&turned, &upright, motion);
+  spincue_model* model = train_mesh(w->context, &turned);
+  const spincue_model_info info = spincue_model_describe(model);
+  assert_int_equal(order_about(&info, rotate(motion, (vec3){0, 0, 1})), z_order);
+  assert_int_equal(info.symmetry_count, flips + (z_order != 1));
+  if (flips > 0 && z_order != 0)
+    assert_int_equal(order_about(&info, rotate(motion, (vec3){1, 0, 0})), 2);
+  spincue_model_destroy(model);
+  free_mesh(&turned);
+  free_mesh(&upright);
+}
+
+static void a_small_detail_breaks_a_symmetry(void** state) {
+  uint64_t random = 1;
+  for (int trial = 0; trial < 2; ++trial) {
+    const double radius = random_between(&random, 4, 10), length = random_between(&random, 40, 120);
+    const int teeth = (int)random_between(&random, 9, 30);
+    assert_symmetries(*state, &random, make_bolt(radius, length), 6, 0);
+    assert_symmetries(*state, &random, make_gear(30, teeth, 2 * radius, false), teeth,
+                      (size_t)teeth);
+    assert_symmetries(*state, &random, make_gear(30, teeth, 2 * radius, true), 1, 1);
+    assert_symmetries(*state, &random, make_shaft(radius, 2 * length, 12, 12), 0, 1);
+    assert_symmetries(*state, &random, make_shaft(radius, 2 * length, 12, 17), 0, 0);
+    assert_symmetries(*state, &random, make_plate(length, radius, 0x11), 1, 1);
+  }
+}
+
+static void a_huge_mesh_is_kept_small_with_its_details(void** state) {
+  const world* w = *state;
+  uint64_t random = 2;
+  mesh bolt = make_bolt(8, 70), fine = subdivide(&bolt, 5);
+  spincue_model* model = train_mesh(w->context, &fine);
+  assert_true(spincue_model_saved_size(model) < fine.triangle_count * 3 * sizeof(uint32_t));
+  spincue_model_destroy(model);
+  assert_symmetries(w, &random, fine, 6, 0);
+  free_mesh(&bolt);
+}
+
 static void irregular_parts_have_none(void** state) {
   const world* w = *state;
   for (int i = 0; i < MODEL_COUNT; ++i) {
@@ -81,6 +126,8 @@ int main(void) {
       cmocka_unit_test(box),
       cmocka_unit_test(square_box),
       cmocka_unit_test(axes_turn_with_the_model),
+      cmocka_unit_test(a_small_detail_breaks_a_symmetry),
+      cmocka_unit_test(a_huge_mesh_is_kept_small_with_its_details),
       cmocka_unit_test(irregular_parts_have_none),
   };
   return cmocka_run_group_tests(tests, make_world, free_world);

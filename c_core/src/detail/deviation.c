@@ -1,5 +1,7 @@
 #include "detail/deviation.h"
 
+#include "verify/ground.h"
+
 /* In sizes: a dent or a burr up to this deep is still the part's. */
 static const float REACH = 0.04F;
 /* A point further than this from the surface, and not over it, is beside the part. */
@@ -11,6 +13,7 @@ typedef struct deviation_job {
   const sc_hypothesis* hypotheses;
   size_t count;
   const sc_mesh_tree* trees; /* per target */
+  const sc_ground* grounds;  /* per hypothesis */
   sc_source source;
   float* deviations;
 } deviation_job;
@@ -57,6 +60,11 @@ static float deviation_at(const spincue_model* model, const sc_mesh_tree* tree, 
   return over || closest.distance < BESIDE ? copysignf(closest.distance, height) : NAN;
 }
 
+static bool on_ground(const sc_ground* ground, sc_v3 point) {
+  return ground->found &&
+         fabsf(v3_dot(v3_sub(point, ground->point), ground->up)) < BESIDE + 3 * ground->waviness;
+}
+
 static void measure_points(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const deviation_job* job = data;
@@ -78,9 +86,11 @@ static void measure_points(void* data, size_t begin, size_t end, int worker) {
       const sc_v3 side =
           sighted ? m3_apply(back.rotation, sc_camera_towards(&scene->pixels.camera, point))
                   : point;
-      const float deviation = deviation_at(model, &job->trees[found->target],
-                                           sc_pose_apply(&back, point), sighted ? &side : NULL) *
-                              (float)model->frame.unit;
+      const sc_v3 local = sc_pose_apply(&back, point);
+      const float height =
+          deviation_at(model, &job->trees[found->target], local, sighted ? &side : NULL);
+      if (height > BESIDE && on_ground(&job->grounds[found - job->hypotheses], local)) continue;
+      const float deviation = height * (float)model->frame.unit;
       if (!isnan(deviation) && !(fabsf(job->deviations[i]) < fabsf(deviation)))
         job->deviations[i] = deviation;
     }
@@ -91,15 +101,22 @@ bool sc_measure_deviations(const sc_hunt* hunt, const sc_hypothesis* hypotheses,
                            const spincue_cloud* cloud, float* deviations) {
   spincue_context* context = hunt->context;
   sc_mesh_tree* trees = SC_ZEROS(&context->scratch, sc_mesh_tree, hunt->count);
+  sc_ground* grounds = SC_ZEROS(&context->scratch, sc_ground, count);
   if (!sc_ok(context)) return false;
   for (size_t i = 0; i < count; ++i) {
     const size_t target = hypotheses[i].target;
+    const sc_pose* pose = &hypotheses[i].scene_from_model;
+    if (hypotheses[i].score == 0) continue;
+    grounds[i] = sc_find_ground(context->isa, &hunt->targets[target], pose,
+                                hunt->scene.has_viewpoint ? hunt->scene.viewpoint : pose->shift);
     if (!trees[target].mesh &&
         !sc_mesh_tree_build(context, &hunt->targets[target].model->mesh, &trees[target]))
       return false;
   }
-  deviation_job job = {hunt, hypotheses, count, trees,
-                       .source = {cloud->count, cloud, hunt->scene.frame, .zero_is_missing = true}};
+  deviation_job job = {
+      hunt,    hypotheses,
+      count,   trees,
+      grounds, .source = {cloud->count, cloud, hunt->scene.frame, .zero_is_missing = true}};
   job.deviations = deviations;
   return sc_parallel(context, cloud->count, GRAIN, measure_points, &job);
 }

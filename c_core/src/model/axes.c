@@ -4,17 +4,27 @@
 
 enum { MOST_POINTS = 4096 };
 
-sc_m3 sc_spread_axes(spincue_isa isa, sc_spread spread) {
-  const sc_moments moments = {.count = 3, .spread = spread};
-  sc_fit fit;
-  SC_PICK(isa, sc_fit_planes)(&moments, 1, &fit);
-  const sc_m3 plane = m3_about(v3_unit(fit.normal));
+/* The direction of the most spread at right angles to a unit vector. */
+static sc_v3 widest_across(sc_spread spread, sc_v3 normal) {
+  const sc_m3 plane = m3_about(normal);
   const float along_x = sc_spread_along(spread, plane.x);
   const float along_y = sc_spread_along(spread, plane.y);
   const float mixed = sc_spread_along(spread, v3_add(plane.x, plane.y)) - along_x - along_y;
   const float angle = atan2f(mixed, along_x - along_y) / 2;
-  const sc_v3 longest = v3_along(v3_scale(plane.x, cosf(angle)), plane.y, sinf(angle));
-  return (sc_m3){longest, v3_cross(plane.z, longest), plane.z};
+  return v3_along(v3_scale(plane.x, cosf(angle)), plane.y, sinf(angle));
+}
+
+sc_m3 sc_spread_axes(spincue_isa isa, sc_spread spread) {
+  const sc_moments moments = {.count = 3, .spread = spread};
+  sc_fit fit;
+  SC_PICK(isa, sc_fit_planes)(&moments, 1, &fit);
+  /* Along a line the plane's normal is ill-defined, and a step of power iteration mends that. */
+  const sc_v3 d = spread.squares;
+  const sc_v3 p = spread.products;
+  const sc_m3 matrix = {{d.x, p.x, p.z}, {p.x, d.y, p.y}, {p.z, p.y, d.z}};
+  const sc_v3 longest = v3_unit(m3_apply(matrix, widest_across(spread, v3_unit(fit.normal))));
+  const sc_v3 second = widest_across(spread, longest);
+  return (sc_m3){longest, second, v3_cross(longest, second)};
 }
 
 sc_axes sc_principal_axes(spincue_isa isa, const sc_surface* surface) {

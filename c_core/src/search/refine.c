@@ -10,6 +10,16 @@ static const float MOST_CORRECTION = 0.3F;
 
 spincue_refine_options spincue_refine_defaults(void) { return (spincue_refine_options){0}; }
 
+/* A rough pose may well be one of the part's self-similar poses. */
+static bool is_near(const spincue_model* model, const sc_pose* pose, const sc_pose* given) {
+  bool near = sc_symmetric_distance(model, pose, given) < MOST_CORRECTION;
+  for (size_t i = 0; i < model->similar.count && !near; ++i) {
+    const sc_pose similar = sc_pose_after(given, &model->similar.poses[i].model_from_other);
+    near = sc_symmetric_distance(model, pose, &similar) < MOST_CORRECTION / 3;
+  }
+  return near;
+}
+
 /* Replaces `best` with any hypothesis near the given pose that explains more. */
 static void take_best_near(const sc_hunt* hunt, const sc_pose* given, const sc_hypothesis* offered,
                            size_t count, sc_hypothesis* best) {
@@ -17,7 +27,7 @@ static void take_best_near(const sc_hunt* hunt, const sc_pose* given, const sc_h
   for (const sc_hypothesis* other = offered; other < offered + count; ++other) {
     if (other->target == best->target &&
         other->explained * other->score > best->explained * best->score &&
-        sc_symmetric_distance(model, &other->scene_from_model, given) < MOST_CORRECTION)
+        is_near(model, &other->scene_from_model, given))
       *best = *other;
   }
 }

@@ -49,3 +49,7 @@ double next_normal(uint64_t* state) {
   const double radius = sqrt(-2 * log(1 - next_uniform(state)));
   return radius * cos(2 * PI * next_uniform(state));
 }
+
+void write_pose(pose motion, double* matrix) {
+  for (int i = 0; i < 16; ++i) matrix[i] = motion.m[i];
+}

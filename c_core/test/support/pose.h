@@ -28,6 +28,7 @@ vec3 unit(vec3 a);
 /* A turn about an axis through the origin, then a shift. */
 pose make_pose(vec3 axis, double degrees, vec3 shift);
 pose pose_from(const double* matrix);
+void write_pose(pose motion, double* matrix);
 pose compose(pose second, pose first);
 vec3 rotate(pose motion, vec3 direction);
 vec3 transform(pose motion, vec3 point);
