@@ -134,6 +134,50 @@ static void another_model_in_the_call(void** state) {
   }
 }
 
+/* `model` is one that the scan cannot show. */
+static void check_calls_that_skip(const world* w, const spincue_model* const* models, size_t count,
+                                  size_t model) {
+  uint8_t* flags = allocate(w->cloud.count, 1);
+  uint32_t* labels = allocate(w->cloud.count, sizeof *labels);
+  for (int paper = 0; paper < 2; ++paper) {
+    spincue_find_options options = spincue_find_defaults();
+    options.cue.classifier = paper ? SPINCUE_CLASSIFIER_PAPER : SPINCUE_CLASSIFIER_BAYES;
+    spincue_cue_result cued;
+    assert_ok(w->context,
+              spincue_cue(w->context, models, count, &w->cloud, &options.cue, NULL, flags, &cued));
+    assert_true(cued.scene.skipped[model]);
+    assert_int_equal(cued.kept_count > 0, count > 1);
+    options.mask = memset(flags, 1, w->cloud.count);
+    spincue_find_result found;
+    assert_ok(w->context,
+              spincue_find(w->context, models, count, &w->cloud, &options, labels, &found));
+    assert_true(found.best_scores[model] == 0);
+  }
+  spincue_instance rough = {.model = model};
+  memcpy(rough.scene_from_model, &w->bodies[0].scene_from_model, sizeof(pose));
+  spincue_find_result refined;
+  assert_ok(w->context, spincue_refine(w->context, models, count, &w->cloud, NULL, &rough, 1,
+                                       labels, &refined));
+  assert_true(refined.instances[0].score == 0);
+  uint8_t accepted = 1;
+  assert_ok(w->context,
+            spincue_verify_poses(w->context, models, count, &w->cloud, NULL, &rough, 1, &accepted));
+  assert_false(accepted);
+  free(flags);
+  free(labels);
+}
+
+static void every_call_passes_over_a_skipped_model(void** state) {
+  const world* w = *state;
+  spincue_model* small = NULL;
+  assert_ok(w->context, spincue_model_scale(w->context, w->models[LUMP], 0.06, &small));
+  const spincue_model* models[] = {small, w->models[LUMP], small};
+  check_calls_that_skip(w, models, 1, 0);
+  check_calls_that_skip(w, models, 2, 0);
+  check_calls_that_skip(w, models + 1, 2, 1);
+  spincue_model_destroy(small);
+}
+
 static void a_nearly_empty_frame_is_no_unit_error(void** state) {
   const world* w = *state;
   for (int form = 0; form < 4; ++form) {
@@ -240,6 +284,7 @@ int main(void) {
       cmocka_unit_test(a_random_third_of_the_points),
       cmocka_unit_test(boxes_scanned_from_two_sides_have_no_viewpoint),
       cmocka_unit_test(another_model_in_the_call),
+      cmocka_unit_test(every_call_passes_over_a_skipped_model),
       cmocka_unit_test(a_nearly_empty_frame_is_no_unit_error),
       cmocka_unit_test(a_scene_gives_what_its_cloud_gives),
       cmocka_unit_test(a_depth_image_of_either_type),
