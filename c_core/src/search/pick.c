@@ -4,6 +4,16 @@
 static const float FREE_VISIBLE = 0.95F;
 /* What lying on top of the scan is worth at most: as much as a twentieth more in view. */
 static const float HEIGHT_WORTH = 0.05F;
+/* What is left of a part's score when only the part itself hides which of its near-symmetric poses
+ * it is in. Picking others first would not tell, so it goes before one that is a tenth covered. */
+static const float RIVALLED_SHARE = 0.92F;
+
+static float sureness(const sc_hypothesis* found) {
+  const sc_detail* detail = &found->detail;
+  const bool only_rivalled = detail->undecided > 0 && detail->obscured == 0 && detail->misfit < 1;
+  return only_rivalled ? sc_max(found->score, RIVALLED_SHARE * detail->searched_score)
+                       : found->score;
+}
 
 bool sc_enough_to_pick(const sc_scope* scope, const sc_findings* findings, int round,
                        size_t count) {
@@ -11,7 +21,7 @@ bool sc_enough_to_pick(const sc_scope* scope, const sc_findings* findings, int r
   for (size_t i = 0; i < findings->count; ++i) {
     const sc_hypothesis* found = &findings->hypotheses[i];
     const float least = found->round < round ? SC_SURE_SCORE : SC_CERTAIN_SCORE;
-    ready += findings->accepted[i] && found->score >= least && found->visible >= FREE_VISIBLE &&
+    ready += findings->accepted[i] && sureness(found) >= least && found->visible >= FREE_VISIBLE &&
              sc_scope_wants(scope, found);
   }
   return ready >= count;
@@ -23,5 +33,5 @@ float sc_pickability(const sc_hunt* hunt, const sc_hypothesis* found) {
   /* The local origin is amid the scan, so this is the sensor's direction from there. */
   const sc_v3 up = v3_unit(sc_frame_local(&scene->frame, scene->report.viewpoint));
   const float height = scene->has_viewpoint ? v3_dot(pose->shift, up) / pose->scale : 0;
-  return found->score * found->visible + HEIGHT_WORTH * sc_logistic(height);
+  return sureness(found) * found->visible + HEIGHT_WORTH * sc_logistic(height);
 }
