@@ -10,7 +10,7 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 REQUIRED)
 
 pybind11_add_module(_core OPT_SIZE NO_EXTRAS module.cpp)
-target_compile_features(_core PRIVATE cxx_std_17)
+set_target_properties(_core PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 # The core goes inside and is not exported, so that it cannot meet an installed one.
 target_link_libraries(_core PRIVATE spincue_core_internals)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)

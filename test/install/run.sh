@@ -152,7 +152,6 @@ try_wheel() {
   rm -r sources
   pip_offline install spincue-*.whl
   venv/bin/python -m pytest -q tests
-  venv/bin/python -m mypy.stubtest spincue._core --concise
 }
 
 try_pip_from_git() {

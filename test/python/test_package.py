@@ -142,7 +142,8 @@ def test_a_taught_model_is_found() -> None:
     found = spincue.find(spincue.teach(scans), POINTS)
     assert len(found) == 2
     left, right = sorted((part.pose for part in found), key=lambda pose: float(pose[0, 3]))
-    assert world.error(right @ np.linalg.inv(left) @ world.POSES[0], world.POSES[1]) < 3
+    carried: Any = right @ np.linalg.inv(left) @ world.POSES[0]
+    assert world.error(carried, world.POSES[1]) < 3
     with pytest.raises(spincue.BadGeometry):
         spincue.teach([world.scan([])])
 
