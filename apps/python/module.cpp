@@ -150,7 +150,15 @@ py::dict dictOf(const spincue_find_result& result, std::size_t models) {
   py::list instances;
   for (std::size_t i = 0; i < result.instance_count; ++i)
     instances.append(dictOf(result.instances[i]));
-  return py::dict("instances"_a = instances, "best_scores"_a = tupleOf(result.best_scores, models),
+  py::list rejections;
+  for (std::size_t i = 0; i < result.rejection_count; ++i) {
+    const spincue_instance& candidate = result.rejections[i].candidate;
+    rejections.append(py::make_tuple(candidate.model, tupleOf(candidate.scene_from_model, 16),
+                                     candidate.score,
+                                     spincue_objection_name(result.rejections[i].objection)));
+  }
+  return py::dict("instances"_a = instances, "rejections"_a = rejections,
+                  "best_scores"_a = tupleOf(result.best_scores, models),
                   "timed_out"_a = result.timed_out, "report"_a = dictOf(result.scene, models));
 }
 
@@ -172,8 +180,8 @@ py::dict cue(const std::vector<Model>& models, const Cloud& scene, std::optional
 py::dict find(const std::vector<Model>& models, const Cloud& scene, std::optional<float> min_score,
               bool use_cue, const Matrix& base_from_scene, const std::array<double, 6>& box,
               const MaybeBuffer& mask, std::size_t max_instances, double time_limit,
-              Tracker* tracker, const MaybeBuffer& labels, const MaybeBuffer& deviations,
-              int threads) {
+              Tracker* tracker, std::size_t max_rejections, const MaybeBuffer& labels,
+              const MaybeBuffer& deviations, int threads) {
   const Items<const std::uint8_t> mask_items(mask, scene.size(), "the mask");
   const Items<std::uint32_t> label_items(labels, scene.size(), "labels");
   const Items<float> deviation_items(deviations, scene.size(), "deviations");
@@ -184,6 +192,7 @@ py::dict find(const std::vector<Model>& models, const Cloud& scene, std::optiona
   std::copy(box.begin(), box.end(), options.box);
   options.mask = mask_items.get();
   options.max_instances = max_instances;
+  options.max_rejections = max_rejections;
   options.time_limit_milliseconds = time_limit;
   options.tracker = tracker ? tracker->handle : nullptr;
   options.deviations = deviation_items.get();

@@ -107,6 +107,15 @@ def test_limits(model: spincue.Model) -> None:
     assert not spincue.find(model, POINTS, time_limit_ms=1e6).timed_out
 
 
+def test_says_what_it_rejected(model: spincue.Model) -> None:
+    points = POINTS.copy()
+    points[:, :world.WIDTH // 2:2, 2] += 2  # roughens the left part
+    found = spincue.find(model, points, min_score=1, max_rejections=2)
+    assert 0 < len(found.rejections) <= 2 and found.rejections[0].objection
+    assert min(world.error(found.rejections[0].pose, pose) for pose in world.POSES) < 5
+    assert spincue.find(model, points, min_score=1).rejections == ()
+
+
 def test_refines_and_tracks(model: spincue.Model) -> None:
     rough = [pose @ world.motion(2, 8, (4, -3, 2)) for pose in world.POSES]
     refined = spincue.refine(model, POINTS, rough)

@@ -151,7 +151,9 @@ TEST(Recognizer, PassesItsOptionsOn) {
   expectEachPartOnce(found);
   ASSERT_FALSE(found.empty());
   recognizer.setMinScore((found.front().score + found.back().score) / 2);
+  recognizer.setMaxRejections(1);
   EXPECT_LT(recognizer.recognize().size(), found.size());
+  EXPECT_EQ(recognizer.getRejections().size(), 1U);
   recognizer.setUseCue(true);
   recognizer.setThreshold(2);
   recognizer.recognize();

@@ -10,13 +10,14 @@ from . import _core
 from .clouds import Cloud, Scene
 from .errors import BadFile, BadGeometry, Error, InvalidArgument, ScaleMismatch, TooLarge
 from .models import Model, Symmetry, load, teach, train
-from .results import Cued, Found, Instance, SceneReport
+from .results import Cued, Found, Instance, Rejection, SceneReport
 from .search import Tracker, cue, find, refine
 from .stages import Keypoints, keypoints, spin_images
 
 __version__ = _core.VERSION
 __all__ = [
     "BadFile", "BadGeometry", "Cloud", "Cued", "Error", "Found", "Instance", "InvalidArgument",
-    "Keypoints", "Model", "ScaleMismatch", "Scene", "SceneReport", "Symmetry", "TooLarge",
-    "Tracker", "cue", "find", "keypoints", "load", "refine", "spin_images", "teach", "train",
+    "Keypoints", "Model", "Rejection", "ScaleMismatch", "Scene", "SceneReport", "Symmetry",
+    "TooLarge", "Tracker", "cue", "find", "keypoints", "load", "refine", "spin_images", "teach",
+    "train",
 ]

@@ -34,8 +34,8 @@ def cue(
 def find(
     models: list[Model], scene: Cloud, min_score: float | None, use_cue: bool,
     base_from_scene: Sequence[float], box: Sequence[float], mask: _Array | None,
-    max_instances: int, time_limit: float, tracker: Tracker | None, labels: _Array | None,
-    deviations: _Array | None, threads: int, /
+    max_instances: int, time_limit: float, tracker: Tracker | None, max_rejections: int,
+    labels: _Array | None, deviations: _Array | None, threads: int, /
 ) -> dict[str, Any]: ...
 def refine(
     models: list[Model], scene: Cloud, poses: list[tuple[int, list[float], int]],

@@ -38,6 +38,17 @@ class Instance:
     """Rows of axes about which it does not."""
 
 
+@dataclass(frozen=True, eq=False)
+class Rejection:
+    """A candidate that was not reported."""
+
+    model: int
+    pose: NDArray[np.float64]
+    score: float
+    objection: str
+    """What spoke against it most."""
+
+
 @dataclass(frozen=True)
 class SceneReport:
     """What a call derived from the scan, and where its time went."""
@@ -59,6 +70,7 @@ class Found(Sequence[Instance]):
     instances: tuple[Instance, ...]
     best_scores: tuple[float, ...]
     """Per model: its best candidate's score, reported or not."""
+    rejections: tuple[Rejection, ...]
     timed_out: bool
     report: SceneReport
     labels: NDArray[np.uint32] | None = field(repr=False)
@@ -105,5 +117,7 @@ def _instance_of(fields: dict[str, Any]) -> Instance:
 
 def found_of(fields: dict[str, Any], labels: NDArray[np.uint32] | None,
              deviations: NDArray[np.float32] | None) -> Found:
-    return Found(tuple(map(_instance_of, fields["instances"])), fields["best_scores"],
+    rejections = tuple(Rejection(model, np.reshape(pose, (4, 4)), score, objection)
+                       for model, pose, score, objection in fields["rejections"])
+    return Found(tuple(map(_instance_of, fields["instances"])), fields["best_scores"], rejections,
                  fields["timed_out"], report_of(fields["report"]), labels, deviations)

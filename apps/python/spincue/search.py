@@ -56,7 +56,8 @@ def find(models: Model | Sequence[Model], scene: CloudLike, *,
          base_from_scene: ArrayLike | None = None, box: ArrayLike | None = None,
          mask: ArrayLike | None = None, max_instances: int | None = None,
          time_limit_ms: float | None = None, tracker: Tracker | None = None,
-         labels: bool = False, deviations: bool = False, threads: int = 0) -> Found:
+         max_rejections: int = 0, labels: bool = False, deviations: bool = False,
+         threads: int = 0) -> Found:
     """Finds each instance of the models once, best first.
 
     base_from_scene: a rigid 4 x 4. The instances and the box are then in that frame.
@@ -65,6 +66,7 @@ def find(models: Model | Sequence[Model], scene: CloudLike, *,
     max_instances: stops early, and gives the most pickable parts first.
     time_limit_ms: gives what has been found by then, and sets `timed_out`.
     tracker: starts from its last scan's poses, and keeps an `id` for each part.
+    max_rejections: also gives this many of the best rejected candidates, and why.
     labels, deviations: also fills in those arrays of the result.
     """
     for name, limit in ("max_instances", max_instances), ("time_limit_ms", time_limit_ms):
@@ -76,7 +78,8 @@ def find(models: Model | Sequence[Model], scene: CloudLike, *,
         _handles(models), cloud._handle, min_score, use_cue,
         _optional(base_from_scene, 16, "base_from_scene"), _optional(box, 6, "the box"),
         None if mask is None else np.ascontiguousarray(mask, np.bool_), max_instances or 0,
-        time_limit_ms or 0, tracker._handle if tracker else None, *outputs, threads)
+        time_limit_ms or 0, tracker._handle if tracker else None, max_rejections, *outputs,
+        threads)
     return found_of(fields, *outputs)
 
 

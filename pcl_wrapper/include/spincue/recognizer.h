@@ -82,6 +82,10 @@ class Recognizer : public pcl::PCLBase<PointT>, public Seeker {
   void setComputeDeviations(bool compute) { compute_deviations_ = compute; }
   const std::vector<float>& getDeviations() const { return deviations_; }
 
+  /** Makes getRejections() hold this many of the best candidates that were not reported. */
+  void setMaxRejections(std::size_t count) { options_.max_rejections = count; }
+  const std::vector<spincue_rejection>& getRejections() const { return rejections_; }
+
  private:
   using Handles = std::vector<const spincue_model*>;
 
@@ -93,6 +97,7 @@ class Recognizer : public pcl::PCLBase<PointT>, public Seeker {
     Instances instances;
     best_scores_.clear();
     deviations_.clear();
+    rejections_.clear();
     timed_out_ = false;
     report_ = {};
     if (labels) labels->clear();
@@ -112,6 +117,7 @@ class Recognizer : public pcl::PCLBase<PointT>, public Seeker {
       keepReport(context, result.scene);
       if (labels) *labels = std::move(point_labels);
       deviations_ = std::move(deviations);
+      rejections_.assign(result.rejections, result.rejections + result.rejection_count);
       timed_out_ = result.timed_out;
       best_scores_.assign(result.best_scores, result.best_scores + models.size());
       instances.resize(result.instance_count);
@@ -169,6 +175,7 @@ class Recognizer : public pcl::PCLBase<PointT>, public Seeker {
   std::vector<Model> tracked_models_;
 
   std::vector<float> best_scores_, deviations_;
+  std::vector<spincue_rejection> rejections_;
   bool timed_out_ = false;
 };
 
