@@ -43,6 +43,27 @@ static void poses_up_to_30_degrees_off_come_back_right_and_in_order(void** state
   }
 }
 
+static void a_pose_stays_with_its_own_part_and_not_its_neighbour(void** state) {
+  const world* w = *state;
+  mesh bar = make_box((vec3){220, 26, 18});
+  const spincue_model* model = train_mesh(w->context, &bar);
+  const body bodies[] = {on_table(&bar, 0, 25, 0, 0), on_table(&bar, 0, -25, 0, 0)};
+  scan scene = scan_table(bodies, 2, 320, 0.2);
+  const spincue_cloud cloud = view_of(&scene);
+  spincue_instance rough[2];
+  for (size_t i = 0; i < 2; ++i) {
+    const pose error = make_pose((vec3){0, 0, 1}, 14, (vec3){20, 0, 9});
+    rough[i] = rough_pose(0, compose(bodies[i].scene_from_model, error), 0);
+  }
+  spincue_find_result result;
+  assert_ok(w->context,
+            spincue_refine(w->context, &model, 1, &cloud, NULL, rough, 2, NULL, &result));
+  for (size_t i = 0; i < 2; ++i) assert_int_equal(match_of(&result, bodies[i], 0), i);
+  free_scan(&scene);
+  spincue_model_destroy((spincue_model*)model);
+  free_mesh(&bar);
+}
+
 static void a_pose_with_no_part_scores_low(void** state) {
   const world* w = *state;
   const spincue_instance rough[] = {
@@ -86,6 +107,7 @@ static void bad_poses_are_refused(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(poses_up_to_30_degrees_off_come_back_right_and_in_order),
+      cmocka_unit_test(a_pose_stays_with_its_own_part_and_not_its_neighbour),
       cmocka_unit_test(a_pose_with_no_part_scores_low),
       cmocka_unit_test(the_last_result_can_be_the_input), cmocka_unit_test(bad_poses_are_refused)};
   return cmocka_run_group_tests(tests, make_world, free_world);

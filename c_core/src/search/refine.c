@@ -4,32 +4,55 @@
 #include "detail/examine.h"
 #include "search/instance.h"
 #include "search/report.h"
+#include "verify/select.h"
 
 /* In diameters, or about 60 degrees: a pose further off is another part's, or no refinement. */
 static const float MOST_CORRECTION = 0.3F;
+/* In diameters: alignment that went further than this may have slipped on to a neighbour. */
+static const float SAFE_CORRECTION = 0.05F;
+/* A self-similar pose must be this many times as near. */
+static const float SIMILAR_COST = 3;
 
 spincue_refine_options spincue_refine_defaults(void) { return (spincue_refine_options){0}; }
 
 /* A rough pose may well be one of the part's self-similar poses. */
-static bool is_near(const spincue_model* model, const sc_pose* pose, const sc_pose* given) {
-  bool near = sc_symmetric_distance(model, pose, given) < MOST_CORRECTION;
-  for (size_t i = 0; i < model->similar.count && !near; ++i) {
-    const sc_pose similar = sc_pose_after(given, &model->similar.poses[i].model_from_other);
-    near = sc_symmetric_distance(model, pose, &similar) < MOST_CORRECTION / 3;
+static float correction(const sc_hunt* hunt, const sc_hypothesis* found,
+                        const sc_hypothesis* given) {
+  const spincue_model* model = hunt->targets[given->target].model;
+  const sc_pose* pose = &found->scene_from_model;
+  if (found->target != given->target || found->score == 0 ||
+      v3_distance2(pose->shift, given->scene_from_model.shift) >
+          sc_square(model->surface.diameter * pose->scale))
+    return INFINITY;
+  float least = sc_symmetric_distance(model, pose, &given->scene_from_model);
+  for (size_t i = 0; i < model->similar.count; ++i) {
+    const sc_pose similar =
+        sc_pose_after(&given->scene_from_model, &model->similar.poses[i].model_from_other);
+    least = sc_min(least, SIMILAR_COST * sc_symmetric_distance(model, pose, &similar));
   }
-  return near;
+  return least;
 }
 
-/* Replaces `best` with any hypothesis near the given pose that explains more. */
-static void take_best_near(const sc_hunt* hunt, const sc_pose* given, const sc_hypothesis* offered,
-                           size_t count, sc_hypothesis* best) {
-  const spincue_model* model = hunt->targets[best->target].model;
-  for (const sc_hypothesis* other = offered; other < offered + count; ++other) {
-    if (other->target == best->target &&
-        other->explained * other->score > best->explained * best->score &&
-        is_near(model, &other->scene_from_model, given))
-      *best = *other;
+/* Replaces the given pose with the aligned one or with the nearest that the search accepted. Of two
+ * poses of one part the better wins, and of two parts the nearer. */
+static bool choose(const sc_hunt* hunt, const sc_hypothesis* aligned, const sc_findings* findings,
+                   sc_hypothesis* given) {
+  sc_hypothesis pair[2] = {*aligned};
+  float corrections[2] = {correction(hunt, aligned, given), MOST_CORRECTION};
+  for (size_t i = 0; i < findings->count; ++i) {
+    const float own =
+        findings->accepted[i] ? correction(hunt, &findings->hypotheses[i], given) : INFINITY;
+    if (own >= corrections[1]) continue;
+    corrections[1] = own;
+    pair[1] = findings->hypotheses[i];
   }
+  uint8_t stands[2] = {corrections[0] < MOST_CORRECTION, corrections[1] < MOST_CORRECTION};
+  const spincue_verify_options usual = spincue_verify_defaults();
+  if (stands[0] && stands[1] && !sc_select(hunt, pair, 2, usual.min_score, usual.seed, stands))
+    return false;
+  if (stands[0] || stands[1])
+    *given = pair[!stands[0] || (stands[1] && corrections[1] < corrections[0])];
+  return true;
 }
 
 static bool refine(sc_scope* scope, const spincue_instance* rough, size_t count, sc_finds* finds,
@@ -48,7 +71,9 @@ static bool refine(sc_scope* scope, const spincue_instance* rough, size_t count,
   }
   if (!sc_assess_seeds(hunt, seeds, count)) return false;
   for (size_t i = 0; i < count; ++i) {
-    if (seeds[i].score < SC_CERTAIN_SCORE) doubts[scope->doubt_count++] = finds->hypotheses[i];
+    if (seeds[i].score < SC_CERTAIN_SCORE ||
+        correction(hunt, &seeds[i], &finds->hypotheses[i]) > SAFE_CORRECTION)
+      doubts[scope->doubt_count++] = finds->hypotheses[i];
   }
   scope->doubts = doubts;
   scope->only_doubts = true;
@@ -56,11 +81,7 @@ static bool refine(sc_scope* scope, const spincue_instance* rough, size_t count,
   sc_findings findings = {0};
   if (scope->doubt_count > 0 && !sc_search(hunt, &plan, &findings)) return false;
   for (size_t i = 0; i < count; ++i) {
-    sc_hypothesis* found = &finds->hypotheses[i];
-    const sc_pose given = found->scene_from_model;
-    take_best_near(hunt, &given, &seeds[i], 1, found);
-    if (findings.count > 0 && found->score < SC_CERTAIN_SCORE)
-      take_best_near(hunt, &given, findings.hypotheses, findings.count, found);
+    if (!choose(hunt, &seeds[i], &findings, &finds->hypotheses[i])) return false;
   }
   sc_examiner examiner;
   if (!sc_examiner_begin(hunt, false, &examiner) ||

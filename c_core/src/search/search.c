@@ -10,8 +10,8 @@
 
 /* Under a time limit, a round's voting and then its refinement may use this share of what is left.
  */
-static const double VOTING_TIME = 0.5;
-static const double REFINING_TIME = 0.6;
+static const double VOTING_TIME = 0.6;
+static const double REFINING_TIME = 0.7;
 /* Seeds are two rounds before the first, so that they are past their challenge. */
 enum { SEED_ROUND = -2 };
 
@@ -234,8 +234,9 @@ bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* fin
                    spincue_verify_defaults().seed, findings->accepted))
       return false;
     if (round + 1 < SC_ROUNDS) sc_parallel(context, hunt->count, 1, steer_next_round, &job);
+    sc_allot_time(context, 1);
     findings->stopped_early =
-        context->timed_out ||
+        (round + 1 < SC_ROUNDS && sc_out_of_time(context)) ||
         (plan->enough > 0 && sc_enough_to_pick(plan->scope, findings, round, plan->enough));
     sc_lap(context, SPINCUE_STAGE_VERIFY);
   }

@@ -148,7 +148,7 @@ bool sc_track_match(spincue_tracker* tracker, const sc_scope* scope,
         (sc_track){.last = sc_scope_instance(scope, &finds->hypotheses[i]),
                    .detail = finds->hypotheses[i].detail};
   }
-  return findings->stopped_early ||
+  return findings->stopped_early || hunt->context->timed_out ||
          (note_searched(scope, next) &&
           sc_prepare_to_follow(scope, options, findings->best_scores, next));
 }
