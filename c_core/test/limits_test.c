@@ -85,7 +85,8 @@ static void a_time_limit_says_when_it_cut_the_search_short(void** state) {
   const world* w = *state;
   spincue_find_options options = spincue_find_defaults();
   /* Wherever the cut falls, what is reported is right, and all of it unless the call says not. */
-  for (options.time_limit_milliseconds = 1e-3;; options.time_limit_milliseconds *= 1.5) {
+  for (int step = 0;; ++step) {
+    options.time_limit_milliseconds = 1e-3 * pow(1.5, step);
     const spincue_find_result result = find_with(w, &options);
     size_t right = 0;
     for (size_t i = 0; i < PART_COUNT; ++i)

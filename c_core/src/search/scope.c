@@ -10,8 +10,9 @@ enum { REVISIT_STEP = 16 };
 
 bool sc_scope_begin(spincue_context* context, const sc_hunt* hunt, const double base_from_scene[16],
                     const double* box, sc_scope* scope) {
-  *scope = (sc_scope){.hunt = hunt, .box = box && sc_inner(box, box, 6) != 0 ? box : NULL};
-  for (int axis = 0; axis < 3 && scope->box; ++axis) {
+  if (box && sc_inner(box, box, 6) == 0) box = NULL;
+  *scope = (sc_scope){.hunt = hunt, .box = box};
+  for (int axis = 0; axis < 3 && box; ++axis) {
     if (box[axis] < box[3 + axis]) continue;
     return sc_fail(context, SPINCUE_INVALID_ARGUMENT,
                    "the box's least %c, %g, must be below its greatest, %g", "xyz"[axis], box[axis],
