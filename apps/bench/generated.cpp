@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <iomanip>
 
-#include "bench/suite.h"
+#include "bench/machine_parts.h"
 #include "simulate/hall.h"
 #include "simulate/parts.h"
 #include "simulate/random.h"
@@ -143,10 +143,16 @@ void generateHall(std::size_t points, Suite& suite) {
 }  // namespace
 
 std::vector<std::string> generatedSuites() {
-  return {"table", "bin", "plain", "noisy", "absent", "fresh", "hall5", "hall50"};
+  std::vector<std::string> names{"table",  "bin",   "plain", "noisy",
+                                 "absent", "fresh", "hall5", "hall50"};
+  names.insert(names.end(), kMachinePartSuites.begin(), kMachinePartSuites.end());
+  return names;
 }
 
 Suite generateSuite(const std::string& name, std::size_t limit) {
+  if (std::count(kMachinePartSuites.begin(), kMachinePartSuites.end(), name) > 0) {
+    return generateMachineParts(name, limit);
+  }
   Suite suite;
   suite.name = name;
   if (name == "hall5" || name == "hall50") {

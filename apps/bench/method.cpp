@@ -1,32 +1,57 @@
 #include "bench/method.h"
 
 #include <algorithm>
+#include <set>
 
 #include "bench/json.h"
 
 namespace spincue::bench {
+namespace {
 
-Outcome evaluate(const Method& method, const Suite& suite, int threads) {
-  const Scorer scorer(suite);
-  Outcome outcome;
+// Trains the method on one list of parts, and answers the frames that seek just those.
+void answerFrames(const Method& method, const Suite& suite, const std::vector<std::size_t>& sought,
+                  int threads, Outcome& outcome) {
+  Suite few = suite;
+  if (!sought.empty()) few.parts.clear();
+  for (const std::size_t part : sought) few.parts.push_back(suite.parts[part]);
   resetPeakMemory();
   const double megabytes_before = peakMegabytes();
   const Stopwatch training;
-  const Finder find = method.train(suite, threads);
-  outcome.training_seconds = training.milliseconds() / 1000;
+  const Finder find = method.train(few, threads);
+  outcome.training_seconds += training.milliseconds() / 1000;
   resetPeakMemory();
+  for (std::size_t i = 0; i < suite.frames.size(); ++i) {
+    const Frame& frame = suite.frames[i];
+    if (frame.sought != sought) continue;
+    outcome.answers[i] = io::blaming(frame.name, [&] { return find(frame.scan()); });
+    for (Instance& detection : outcome.answers[i].detections) {
+      if (!sought.empty()) detection.model = sought[detection.model];
+    }
+  }
+  outcome.peak_megabytes = std::max(outcome.peak_megabytes, peakMegabytes() - megabytes_before);
+}
+
+}  // namespace
+
+Outcome evaluate(const Method& method, const Suite& suite, int threads) {
+  Outcome outcome;
+  outcome.answers.resize(suite.frames.size());
+  std::set<std::vector<std::size_t>> lists;
+  for (const Frame& frame : suite.frames) {
+    if (lists.insert(frame.sought).second)
+      answerFrames(method, suite, frame.sought, threads, outcome);
+  }
+  const Scorer scorer(suite);
   std::vector<double> times;
   std::vector<Figures> stages;
   std::vector<Figures> details;
-  for (const Frame& frame : suite.frames) {
-    const Answer& answer =
-        outcome.answers.emplace_back(io::blaming(frame.name, [&] { return find(frame.scan()); }));
-    outcome.tally += scorer.score(frame, answer.detections);
+  for (std::size_t i = 0; i < suite.frames.size(); ++i) {
+    const Answer& answer = outcome.answers[i];
+    outcome.tally += scorer.score(suite.frames[i], answer.detections);
     times.push_back(answer.milliseconds);
     stages.push_back(answer.stages);
     details.push_back(answer.details);
   }
-  outcome.peak_megabytes = peakMegabytes() - megabytes_before;
   outcome.milliseconds = median(times);
   outcome.stages = medians(stages);
   outcome.details = medians(details);

@@ -18,6 +18,7 @@ double megabytesOf(const std::string& path) { return std::filesystem::file_size(
 // The mean over the models of the time to seek that model alone.
 double oneModelMilliseconds(const Suite& suite) {
   Suite single = suite;
+  for (Frame& frame : single.frames) frame.sought.clear();
   for (Frame& frame : single.frames) frame.truth.clear();
   double sum = 0;
   for (const Part& part : suite.parts) {

@@ -6,8 +6,34 @@
 #include <algorithm>
 
 #include "simulate/pose_error.h"
+#include "simulate/random.h"
 
 namespace spincue::bench {
+namespace {
+
+// The farthest that `slip` moves any probe, under the best of the part's symmetries: BOP's MSSD
+// (Hodan et al. 2020).
+double largestDisplacement(const Part& part, const Points& probes, const Eigen::Isometry3d& slip) {
+  std::vector<Eigen::Isometry3d> symmetries = part.symmetries;
+  symmetries.push_back(Eigen::Isometry3d::Identity());
+  const int spins = part.revolved ? 720 : 1;
+  double least = std::numeric_limits<double>::infinity();
+  for (const Eigen::Isometry3d& symmetry : symmetries) {
+    for (int spin = 0; spin < spins; ++spin) {
+      const Eigen::Isometry3d equal =
+          symmetry * Eigen::AngleAxisd(2 * simulate::kPi * spin / spins, Eigen::Vector3d::UnitZ());
+      double largest = 0;
+      for (auto probe = probes.begin(); probe != probes.end() && largest < least; ++probe) {
+        const Eigen::Vector3d at = probe->cast<double>();
+        largest = std::max(largest, (slip * at - equal * at).norm());
+      }
+      least = std::min(least, largest);
+    }
+  }
+  return least;
+}
+
+}  // namespace
 
 Tally& Tally::operator+=(const Tally& other) {
   instances += other.instances;
@@ -43,6 +69,11 @@ Scorer::Scorer(const Suite& suite) : suite_(suite) {
     for (std::size_t i = 0; i < part.surface.size(); i += part.surface.size() / kProbes + 1) {
       probes.push_back(part.surface[i]);
     }
+    // The farthest point is a vertex.
+    const Points vertices = suite.exact > 0 ? meshOf(part.cloud).vertices : Points();
+    for (std::size_t i = 0; i < vertices.size(); i += vertices.size() / kProbes + 1) {
+      probes.push_back(vertices[i]);
+    }
     surfaces_.emplace_back(part.surface);
     centres_.push_back(simulate::centroid(part.surface));
   }
@@ -55,6 +86,7 @@ double Scorer::error(const Instance& detection, const Truth& truth) const {
   if (detection.model != truth.part || !((slip * centre - centre).norm() <= part.diameter)) {
     return std::numeric_limits<double>::infinity();
   }
+  if (suite_.exact > 0) return largestDisplacement(part, probes_[truth.part], slip) / part.diameter;
   const auto distance = [&](const Eigen::Vector3d& at) {
     return surfaces_[truth.part].distance(at);
   };
@@ -72,7 +104,8 @@ Tally Scorer::score(const Frame& frame, Instances detections) const {
     std::transform(unmatched.begin(), unmatched.end(), errors.begin(),
                    [&](const Truth& truth) { return error(detection, truth); });
     const auto least = std::min_element(errors.begin(), errors.end());
-    if (least != errors.end() && *least < simulate::kRightPose) {
+    if (least != errors.end() &&
+        *least < (suite_.exact > 0 ? suite_.exact : simulate::kRightPose)) {
       const auto match = unmatched.begin() + (least - errors.begin());
       if (match->counts) tally.errors.push_back(*least);
       unmatched.erase(match);

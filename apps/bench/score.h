@@ -35,7 +35,8 @@ class Scorer {
  public:
   explicit Scorer(const Suite& suite);
 
-  // simulate::poseError in diameters; infinite for another model or another place.
+  // In diameters, by simulate::poseError or the suite's strict measure; infinite for another model
+  // or another place.
   double error(const Instance& detection, const Truth& truth) const;
   // Matches the best scores first. A second report of an instance is false.
   Tally score(const Frame& frame, Instances detections) const;

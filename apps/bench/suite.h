@@ -25,6 +25,9 @@ struct Part {
   bool symmetric;
   Points surface;  // dense, for scoring
   double diameter;
+  // For the strict measure: the motions that leave it as it is, and whether any turn about z does.
+  std::vector<Eigen::Isometry3d> symmetries;
+  bool revolved = false;
 };
 
 struct Truth {
@@ -44,6 +47,7 @@ struct Frame {
   std::string path;  // empty if the scan is held in `cloud`
   io::ReadOptions read_options;
   io::Cloud cloud;
+  std::vector<std::size_t> sought;  // the parts to seek in it; empty for all
   std::vector<Truth> truth;
   std::vector<Ball> unlabelled;  // regions whose contents are unknown
 
@@ -56,6 +60,8 @@ struct Suite {
   std::string bop_split;  // as in the name of a results file, "tless-test-primesense", or empty
   double metres_per_unit = 0.001;
   double surface_tolerance = 6;  // a scan point this near a posed model lies on it
+  // Above 0, the strict measure applies: no point may be off by this share of the diameter.
+  double exact = 0;
   std::string tuning = "table";  // the tuned peer's preset
   std::vector<Part> parts;
   std::vector<Frame> frames;

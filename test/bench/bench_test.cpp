@@ -7,6 +7,7 @@
 
 #include "bench/cue_quality.h"
 #include "bench/json.h"
+#include "bench/machine_parts.h"
 #include "bench/ours.h"
 #include "bench/peers/peers.h"
 #include "bench/plot.h"
@@ -88,6 +89,53 @@ TEST_F(Scoring, JudgesACueByConcentrationAndCoverage) {
   EXPECT_EQ(quality.coverages, std::vector<double>{0.8});
 }
 
+TEST(StrictScoring, ForgivesOnlyTrueSymmetries) {
+  Suite suite;
+  suite.exact = 0.025;
+  suite.parts = {machinePart("box", simulate::box(20, 30, 60)),
+                 machinePart("rod", simulate::cylinder(5, 200)),
+                 machinePart("bracket", simulate::bracket())};
+  EXPECT_EQ(suite.parts[0].symmetries.size(), 3U);
+  EXPECT_TRUE(suite.parts[1].revolved && suite.parts[1].symmetries.size() == 1);
+  EXPECT_FALSE(suite.parts[2].symmetric);
+  const Scorer scorer(suite);
+  const auto error = [&](std::size_t part, const Isometry3d& pose) {
+    return scorer.error({part, pose, 1}, {part, at(0)}) * suite.parts[part].diameter;
+  };
+  EXPECT_NEAR(error(0, at(0, EIGEN_PI)), 0, 1e-6);
+  EXPECT_NEAR(error(0, at(0, 0.1)), 0.1 * std::hypot(10, 15), 0.01) << "at a corner";
+  EXPECT_NEAR(error(1, at(0, 1) * Eigen::AngleAxisd(EIGEN_PI, Vector3d::UnitY())), 0, 0.03);
+  Frame frame;
+  frame.truth = {{1, at(0)}};
+  for (const double slide : {4.9, 5.1}) {
+    const Instances slid{{1, at(0) * Eigen::Translation3d(0, 0, slide), 1}};
+    EXPECT_EQ(scorer.score(frame, slid).found, slide < 5 ? 1U : 0U);
+  }
+}
+
+TEST(MachineParts, EachSceneSeeksItsOwnModelsAlsoFromAFile) {
+  const ScratchFolder folder;
+  const Suite suite = openSuite(writeSuiteFile(openSuite("alike", 2), folder / "out"));
+  EXPECT_EQ(suite.exact, 0.025);
+  EXPECT_TRUE(suite.parts.at(2).revolved);
+  std::vector<std::string> trained;
+  // It knows the truth, and names the models by their place in the list that it was trained on.
+  const Method oracle{"oracle", [&](const Suite& few, int /*threads*/) -> Finder {
+                        const Frame& frame = suite.frames[trained.size() / 2];
+                        for (const Part& part : few.parts) trained.push_back(part.name);
+                        Answer answer;
+                        for (const Truth& truth : frame.truth) {
+                          answer.detections.push_back({truth.part % 2, truth.scene_from_model, 1});
+                        }
+                        return [answer](const io::Cloud& /*scan*/) { return answer; };
+                      }};
+  const Tally tally = evaluate(oracle, suite, 1).tally;
+  EXPECT_EQ(trained, (std::vector<std::string>{"bolt", "longer-bolt", "shaft", "thicker-shaft"}));
+  EXPECT_GT(tally.found, 5U);
+  EXPECT_EQ(tally.found, tally.instances);
+  EXPECT_EQ(tally.false_reports, 0U);
+}
+
 TEST(Bop, ReadsPosesCamerasAndVisibility) {
   const ScratchFolder root;
   std::filesystem::create_directories(root / "set/models");
@@ -132,7 +180,7 @@ TEST(Bop, TakesTheScoredSensorAndImagesAndWritesTheLeaderboardsFile) {
   const ScratchFolder root;
   for (const char* folder :
        {"models", "test_all/000004/depth_cam1", "test_all/000004/depth_photoneo"}) {
-    std::filesystem::create_directories(root / "set" / folder);
+    std::filesystem::create_directories(root / io::join("set/", folder));
   }
   io::writeCloud(root / "set/models/obj_000012.ply", cloudOf(simulate::box(20, 30, 60)));
   io::writeFile(root / "set/models/models_info.json", R"({"12": {"diameter": 70}})");
