@@ -145,6 +145,42 @@ static void parts_that_glide_are_followed_without_a_search(void** state) {
   spincue_tracker_destroy(options.tracker);
 }
 
+static void any_scan_may_come_between_two_good_ones(void** state) {
+  const world* w = *state;
+  spincue_find_options options = tracking();
+  scan shuffled = copy_scan(&w->scene);
+  shuffle_scan(&shuffled);
+  scan far_off = copy_scan(&w->scene);
+  move_scan(&far_off, make_pose((vec3){1, 0, 0}, 90, (vec3){1e9, 0, 0}));
+  scan coarse = scan_table(w->bodies, 2, 24, 0.2);
+  const spincue_cloud others[] = {cloud_of(w->scene.points, 0),
+                                  cloud_of(w->scene.points, 3),
+                                  view_of(&shuffled),
+                                  view_of(&far_off),
+                                  view_of(&coarse),
+                                  w->cloud};
+  for (size_t i = 0; i < COUNT_OF(others); ++i) {
+    spincue_find_options odd = options;
+    if (i + 1 == COUNT_OF(others)) {
+      const pose beyond_floats = make_pose((vec3){0, 1, 0}, 10, (vec3){1e300, 0, 0});
+      memcpy(odd.base_from_scene, beyond_floats.m, sizeof beyond_floats.m);
+    }
+    spincue_find_result result;
+    for (int again = 0; again < 2; ++again) {
+      assert_ok(w->context,
+                spincue_find(w->context, w->models, MODEL_COUNT, &others[i], &odd, NULL, &result));
+    }
+    assert_ok(w->context,
+              spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, &options, NULL, &result));
+    assert_parts(w, &result, no_motion());
+    for (size_t k = 0; k < PART_COUNT; ++k) assert_in_range(result.instances[k].id, 1, PART_COUNT);
+  }
+  free_scan(&shuffled);
+  free_scan(&far_off);
+  free_scan(&coarse);
+  spincue_tracker_destroy(options.tracker);
+}
+
 static void other_models_are_refused_and_the_tracks_are_kept(void** state) {
   const world* w = *state;
   const spincue_find_options options = tracking();
@@ -169,6 +205,7 @@ int main(void) {
       cmocka_unit_test(a_moving_sensor_leaves_ids_and_poses_in_the_base_alone),
       cmocka_unit_test(a_symmetric_part_does_not_jump_between_its_poses),
       cmocka_unit_test(parts_that_glide_are_followed_without_a_search),
+      cmocka_unit_test(any_scan_may_come_between_two_good_ones),
       cmocka_unit_test(other_models_are_refused_and_the_tracks_are_kept)};
   return cmocka_run_group_tests(tests, make_world, free_world);
 }

@@ -13,6 +13,8 @@ workspace_options=(-DBUILD_TESTING=OFF -DSPINCUE_BUILD_APPS="$apps" -DSPINCUE_BU
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 # Debian's ROS tools need Debian's Python, and catkin_make needs make.
 export PATH=/usr/bin:$PATH CMAKE_GENERATOR='Unix Makefiles' MAKEFLAGS=-j$jobs
+# Copies of the sources then share what they compile.
+export CCACHE_BASEDIR=${top%/*}
 
 copy_sources() {
   mkdir -p "$1"
