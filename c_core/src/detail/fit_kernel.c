@@ -17,6 +17,7 @@ static const float LEAST_DEVIATION = 1e-4F;
 /* In pixels. */
 static const float LEAST_RIM_REACH = 3.5F;
 static const float LEAST_RIM_DEVIATION = 0.35F;
+static const float LOOSE = 0.5F;
 static const float MOST_RIM_BIAS = 1.5F;
 /* An edge with no return beyond it may only be where the returns ran out. */
 static const float UNSEEN_EDGE_WEIGHT = 0.25F;
@@ -33,7 +34,8 @@ enum {
   RIMS = 192,
   MOST_RIM_STEPS = 9,
   LEAST_STEPS = 5,
-  MOST_STEPS = 12
+  USUAL_STEPS = 9,
+  MOST_STEPS = 22
 };
 
 typedef struct residuals {
@@ -236,7 +238,9 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
 
   const float least_rim_reach = LEAST_RIM_REACH * sighting->pixel;
   float reach = FIRST_REACH;
-  float rim_reach = sc_max(plan == SC_FIT_FAR ? FAR_RIM_REACH : NEAR_RIM_REACH, least_rim_reach);
+  const float most_rim_reach =
+      sc_max(plan == SC_FIT_FAR ? FAR_RIM_REACH : NEAR_RIM_REACH, least_rim_reach);
+  float rim_reach = most_rim_reach;
   sighting->rim_bias = 0;
   sighting->rim_deviation = sighting->pixel;
   residuals surface;
@@ -245,7 +249,7 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
     surface = outline = (residuals){0};
     const float play = step > 1 && rims.count > 0 ? rim_reach - least_rim_reach : 0;
     const bool narrowed = plan != SC_FIT_NOTHING && step >= 1 && step < LEAST_STEPS &&
-                          sighting->deviation > 0.5F * sighting->pixel;
+                          sighting->deviation > LOOSE * sighting->pixel;
     sighting->deviation =
         match_surface(sighting, &points, reach, play, narrowed ? NARROWING : 1, &surface);
     /* The outline can be told only once the faces lie on the scan. */
@@ -256,6 +260,8 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
     const bool settled = moved < 0.15F * sighting->pixel && next_reach > 0.8F * reach &&
                          (rims.count == 0 || rim_reach <= least_rim_reach);
     if (settled && !narrowed && step + 1 >= LEAST_STEPS) break;
+    /* A nut's flats turn it only a little at each step. On a rough scan, the steps are noise. */
+    if (step + 1 >= USUAL_STEPS && sighting->deviation > LOOSE * sighting->pixel) break;
     reach = next_reach;
     if (step <= 1) continue;
     const float most_bias = MOST_RIM_BIAS * sighting->pixel;
@@ -263,7 +269,7 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
       const float mean = wf_sum(outline.sum) / (wf_sum(outline.weight) + 4);
       sighting->rim_bias = sc_clamp(sighting->rim_bias + mean, -most_bias, most_bias);
     }
-    rim_reach = sc_clamp(3 * moved, sc_max(rim_reach / 2.5F, least_rim_reach), rim_reach);
+    rim_reach = sc_clamp(4 * moved, sc_max(rim_reach / 2.5F, least_rim_reach), most_rim_reach);
   }
   sc_wide_system information = {0};
   add_information(&information, &surface, sighting->deviation);

@@ -107,7 +107,7 @@ enum { SC_COVER_POINTS = 512 };
 typedef struct sc_cover {
   float visible;
   size_t looked_at, count;
-  float points[3][SC_COVER_POINTS + SC_MAX_LANES]; /* in the scene's frame */
+  float points[3][SC_COVER_POINTS + SC_MAX_LANES]; /* those near it, in the scene's frame */
 } sc_cover;
 
 SC_DECLARE_KERNEL(void, sc_find_cover, (const sc_sighting* sighting, sc_cover* cover));
