@@ -214,11 +214,11 @@ float SC_KERNEL(sc_obscured_votes)(const sc_sighting* sighting, const sc_self_si
     const sc_wi items = wi_load(similar->own.items + i);
     const sc_wi index = items & 0xFFFF;
     const sc_w3 point = w3_gather(fine->points.at, index);
-    const sc_wf cosine =
-        w3_dot(w3_gather(fine->points.normal, index), towards_eye(sighting, point));
+    const sc_w3 normal = w3_gather(fine->points.normal, index);
+    const sc_wf cosine = w3_dot(normal, towards_eye(sighting, point));
     const sc_wi exposed =
         wi_before(i, similar->own.count) & (cosine > PLAIN_FACING) & seen_from(fine, index, view);
-    const sc_wide_cover cover = cover_at(sighting, point, cosine, exposed);
+    const sc_wide_cover cover = cover_at(sighting, point, normal, exposed);
     const sc_wi lost = cover.hidden | (exposed & ~cover.measured & in_the_open(fine, index));
     sum += wf_where(lost, cosine * clearly(gap_of(items), telling_gap(sighting)));
   }

@@ -19,7 +19,8 @@ void SC_KERNEL(sc_find_cover)(const sc_sighting* sighting, sc_cover* cover) {
   for (size_t i = 0; i < points.count; i += SC_LANES) {
     const sc_w3 point = w3_get(at, i);
     const sc_wf cosine = w3_dot(w3_get(normals, i), towards_eye(sighting, point));
-    const sc_wide_cover found = cover_at(sighting, point, cosine, wi_before(i, points.count));
+    const sc_wide_cover found =
+        cover_at(sighting, point, w3_get(normals, i), wi_before(i, points.count));
     const sc_w3 away = w3_sub(found.seen, w3_of(sighting->scene_from_model.shift));
     shown += wf_where(found.measured & ~found.before, cosine);
     hidden += wf_where(found.hidden, cosine);

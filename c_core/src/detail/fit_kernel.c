@@ -248,8 +248,10 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
   for (int step = 0; step < MOST_STEPS; ++step) {
     surface = outline = (residuals){0};
     const float play = step > 1 && rims.count > 0 ? rim_reach - least_rim_reach : 0;
-    const bool narrowed = plan != SC_FIT_NOTHING && step >= 1 && step < LEAST_STEPS &&
-                          sighting->deviation > LOOSE * sighting->pixel;
+    const bool narrowed =
+        plan != SC_FIT_NOTHING && step >= 1 && step < LEAST_STEPS &&
+        sighting->deviation >
+            sc_min(LOOSE * sighting->pixel, 1.2F * sighting->noise + 0.05F * sighting->pixel);
     sighting->deviation =
         match_surface(sighting, &points, reach, play, narrowed ? NARROWING : 1, &surface);
     /* The outline can be told only once the faces lie on the scan. */

@@ -13,6 +13,7 @@ typedef struct sc_sighting {
   sc_pose scene_from_model;
   sc_v3 eye;   /* far off, for parallel rays */
   float pixel; /* the side of one, at the model */
+  float noise; /* the scan's own, there */
 
   /* The sensor's real error, as this instance shows it. */
   float deviation;     /* along the surface's normal */
@@ -30,6 +31,7 @@ static inline void sc_sighting_move(sc_sighting* sighting, const sc_pose* scene_
                       : sc_pose_apply(&back, camera->origin);
   const float depth = sc_camera_view(camera, scene_from_model->shift).depth;
   sighting->pixel = sc_camera_footprint(camera, fabsf(depth)) * back.scale;
+  sighting->noise = sc_pixels_noise(sighting->pixels, depth) * back.scale;
 }
 
 /* A measured point this close to the surface is on it. */

@@ -142,10 +142,8 @@ void sc_forgive_scale(spincue_isa isa, sc_verdict* verdict) {
 
 float sc_imprecision(const sc_verdict* verdict) {
   const sc_sighting* sighting = &verdict->sighting;
-  const sc_pose* pose = &sighting->scene_from_model;
-  const float depth = sc_camera_view(&sighting->pixels->camera, pose->shift).depth;
-  const float noise = sc_pixels_noise(sighting->pixels, depth) / pose->scale;
-  const float smooth = sqrtf(sc_max(sc_square(sighting->deviation) - sc_square(noise), 0));
+  const float smooth =
+      sqrtf(sc_max(sc_square(sighting->deviation) - sc_square(sighting->noise), 0));
   return sc_max(smooth / PRECISE_SURFACE, sighting->rim_deviation / PRECISE_OUTLINE) /
          sc_max(sighting->pixel, FINEST_PIXEL);
 }

@@ -20,7 +20,8 @@ SC_INLINE sc_wi in_view(const sc_pixels* pixels, sc_wide_projected at) {
          (at.v <= (float)(pixels->height - 1));
 }
 
-SC_INLINE sc_wide_cover cover_at(const sc_sighting* sighting, sc_w3 point, sc_wf cosine, sc_wi live) {
+SC_INLINE sc_wide_cover cover_at(const sc_sighting* sighting, sc_w3 point, sc_w3 normal,
+                                 sc_wi live) {
   const sc_pixels* pixels = sighting->pixels;
   const sc_nearest* nearest = &sighting->model->nearest;
   const sc_pose back = sc_pose_inverse(&sighting->scene_from_model);
@@ -32,9 +33,12 @@ SC_INLINE sc_wide_cover cover_at(const sc_sighting* sighting, sc_w3 point, sc_wf
   const sc_w3 eye = towards_eye(sighting, point);
   const sc_w3 local = w3_select(cover.measured, w3_move(&back, cover.seen), point);
   const sc_match match = nearest_match(nearest, local, nearest_entry(nearest, local), &eye);
-  cover.before = cover.measured & (w3_dot(w3_sub(local, point), eye) * cosine > tolerance);
-  cover.hidden = (cover.before & ~(match.found & (match.distance2 < sc_square(tolerance)))) |
-                 (live & ~in_view(pixels, at));
+  const sc_wf height = w3_dot(w3_sub(local, point), normal);
+  /* A sheet that lies flat on the model is as near to it as its own surface is. */
+  const sc_wi own =
+      match.found & (match.distance2 < sc_square(tolerance)) & (height > 2 * tolerance);
+  cover.before = cover.measured & (height > sc_on_tolerance(sighting));
+  cover.hidden = (cover.before & ~own) | (live & ~in_view(pixels, at));
   return cover;
 }
 

@@ -8,6 +8,9 @@
 /* A face at a steeper slant than this cosine is measured too badly to judge by. */
 #define SC_LEAST_FACING 0.3F
 
+/* About half way to the table under a sheet that is five times the noise. */
+#define SC_RIM_DEVIATIONS 2.7F
+
 /* Room on the stack for so many vectors. */
 #define SC_STACK_VECTORS(name, most)                    \
   float name##_store[3][(most) + SC_MAX_LANES] = {{0}}; \
@@ -101,6 +104,7 @@ SC_INLINE void list_facing_rims(const sc_sighting* sighting, size_t most, sc_rim
 
 typedef struct sc_wide_rim {
   sc_w3 at, normal, outward;
+  sc_w3 scene_at, scene_normal; /* the normal is scaled to give heights in sizes */
   sc_wf tolerance;
   sc_wf lag; /* a side wall that is in view leaves the face's plane only this far past the rim */
 } sc_wide_rim;
@@ -110,15 +114,34 @@ SC_INLINE sc_wide_rim load_rim(const sc_sighting* sighting, sc_wi index) {
   sc_wide_rim rim = {.at = w3_gather(rims->points.at, index),
                      .normal = w3_gather(rims->points.normal, index),
                      .outward = w3_gather(rims->outward, index)};
+  const sc_pose* pose = &sighting->scene_from_model;
+  rim.scene_at = w3_move(pose, rim.at);
+  rim.scene_normal = w3_scale(w3_turn(&pose->rotation, rim.normal), wf_all(1 / pose->scale));
   const sc_w3 eye = towards_eye(sighting, rim.at);
   const sc_wf cosine = wf_max(w3_dot(eye, rim.normal), wf_all(SC_LEAST_FACING));
-  rim.tolerance = height_tolerance(sighting, cosine);
+  rim.tolerance = SC_RIM_DEVIATIONS * sighting->deviation + 0.0005F +
+                  0.15F * sighting->pixel * wf_sqrt(wf_max(1 - cosine * cosine, wf_all(0)));
   rim.lag = rim.tolerance * wf_max(w3_dot(eye, rim.outward), wf_all(0)) / cosine;
   return rim;
 }
 
+/* Of the measured point itself, which a thin sheet's edge needs. NaN where there is none. */
 SC_INLINE sc_wf height_past_rim(const sc_sighting* sighting, const sc_wide_rim* rim, sc_wf past) {
-  return scan_height(sighting, w3_along(rim->at, rim->outward, past), rim->normal);
+  const sc_pixels* pixels = sighting->pixels;
+  const sc_wide_projected at = project_model_point(sighting, w3_along(rim->at, rim->outward, past));
+  const sc_wi pixel = pixel_at(pixels, at);
+  const sc_wf depth = wf_gather(pixels->depth, pixel);
+  sc_w3 measured;
+  if (pixels->resampled) {
+    measured = w3_gather(pixels->at, pixel);
+  } else {
+    const sc_wide_ray ray =
+        camera_ray(&pixels->camera, wf_from(wi_from(wf_clamp(at.u + 0.5F, 0, 1e6F))),
+                   wf_from(wi_from(wf_clamp(at.v + 0.5F, 0, 1e6F))));
+    measured = w3_along(ray.origin, ray.direction, depth);
+  }
+  const sc_wf height = w3_dot(w3_sub(measured, rim->scene_at), rim->scene_normal);
+  return wf_select(depth < SC_NO_RETURN, height, wf_all(NAN));
 }
 
 SC_INLINE float wi_count(sc_wi mask) { return (float)__builtin_popcount(wi_bits(mask)); }
