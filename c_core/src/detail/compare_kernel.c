@@ -10,6 +10,8 @@ static const float MOST_OVERRUN = 0.2F;
  * return, it is taken to be this many sizes if the outline shows blur. */
 static const float BLURRED_SHARE = 0.2F;
 static const float UNSEEN_BLUR = 0.015F;
+/* In a rim's tolerances: over a long run, noise would pass one of those somewhere. */
+static const float RUN_TOLERANCE = 1.4F;
 /* A steeper face, such as the wall of a hole, often gives no return even in full view. */
 static const float PLAIN_FACING = 0.7F;
 /* Of the 26 or so training views that can see a point. */
@@ -98,7 +100,7 @@ SC_INLINE sc_wi runs_on(const sc_sighting* sighting, const sc_wide_rim* rim, sc_
   sc_wf past = wf_all(-margin);
   for (int k = 0; k < SEAM_STEPS && wi_bits(running & (past < clear)); ++k) {
     past = wf_min(past + 0.7F * sighting->pixel, clear);
-    running &= wf_abs(height_past_rim(sighting, rim, past)) <= rim->tolerance;
+    running &= wf_abs(height_past_rim(sighting, rim, past)) <= RUN_TOLERANCE * rim->tolerance;
   }
   return running & (past >= clear);
 }
@@ -126,15 +128,15 @@ sc_outline SC_KERNEL(sc_measure_outline)(const sc_sighting* sighting) {
     const sc_wf needed = rim.lag + margin + rim.tolerance;
     const sc_wf clearance = wf_gather(all->clearance, index);
     const sc_wf clear = needed * run / wf_max(clearance, wf_all(1e-6F));
-    running = runs_on(
-        sighting, &rim, clear,
-        running & (clear < 0.6F * span) & (clearance > 2 * rim.tolerance + sighting->pixel));
+    running = runs_on(sighting, &rim, clear,
+                      running & (clear < 0.6F * span) &
+                          (clearance > 2 * RUN_TOLERANCE * rim.tolerance + sighting->pixel));
     const sc_wi hole = span < SC_MOST_SPAN;
     const sc_wf step = (wf_select(hole, span, wf_all(most_overrun)) - clear) / OVERRUN_STEPS;
     for (int k = 1; k <= OVERRUN_STEPS && wi_bits(running); ++k) {
       const sc_wf height = height_past_rim(sighting, &rim, clear + step * (float)k);
-      counts.overrun += wi_count(running & (height < -rim.tolerance));
-      running &= ~(wf_abs(height) > rim.tolerance);
+      counts.overrun += wi_count(running & (height < -RUN_TOLERANCE * rim.tolerance));
+      running &= ~(wf_abs(height) > RUN_TOLERANCE * rim.tolerance);
     }
     counts.filled += wi_count(running & hole);
     counts.joined += wi_count(running & ~hole);

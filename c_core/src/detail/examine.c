@@ -13,6 +13,9 @@ static const float GUESS = 1.1F;
  * could else never be picked, but not as sure. */
 static const float UNSURE_SCORE = 0.6F;
 static const float FRAGMENT_CHANCE = 0.1F;
+static const float PROVEN_SCORE = 0.95F;
+/* In pixels. */
+static const float CLOSE_FIT = 0.5F;
 enum { LEAST_PEERS = 3 };
 
 bool sc_examiner_begin(const sc_hunt* hunt, bool may_change_model, sc_examiner* examiner) {
@@ -115,13 +118,18 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
   }
   const sc_verdict* verdict = &best.verdict;
   const sc_pose* exact = &verdict->sighting.scene_from_model;
-  if (sc_imprecision(verdict) < SC_BLIND) take_pose(hunt, best.target, exact, hypothesis);
+  if (sc_imprecision(verdict) < SC_BLIND ||
+      verdict->sighting.deviation < CLOSE_FIT * verdict->sighting.pixel)
+    take_pose(hunt, best.target, exact, hypothesis);
+  const bool slides = sc_uncertainty_of(isa, &verdict->fit.covariance).free_shift_count > 0 &&
+                      verdict->sighting.model->rims.points.count > 0;
+  if (sc_is_proven(verdict) && !slides) hypothesis->score = sc_max(hypothesis->score, PROVEN_SCORE);
   hypothesis->detail = (sc_detail){.examined = true,
                                    .searched_score = hypothesis->score,
                                    .imprecision = sc_imprecision(verdict),
                                    .misfit = verdict->misfit,
                                    .undecided = verdict->undecided,
-                                   .obscured = verdict->obscured,
+                                   .obscured = verdict->obscured + slides,
                                    .fragment = sc_is_fragment(verdict),
                                    .tied = best.tied,
                                    .twin = best.twin,
@@ -129,9 +137,7 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
                                    .residual = verdict->fit.rms,
                                    .covariance = verdict->fit.covariance,
                                    .rotation = exact->rotation};
-  hypothesis->detail.obscured +=
-      sc_uncertainty_of(isa, &verdict->fit.covariance).free_shift_count > 0 &&
-      verdict->sighting.model->rims.points.count > 0;
+
   const sc_sighting sighting = sc_sighting_of(hunt, hypothesis);
   sc_cover cover;
   SC_PICK(isa, sc_find_cover)(&sighting, &cover);

@@ -13,6 +13,8 @@ static const float NEAR_RIM_REACH = 0.025F;
 static const float REACH_DEVIATIONS = 4.7F;
 /* A loose fit may lie across two levels. A few steps with this share of the reach pick one. */
 static const float NARROWING = 0.35F;
+/* In deviations of the noise. */
+static const float THIN = 12;
 static const float LEAST_DEVIATION = 1e-4F;
 /* In pixels. */
 static const float LEAST_RIM_REACH = 3.5F;
@@ -243,15 +245,16 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
   float rim_reach = most_rim_reach;
   sighting->rim_bias = 0;
   sighting->rim_deviation = sighting->pixel;
+  /* A sheet may lie across two levels that are little more than the noise apart. */
+  const bool thin = model->axes.extent.z < THIN * sighting->noise;
+  const float loose = thin ? 1.2F * sighting->noise : LOOSE * sighting->pixel;
   residuals surface;
   residuals outline;
   for (int step = 0; step < MOST_STEPS; ++step) {
     surface = outline = (residuals){0};
     const float play = step > 1 && rims.count > 0 ? rim_reach - least_rim_reach : 0;
     const bool narrowed =
-        plan != SC_FIT_NOTHING && step >= 1 && step < LEAST_STEPS &&
-        sighting->deviation >
-            sc_min(LOOSE * sighting->pixel, 1.2F * sighting->noise + 0.05F * sighting->pixel);
+        plan != SC_FIT_NOTHING && step >= 1 && step < LEAST_STEPS && sighting->deviation > loose;
     sighting->deviation =
         match_surface(sighting, &points, reach, play, narrowed ? NARROWING : 1, &surface);
     /* The outline can be told only once the faces lie on the scan. */
@@ -277,7 +280,8 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
   add_information(&information, &surface, sighting->deviation);
   add_information(&information, &outline, sighting->rim_deviation);
   return (sc_pixel_fit){wf_sum(surface.weight) / sc_max((float)points.count, 1), rms_of(&surface),
-                        covariance_of(&model->group, &information)};
+                        covariance_of(&model->group, &information),
+                        wf_sum(outline.weight) / sc_max((float)rims.count, 1)};
 }
 
 sc_pixel_fit SC_KERNEL(sc_measure_points)(const spincue_model* model,
@@ -295,5 +299,5 @@ sc_pixel_fit SC_KERNEL(sc_measure_points)(const spincue_model* model,
   }
   sc_wide_system information = {0};
   add_information(&information, &surface, sc_max(rms_of(&surface), LEAST_DEVIATION));
-  return (sc_pixel_fit){0, rms_of(&surface), covariance_of(&model->group, &information)};
+  return (sc_pixel_fit){.rms = rms_of(&surface), covariance_of(&model->group, &information)};
 }

@@ -48,6 +48,7 @@ typedef struct sc_pixel_fit {
   float share; /* of the surface that faces the sensor, on which the scan lies */
   float rms;
   sc_covariance covariance;
+  float rim_share; /* of the rims that face the sensor, at which the scan has an edge */
 } sc_pixel_fit;
 
 typedef enum sc_fit_plan {

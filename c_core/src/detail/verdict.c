@@ -22,6 +22,10 @@ static const float SCALE_STEP = 0.013F;
 static const float SLIVER = 0.04F;
 /* A share of the side that faces the sensor. */
 static const float PATCHY = 0.35F;
+/* Shares of the side and of the rims that face the sensor, and of the whole surface. */
+static const float PROVING_SHARE = 0.7F;
+static const float PROVING_RIMS = 0.5F;
+static const float PROVING_AREA = 0.1F;
 static const float SUNK = 0.06F;
 static const float LEAST_SURROUNDED = 0.4F;
 /* A peg that really is in a hole is seen through far more than this once it is lifted out. */
@@ -153,5 +157,13 @@ bool sc_is_fragment(const sc_verdict* verdict) {
   const bool sliver =
       verdict->piercing.matched < SLIVER * sc_surface_area(&verdict->sighting.model->fine);
   const bool patchy = verdict->fit.share < PATCHY && verdict->outline.matched < 2 * running;
-  return running > 2 * verdict->sighting.pixel && (sliver || patchy);
+  return (running > 2 * verdict->sighting.pixel && (sliver || patchy)) ||
+         (sliver && verdict->undecided > 0);
+}
+
+bool sc_is_proven(const sc_verdict* verdict) {
+  return sc_imprecision(verdict) < 1 && verdict->misfit < SUSPECT_MISFIT &&
+         verdict->undecided == 0 && verdict->fit.share > PROVING_SHARE &&
+         verdict->fit.rim_share > PROVING_RIMS &&
+         verdict->piercing.matched > PROVING_AREA * sc_surface_area(&verdict->sighting.model->fine);
 }

@@ -29,8 +29,11 @@ void sc_lift_from_ground(spincue_isa isa, const sc_ground* ground, sc_verdict* v
 bool sc_fits_as_closely(const sc_verdict* other, const sc_verdict* own);
 
 /* Whether only a sliver of the model is matched, and that is part of something longer, as a
- * sheet's edge would be of a bin's rim. */
+ * sheet's edge would be of a bin's rim, or could be anywhere on the model. */
 bool sc_is_fragment(const sc_verdict* verdict);
+
+/* Whether most of the surface and of the outline fit to the pixel, which nothing does by chance. */
+bool sc_is_proven(const sc_verdict* verdict);
 
 /* Lowers the misfit if a sensor's error of scale accounts for it. */
 void sc_forgive_scale(spincue_isa isa, sc_verdict* verdict);

@@ -1,11 +1,16 @@
 #include "search/settle.h"
 
+#include "base/sort.h"
 #include "detail/examine.h"
+#include "score/peers.h"
 #include "verify/select.h"
 
 /* In sizes: a hypothesis this close to an examined one would only be refined to it again. */
 static const float SAME_POSE = 0.04F;
-enum { MOST_PASSES = 3 };
+/* In pixels. */
+static const float QUIET = 0.5F;
+static const float LEAST_VISIBLE = 0.6F;
+enum { MOST_PASSES = 3, MOST_HOPEFUL = 16 };
 
 static bool is_repeat(const sc_hunt* hunt, const sc_hypothesis* own, const sc_hypothesis* other) {
   const sc_pose* pose = &other->scene_from_model;
@@ -44,9 +49,34 @@ static void update_best_scores(const sc_hunt* hunt, float min_score, const sc_fi
         sc_max(findings->best_scores[found->target], found->score);
 }
 
+/* The best of the hypotheses that scored too low, and that take nothing from a better one, may yet
+ * be proven by the pixels. Only a scan whose noise is well under a pixel can do that. */
+static bool admit_hopeful(const sc_hunt* hunt, float min_score, const sc_findings* findings) {
+  const sc_pixels* pixels = &hunt->scene.pixels;
+  if (pixels->width == 0 ||
+      pixels->noise > QUIET * sc_camera_footprint(&pixels->camera, pixels->usual_depth))
+    return true;
+  spincue_context* context = hunt->context;
+  float* scores = SC_NEW(&context->scratch, float, findings->count);
+  if (!sc_ok(context) || !sc_select(hunt, findings->hypotheses, findings->count,
+                                    sc_min(min_score, SC_LEAST_HOPEFUL_SCORE),
+                                    spincue_verify_defaults().seed, findings->accepted))
+    return false;
+  for (size_t i = 0; i < findings->count; ++i) scores[i] = findings->hypotheses[i].score;
+  const uint32_t* order = sc_rank(context, &context->scratch, scores, findings->count);
+  for (size_t k = 0, hopeful = 0; order && k < findings->count; ++k) {
+    const sc_hypothesis* found = &findings->hypotheses[order[k]];
+    if (!findings->accepted[order[k]] || found->score >= min_score) continue;
+    findings->accepted[order[k]] = hunt->targets[found->target].model->rims.points.count > 0 &&
+                                   found->visible > LEAST_VISIBLE && hopeful++ < MOST_HOPEFUL;
+  }
+  return order;
+}
+
 bool sc_settle(const sc_hunt* hunt, float min_score, sc_findings* findings) {
   sc_examiner examiner;
-  if (!sc_examiner_begin(hunt, true, &examiner)) return false;
+  if (!sc_examiner_begin(hunt, true, &examiner) || !admit_hopeful(hunt, min_score, findings))
+    return false;
   for (int pass = 1; !all_examined(findings); ++pass) {
     if (!sc_examine(&examiner, findings->hypotheses, findings->count, findings->accepted))
       return false;
