@@ -121,7 +121,8 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
   if (sc_imprecision(verdict) < SC_BLIND ||
       verdict->sighting.deviation < CLOSE_FIT * verdict->sighting.pixel)
     take_pose(hunt, best.target, exact, hypothesis);
-  const bool slides = sc_uncertainty_of(isa, &verdict->fit.covariance).free_shift_count > 0 &&
+  const sc_uncertainty uncertainty = sc_uncertainty_of(isa, &verdict->fit.covariance);
+  const bool slides = uncertainty.free_shift_count + uncertainty.free_turn_count > 0 &&
                       verdict->sighting.model->rims.points.count > 0;
   if (sc_is_proven(verdict) && !slides) hypothesis->score = sc_max(hypothesis->score, PROVEN_SCORE);
   hypothesis->detail = (sc_detail){.examined = true,

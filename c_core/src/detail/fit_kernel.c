@@ -23,6 +23,8 @@ static const float LOOSE = 0.5F;
 static const float MOST_RIM_BIAS = 1.5F;
 /* An edge with no return beyond it may only be where the returns ran out. */
 static const float UNSEEN_EDGE_WEIGHT = 0.25F;
+/* In pixels: further inside the face than this, it says nothing. */
+static const float UNSEEN_EDGE_REACH = 1.5F;
 /* A step holds back as if the pose were known to this much. */
 static const float STEP_PRIOR = 0.01F;
 /* The deviation, in sizes or radians, that is left to a direction which nothing holds. */
@@ -43,6 +45,7 @@ enum {
 typedef struct residuals {
   sc_wide_system system;
   sc_wf weight, sum, squares;
+  float near; /* of the rims, how many are within two pixels */
 } residuals;
 
 SC_INLINE void add_residual(residuals* to, sc_w3 point, sc_w3 direction, sc_wf residual,
@@ -140,7 +143,10 @@ SC_INLINE edge find_edge(const sc_sighting* sighting, const sc_wide_rim* rim, sc
     run = (run - on) & ~(below | (height > rim->tolerance));
     last_on = wf_select(on, past, last_on);
   }
-  offer_edge(&best, (run > 1) & (last_on < reach - 1.5F * step + sighting->rim_bias),
+  const sc_wf ran_out = last_on - sighting->rim_bias;
+  offer_edge(&best,
+             (run > 1) & (ran_out < reach - 1.5F * step) &
+                 (ran_out > -step - UNSEEN_EDGE_REACH * sighting->pixel),
              last_on + (step + sighting->pixel) / 2, UNSEEN_EDGE_WEIGHT);
   return best;
 }
@@ -158,6 +164,7 @@ static float match_rims(const sc_sighting* sighting, const sc_rim_list* rims, fl
     add_residual(sums, rim.at, rim.outward, residual,
                  wf_where(live, found.weight * tukey(residual, 1.2F * reach)));
     rank(&sizes, residual, live);
+    sums->near += wi_count(live & (wf_abs(residual) < 2 * sighting->pixel));
   }
   return sc_max(sizes.count < LEAST_RIMS ? sighting->pixel : ranked_deviation(&sizes),
                 LEAST_RIM_DEVIATION * sighting->pixel);
@@ -274,14 +281,15 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
       const float mean = wf_sum(outline.sum) / (wf_sum(outline.weight) + 4);
       sighting->rim_bias = sc_clamp(sighting->rim_bias + mean, -most_bias, most_bias);
     }
-    rim_reach = sc_clamp(4 * moved, sc_max(rim_reach / 2.5F, least_rim_reach), most_rim_reach);
+    rim_reach = sc_clamp(step < MOST_STEPS - LEAST_STEPS ? 4 * moved : 0,
+                         sc_max(rim_reach / 2.5F, least_rim_reach), most_rim_reach);
   }
   sc_wide_system information = {0};
   add_information(&information, &surface, sighting->deviation);
   add_information(&information, &outline, sighting->rim_deviation);
   return (sc_pixel_fit){wf_sum(surface.weight) / sc_max((float)points.count, 1), rms_of(&surface),
                         covariance_of(&model->group, &information),
-                        wf_sum(outline.weight) / sc_max((float)rims.count, 1)};
+                        outline.near / sc_max((float)rims.count, 1)};
 }
 
 sc_pixel_fit SC_KERNEL(sc_measure_points)(const spincue_model* model,

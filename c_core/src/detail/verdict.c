@@ -24,7 +24,7 @@ static const float SLIVER = 0.04F;
 static const float PATCHY = 0.35F;
 /* Shares of the side and of the rims that face the sensor, and of the whole surface. */
 static const float PROVING_SHARE = 0.7F;
-static const float PROVING_RIMS = 0.5F;
+static const float PROVING_RIMS = 0.6F;
 static const float PROVING_AREA = 0.1F;
 static const float SUNK = 0.06F;
 static const float LEAST_SURROUNDED = 0.4F;
