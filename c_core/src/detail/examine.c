@@ -14,8 +14,9 @@ static const float GUESS = 1.1F;
 static const float UNSURE_SCORE = 0.6F;
 static const float FRAGMENT_CHANCE = 0.1F;
 static const float PROVEN_SCORE = 0.95F;
-/* In pixels. */
+/* Deviations in pixels, and in sizes. */
 static const float CLOSE_FIT = 0.5F;
+static const float QUIET_FIT = 0.006F;
 enum { LEAST_PEERS = 3 };
 
 bool sc_examiner_begin(const sc_hunt* hunt, bool may_change_model, sc_examiner* examiner) {
@@ -91,6 +92,13 @@ static void try_alikes(const sc_examiner* examiner, contest* best) {
   }
 }
 
+/* On a rough scan the search's averaged points give as good a pose, and slip less often. */
+static bool betters_the_search(const sc_verdict* verdict) {
+  const sc_sighting* sighting = &verdict->sighting;
+  return sighting->deviation < CLOSE_FIT * sighting->pixel ||
+         (sighting->deviation < QUIET_FIT && sc_imprecision(verdict) < SC_BLIND);
+}
+
 /* The search's score stands unless the new pose earns a better one. */
 static void take_pose(const sc_hunt* hunt, size_t target, const sc_pose* exact,
                       sc_hypothesis* hypothesis) {
@@ -118,9 +126,7 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
   }
   const sc_verdict* verdict = &best.verdict;
   const sc_pose* exact = &verdict->sighting.scene_from_model;
-  if (sc_imprecision(verdict) < SC_BLIND ||
-      verdict->sighting.deviation < CLOSE_FIT * verdict->sighting.pixel)
-    take_pose(hunt, best.target, exact, hypothesis);
+  if (betters_the_search(verdict)) take_pose(hunt, best.target, exact, hypothesis);
   const sc_uncertainty uncertainty = sc_uncertainty_of(isa, &verdict->fit.covariance);
   const bool slides = uncertainty.free_shift_count + uncertainty.free_turn_count > 0 &&
                       verdict->sighting.model->rims.points.count > 0;
