@@ -62,7 +62,7 @@ std::vector<Kind> kindsIn(const std::string& suite) {
   }
   if (suite == "packed") {
     return {{{"carton", drawn(randomCarton, 1, 220)}},
-            {{"bottle", drawn(randomBottle, 1, 180)}},
+            {{"bottle", drawn(randomBottle, 3, 180)}},
             {{"nut", drawn(randomNut, 1, 60)}},
             {{"spacer", drawn(randomWasher, 1, 80)}}};
   }

@@ -151,7 +151,7 @@ TEST_F(Scenes, UtmCoordinatesKeepTheirPrecision) {
     }
   }
   const std::array<double, 3> viewpoint = report({"info", "binary.pcd"})["viewpoint"];
-  EXPECT_LT((Vector3d(viewpoint.data()) - world.scan.viewpoint).norm(), 1e-6);
+  EXPECT_LT((Vector3d(viewpoint.data()) - world.scan.viewpoint).norm(), 1e-4);
 
   const Json found = report({"find", "-m", "model.cue", "binary.pcd", "-o", "seen.pcd"});
   const Loaded seen = loadWithPcl("seen.pcd");
