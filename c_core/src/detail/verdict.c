@@ -14,6 +14,7 @@ static const float STRAY_LENGTH_SHARE = 0.01F;
 /* In pixels: a precise scan's smooth error, and its outline's. A scan that is finer than
  * FINEST_PIXEL sizes is held to no more. */
 static const float PRECISE_SURFACE = 0.22F;
+static const float PRECISE_DEVIATION = 0.7F; /* more noise than this would hide that error */
 static const float PRECISE_OUTLINE = 1;
 static const float FINEST_PIXEL = 0.005F;
 /* A sensor's scale may be off by two of these. */
@@ -148,7 +149,8 @@ float sc_imprecision(const sc_verdict* verdict) {
   const sc_sighting* sighting = &verdict->sighting;
   const float smooth =
       sqrtf(sc_max(sc_square(sighting->deviation) - sc_square(sighting->noise), 0));
-  return sc_max(smooth / PRECISE_SURFACE, sighting->rim_deviation / PRECISE_OUTLINE) /
+  const float surface = sc_max(smooth / PRECISE_SURFACE, sighting->deviation / PRECISE_DEVIATION);
+  return sc_max(surface, sighting->rim_deviation / PRECISE_OUTLINE) /
          sc_max(sighting->pixel, FINEST_PIXEL);
 }
 
