@@ -186,6 +186,30 @@ static void an_error_of_scale_is_the_sensors(void** state) {
   }
 }
 
+static void a_box_is_not_turned_to_lie_across_its_neighbour(void** state) {
+  const world* w = *state;
+  mesh box = make_box((vec3){75, 56, 100});
+  spincue_model* model = train_mesh(w->context, &box);
+  body bodies[3] = {on_table(&box, 0, 0, 0, 15)};
+  for (int i = 1; i < 3; ++i) {
+    const pose step = make_pose(Z, 0, times(X, i == 1 ? 78 : -78));
+    bodies[i] = (body){&box, compose(bodies[0].scene_from_model, step)};
+  }
+  scan scene = scan_table(bodies, COUNT_OF(bodies), WIDTH, NOISE);
+  /* Nothing comes back from the gaps. */
+  const vec3 up = rotate(bodies[0].scene_from_model, Z),
+             top = transform(bodies[0].scene_from_model, times(Z, 49.5));
+  for (size_t i = 0; i < scene.count; ++i) {
+    if (scene.labels[i] && dot(subtract(scene.points[i], top), up) < 0) scene.points[i].x = NAN;
+  }
+  const spincue_instance found = refine_from(w, model, &scene, bodies[0].scene_from_model);
+  assert_between(error_of(&found, bodies[0], 2, true), 0, 0.01);
+  assert_int_equal(found.rival_poses, 0);
+  free_scan(&scene);
+  spincue_model_destroy(model);
+  free_mesh(&box);
+}
+
 static void a_covered_keyway_leaves_a_guess(void** state) {
   const world* w = *state;
   mesh gear = make_gear(55, 19, 14, true), lid = make_cylinder(36, 3);
@@ -232,6 +256,7 @@ int main(void) {
       cmocka_unit_test(a_plate_with_one_more_hole_is_another_part),
       cmocka_unit_test(the_same_shape_loaded_twice_is_still_found),
       cmocka_unit_test(an_error_of_scale_is_the_sensors),
+      cmocka_unit_test(a_box_is_not_turned_to_lie_across_its_neighbour),
       cmocka_unit_test(a_covered_keyway_leaves_a_guess),
       cmocka_unit_test(a_part_that_hides_its_own_detail_is_reported_as_unsure),
   };

@@ -158,6 +158,35 @@ SC_INLINE sc_wf gap_of(sc_wi items) {
   return wf_from((sc_wi)((sc_wu)items >> 16)) * (SC_MOST_GAP / 65535);
 }
 
+/* Whether the nearest rim in a point's plane, if there is one, is an outer edge. */
+static bool is_beside(const sc_rims* rims, sc_v3 point, sc_v3 normal, float tolerance) {
+  sc_wf nearest[2] = {wf_all(INFINITY), wf_all(INFINITY)};
+  for (size_t i = 0; i < rims->points.count; i += SC_LANES) {
+    const sc_w3 step = w3_sub(w3_of(point), w3_get(rims->points.at, i));
+    const sc_wi level = wi_before(i, rims->points.count) &
+                        (wf_abs(w3_dot(step, w3_of(normal))) < tolerance) &
+                        (w3_dot(w3_get(rims->points.normal, i), w3_of(normal)) > 0.99F);
+    const sc_wi outer = wf_load(rims->span + i) >= SC_MOST_SPAN;
+    nearest[0] = wf_select(level & outer, wf_min(w3_dot(step, step), nearest[0]), nearest[0]);
+    nearest[1] = wf_select(level & ~outer, wf_min(w3_dot(step, step), nearest[1]), nearest[1]);
+  }
+  float least[2] = {INFINITY, INFINITY};
+  for (int k = 0; k < 2 * SC_LANES; ++k) least[k % 2] = sc_min(least[k % 2], nearest[k % 2][k / 2]);
+  return least[0] < least[1];
+}
+
+SC_INLINE sc_wi lie_beside(const sc_sighting* sighting, sc_w3 point, sc_w3 normal, sc_wi live) {
+  sc_wi beside = {0};
+  for (unsigned left = wi_bits(live); left; left &= left - 1) {
+    const int k = __builtin_ctz(left);
+    beside[k] =
+        -is_beside(&sighting->model->rims, (sc_v3){point.x[k], point.y[k], point.z[k]},
+                   (sc_v3){normal.x[k], normal.y[k], normal.z[k]}, sc_on_tolerance(sighting));
+  }
+  return beside;
+}
+
+/* `move` is null for the pose's own points. */
 static sc_votes count_votes(const sc_sighting* sighting, const sc_differences* differences,
                             const sc_pose* move) {
   const sc_points* points = &sighting->model->fine.points;
@@ -168,8 +197,12 @@ static sc_votes count_votes(const sc_sighting* sighting, const sc_differences* d
     const sc_wf gap = gap_of(items);
     const sc_wi telling = wi_before(i, differences->count) & (gap > least_gap);
     if (!wi_bits(telling)) continue;
-    const sc_w3 point = w3_move(move, w3_gather(points->at, items & 0xFFFF));
-    const sc_w3 normal = w3_turn(&move->rotation, w3_gather(points->normal, items & 0xFFFF));
+    sc_w3 point = w3_gather(points->at, items & 0xFFFF);
+    sc_w3 normal = w3_gather(points->normal, items & 0xFFFF);
+    if (move) {
+      point = w3_move(move, point);
+      normal = w3_turn(&move->rotation, normal);
+    }
     const sc_wf cosine = w3_dot(normal, towards_eye(sighting, point));
     const sc_wf height = scan_height(sighting, point, normal);
     const sc_wf tolerance = height_tolerance(sighting, cosine);
@@ -186,7 +219,10 @@ static sc_votes count_votes(const sc_sighting* sighting, const sc_differences* d
             (around.highest > -SC_MOST_GAP / 2);
       through &= ~reached & (height < -tolerance);
     }
-    counts.on += wf_sum(wf_where(on, cosine * clearly(gap, least_gap + sighting->rim_bias)));
+    const sc_wi beside = move ? lie_beside(sighting, point, normal, on) : wi_all(0);
+    const sc_wf weight = cosine * clearly(gap, least_gap + sighting->rim_bias);
+    counts.on += wf_sum(wf_where(on & ~beside, weight));
+    counts.beside += wf_sum(wf_where(beside, weight));
     counts.through +=
         wf_sum(wf_where(through, cosine * clearly(gap, least_gap - sighting->rim_bias)));
   }
@@ -195,7 +231,7 @@ static sc_votes count_votes(const sc_sighting* sighting, const sc_differences* d
 
 sc_tally SC_KERNEL(sc_tally_differences)(const sc_sighting* sighting,
                                          const sc_self_similar* similar) {
-  return (sc_tally){count_votes(sighting, &similar->own, &(sc_pose){SC_NO_TURN, {0, 0, 0}, 1}),
+  return (sc_tally){count_votes(sighting, &similar->own, NULL),
                     count_votes(sighting, &similar->other, &similar->model_from_other)};
 }
 

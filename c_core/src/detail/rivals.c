@@ -7,6 +7,8 @@ static const float OBSCURED_VOTES = 2;
 static const float DISTINCT_POSE = 0.05F;
 /* Votes for the pose that is in hand count this much more, so that noise does not move it. */
 static const float INERTIA = 1.5F;
+/* In pixels of outline. */
+static const float MOST_UNBOUNDED = 12;
 
 static void offer(sc_rivals* rivals, sc_rival rival) {
   size_t place = rivals->count;
@@ -23,20 +25,27 @@ static bool is_fuller(const sc_tally* tally) {
          tally->other.on >= 0.3F * tally->other.through;
 }
 
-sc_rivals sc_compare_self_similar(spincue_isa isa, const sc_sighting* sighting) {
+sc_rivals sc_compare_self_similar(spincue_isa isa, const sc_sighting* sighting,
+                                  const sc_outline* outline) {
   const spincue_model* model = sighting->model;
+  /* Past a seam, a level face is a neighbour's, as in a layer of cartons. A rival that lay on it
+   * would have the seam across its own face. */
+  const bool bounded = outline->joined + outline->overrun < MOST_UNBOUNDED * sighting->pixel;
   sc_rivals rivals = {0};
   for (size_t i = 0; i < model->similar.count; ++i) {
     const sc_self_similar* similar = &model->similar.poses[i];
     const sc_tally tally = SC_PICK(isa, sc_tally_differences)(sighting, similar);
     if (tally.own.telling + tally.other.telling < LEAST_TELLING) continue;
-    const float for_own = tally.own.on + tally.other.through;
+    const float for_own = tally.own.on + tally.other.through + (bounded ? tally.other.beside : 0);
     const float for_other = tally.other.on + tally.own.through;
     const bool fuller = is_fuller(&tally);
-    const float lead = sc_max(for_other - INERTIA * for_own, fuller ? SC_DECIDING_VOTES : -INFINITY);
+    const float lead =
+        sc_max(for_other - INERTIA * for_own, fuller ? SC_DECIDING_VOTES : -INFINITY);
     if (fuller || for_own < SC_DECIDING_VOTES + 2 * for_other)
-      offer(&rivals, (sc_rival){&similar->model_from_other, lead, lead > SC_DECIDING_VOTES / 2, fuller});
-    if (similar->distance < DISTINCT_POSE * model->fine.diameter || for_own >= SC_DECIDING_VOTES + for_other / 4)
+      offer(&rivals,
+            (sc_rival){&similar->model_from_other, lead, lead > SC_DECIDING_VOTES / 2, fuller});
+    if (similar->distance < DISTINCT_POSE * model->fine.diameter ||
+        for_own >= SC_DECIDING_VOTES + for_other / 4)
       continue;
     ++rivals.undecided;
     rivals.obscured += for_own - for_other < SC_DECIDING_VOTES / 2 &&

@@ -24,6 +24,7 @@ typedef struct sc_rivals {
   int undecided, obscured;       /* see verdict.h */
 } sc_rivals;
 
-sc_rivals sc_compare_self_similar(spincue_isa isa, const sc_sighting* sighting);
+sc_rivals sc_compare_self_similar(spincue_isa isa, const sc_sighting* sighting,
+                                  const sc_outline* outline);
 
 #endif

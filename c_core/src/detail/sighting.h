@@ -88,6 +88,7 @@ SC_DECLARE_KERNEL(sc_outline, sc_measure_outline, (const sc_sighting* sighting))
 typedef struct sc_votes {
   float telling; /* in view or not */
   float on, through;
+  float beside; /* on the scan too, but level with a face of the pose and past its outer edge */
 } sc_votes;
 
 typedef struct sc_tally {

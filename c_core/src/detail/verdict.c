@@ -74,7 +74,7 @@ sc_verdict sc_judge_pose(spincue_isa isa, const sc_pixels* pixels, const spincue
     return verdict;
   }
   verdict = fit_at(isa, verdict.sighting, scene_from_model, SC_FIT_FAR);
-  sc_rivals rivals = sc_compare_self_similar(isa, &verdict.sighting);
+  sc_rivals rivals = sc_compare_self_similar(isa, &verdict.sighting, &verdict.outline);
   for (size_t tries = 0, next = 0; next < rivals.count && tries < MOST_TRIES; ++tries) {
     const sc_rival rival = rivals.best[next];
     const bool loose = sc_imprecision(&verdict) >= SC_BLIND;
@@ -84,7 +84,7 @@ sc_verdict sc_judge_pose(spincue_isa isa, const sc_pixels* pixels, const spincue
     ++next;
     if (!wins(&rival, &other, &verdict)) continue;
     verdict = other;
-    rivals = sc_compare_self_similar(isa, &verdict.sighting);
+    rivals = sc_compare_self_similar(isa, &verdict.sighting, &verdict.outline);
     /* The way back from a fuller pose is always open, and must not be taken. */
     next = rival.fuller && verdict.misfit >= SUSPECT_MISFIT && rivals.count > 0 &&
                    !rivals.best[0].preferred
