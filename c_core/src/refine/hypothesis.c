@@ -192,8 +192,13 @@ void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hy
     evidence.outline = SC_PICK(isa, sc_compare_outline)(target->model, pose, hunt->smooth, edges,
                                                         sc_edge_length(target), tolerance);
   }
-  const sc_inspection inspection = {hunt->smooth, target,    *pose,
-                                    viewpoint,    tolerance, evidence.ground};
+  const sc_inspection inspection = {hunt->smooth,
+                                    target,
+                                    *pose,
+                                    viewpoint,
+                                    tolerance,
+                                    evidence.ground,
+                                    edges ? &edges->points : NULL};
   evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
   hypothesis->score = sc_score(hunt, target, &evidence, &hypothesis->misfit);
   const sc_coverage* seen = &evidence.seen.coverage;

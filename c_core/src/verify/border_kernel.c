@@ -61,7 +61,11 @@ sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
       ends -= leaves & (next_depth == INFINITY);
       falls -= returned & stepped & (onwards.z > 0);
       rises -= returned & stepped & (onwards.z < 0);
-      runs_on -= returned & level;
+      sc_wi cut = {0};
+      for (int ahead = -LOOK_AHEAD; ahead < LOOK_AHEAD; ++ahead)
+        cut |= wi_load(model->cut + i + ahead * step);
+      ends -= returned & level & cut;
+      runs_on -= returned & level & ~cut;
       const sc_wi grounded = in_slab(&floor, w3_scale(next_ray, next_depth));
       stands -= returned & ~stepped & ~level & grounded;
       bends -= returned & ~stepped & ~level & ~grounded;
@@ -128,7 +132,8 @@ sc_spill SC_KERNEL(sc_measure_spill)(const window* view, const overlay* model,
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
     const float* at = view->depth + i;
     const sc_wf depth = wf_load(at);
-    sc_wi whole = ~in_slab(&floor, w3_scale(window_rays(view, i), depth));
+    sc_wi whole =
+        ~wi_load(model->cut + i) & ~in_slab(&floor, w3_scale(window_rays(view, i), depth));
     sc_wi uncreased = whole;
     for (ptrdiff_t step = 1; step <= SIZE; step *= SIZE) {
       const float most_step = MOST_SLOPE * pixel_side(view, step > 1) + tolerance;

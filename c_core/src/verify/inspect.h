@@ -52,6 +52,7 @@ typedef struct sc_inspection {
   sc_v3 viewpoint; /* the sensor's or, for a scan without one, a place that faces the match */
   float tolerance; /* in diameters */
   sc_ground ground;
+  const sc_points* edges; /* of the scan, near the model; may be null */
 } sc_inspection;
 
 SC_DECLARE_KERNEL(sc_inspected, sc_inspect, (const sc_inspection* inspection));

@@ -14,6 +14,7 @@ static const float MOST_BEND = 0.008F;
 /* A correlation fades out for bends that vary less than this, or are about this few. */
 static const float LEAST_VARIANCE = 3e-6F;
 static const float FEW_PIXELS = 20;
+enum { EDGE_STROKE = 3 };
 
 SC_INLINE sc_wi window_pixel(const window* view, sc_w3 point, sc_wi* inside) {
   const sc_wf scale = 1 / wf_max(point.z, wf_all(1e-3F));
@@ -112,6 +113,21 @@ static void mark_on_model(const sc_nearest* nearest, const window* view, float t
   }
 }
 
+/* Each edge is a stroke of EDGE_STROKE pixels along its tangent, which joins it to the next. */
+static void draw_edges(const sc_points* edges, const window* view, int32_t* cut) {
+  for (size_t i = 0; i < edges->count; i += SC_LANES) {
+    const sc_w3 point = w3_move(&view->from_scene, w3_get(edges->at, i));
+    const sc_w3 tangent = w3_turn(&view->from_scene.rotation, w3_get(edges->normal, i));
+    for (int k = -EDGE_STROKE / 2; k <= EDGE_STROKE / 2; ++k) {
+      sc_wi inside;
+      const sc_wi pixel = window_pixel(
+          view, w3_add(point, w3_scale(tangent, wf_all((float)k * pixel_side(view, 1)))), &inside);
+      for (unsigned left = wi_bits(inside & wi_before(i, edges->count)); left; left &= left - 1)
+        cut[pixel[__builtin_ctz(left)]] = -1;
+    }
+  }
+}
+
 /* Between pixels that are `apart`, along rows and along columns. */
 static sc_likeness measure_likeness(const window* view, const overlay* model, int apart) {
   const float most = MOST_BEND * (float)(apart + 2);
@@ -149,7 +165,9 @@ static sc_inspected compare(const sc_inspection* inspection, const window* view)
   int32_t padded[(SIZE + 2 * PAD) * SIZE] = {0};
   int32_t* on = padded + PAD * SIZE;
   float x[SIZE * SIZE], y[SIZE * SIZE], z[SIZE * SIZE], depth[SIZE * SIZE];
-  const overlay under = {on, {x, y, z}, depth};
+  int32_t cuts[(SIZE + 2 * PAD) * SIZE] = {0};
+  if (inspection->edges) draw_edges(inspection->edges, view, cuts + PAD * SIZE);
+  const overlay under = {on, {x, y, z}, depth, cuts + PAD * SIZE};
   mark_on_model(&model->nearest, view, tolerance + 0.4F * pixel_side(view, 1), on, &under);
   return (sc_inspected){measure_coverage(inspection, view),
                         SC_KERNEL(sc_measure_border)(view, &under, &inspection->ground, tolerance),

@@ -38,11 +38,13 @@ SC_INLINE sc_wf bend_at(const float* depth, ptrdiff_t step) {
   return wf_load(depth - step) + wf_load(depth + step) - 2 * wf_load(depth);
 }
 
-/* The model under each pixel of the window. Only `on` is set where the scan does not lie on it. */
+/* The model under each pixel of the window. Only the masks are set where the scan does not lie on
+ * it. */
 typedef struct overlay {
   const int32_t* on; /* -1 or 0, with rows of padding */
   sc_vectors normals;
   float* depth;
+  const int32_t* cut; /* as `on`: the scan has an edge there, perhaps finer than a pixel */
 } overlay;
 
 SC_DECLARE_KERNEL(sc_border, sc_measure_border,
