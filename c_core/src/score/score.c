@@ -5,6 +5,12 @@
 #include "score/subject.h"
 #include "search/instance.h"
 
+/* A diameter in sizes, a share of a bar's ends, and a share of its border. */
+static const float SLENDER = 1.3F;
+static const float UNSEEN_ENDS = 0.1F;
+static const float RUNNING_ON = 0.01F;
+/* In log-odds: too low for a crowd of peers to lift. */
+static const float RULED_OUT = -5;
 enum { REGION_SAMPLES = 24 };
 
 spincue_instance sc_subject_instance(const sc_subject* subject) {
@@ -132,6 +138,13 @@ float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_
                   &(sc_subject){hunt, target, &vote->scene_from_model});
 }
 
+/* A slender bar that shows neither end, and whose surface runs on, could lie anywhere on a rail. */
+static bool is_piece_of_rail(const sc_target* target, const sc_evidence* evidence) {
+  return target->edges && target->model->long_axis.slides &&
+         target->model->surface.diameter > SLENDER && evidence->outline.enclosed < UNSEEN_ENDS &&
+         evidence->seen.border.runs_on > RUNNING_ON;
+}
+
 float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence,
                sc_misfit* misfit) {
   const sc_coverage* seen = &evidence->seen.coverage;
@@ -206,8 +219,9 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
                              ? logf((evidence->ground.waviness + 0.001F) / (noise + 0.001F))
                              : 0,
   }};
-  const float odds = sc_judge(SC_ASK_POSE, features.values,
-                              &(sc_subject){hunt, target, &evidence->scene_from_model});
+  float odds = sc_judge(SC_ASK_POSE, features.values,
+                        &(sc_subject){hunt, target, &evidence->scene_from_model});
+  if (is_piece_of_rail(target, evidence)) odds = sc_min(odds, RULED_OUT);
   *misfit = (sc_misfit){odds,
                         {[SC_MISFIT_RESIDUAL] = logf(fit->rms + 0.001F),
                          [SC_MISFIT_PIERCED] = sqrtf(seen->pierced + seen->grazed + 0.01F),

@@ -22,7 +22,7 @@ static const float BAR_SLACK = 0.7F;
  * EASING each time that the density grows e-fold. */
 static const float LEAST_VOTER_ODDS = -1.7F;
 static const float LEAST_VOTE_ODDS = -1.3F;
-static const float LEAST_ROUGH_ODDS = -0.3F;
+static const float LEAST_ROUGH_ODDS = 0.7F;
 static const float EASING = 0.5F;
 /* In log-odds: how much better a pose must look to be refined a second time. */
 static const float RETRY_GAIN = 0.7F;
