@@ -4,7 +4,8 @@
 
 /* An edge runs along a crease if they agree to this cosine. */
 static const float ALONG_CREASE = 0.8F;
-/* An edge is the outline of a curved face if that leans its way by more than this sine. */
+/* An edge is the outline of a curved face if that leans by more than this sine. On a thin wall the
+ * nearest face may be the inner one, so either way counts. */
 static const float ROUNDED_OFF = 0.5F;
 /* In sizes: a crease's face is looked for this far inside it. */
 static const float INSET = 0.015F;
@@ -74,9 +75,10 @@ static float count_edges(const spincue_model* model, const sc_pose* model_from_s
     const sc_match face =
         nearest_match(&model->nearest, point, nearest_entry(&model->nearest, point), &towards);
     const sc_wi at_crease = (crease.agreement != 0) & (crease.distance2 < 2 * reach2);
-    crossing += wf_where(live & ~at_crease & face.found & (face.distance2 < sc_square(tolerance)) &
-                             (w3_dot(face.normal, w3_cross(tangent, towards)) < ROUNDED_OFF),
-                         wf_all(1));
+    crossing +=
+        wf_where(live & ~at_crease & face.found & (face.distance2 < sc_square(tolerance)) &
+                     (wf_abs(w3_dot(face.normal, w3_cross(tangent, towards))) < ROUNDED_OFF),
+                 wf_all(1));
   }
   return wf_sum(crossing);
 }

@@ -7,8 +7,10 @@
 #include "model/align.h"
 #include "spatial/bins.h"
 
-/* Touching parts share this much of their points along the seam, at no cost. */
+/* Touching parts share this much of their points along the seam, at no cost. Bars that lie side by
+ * side touch all along. */
 static const float FREE_OVERLAP = 0.12F;
+static const float FREE_BAR_OVERLAP = 0.25F;
 /* Beyond that, a hypothesis is worth nothing once a further 1 / PRICE of it is shared. */
 static const float PRICE = 5;
 /* The temperature starts at this share of a hypothesis's worth, and falls by COOLING a sweep. */
@@ -111,7 +113,8 @@ static float share_inside(const problem* p, size_t a, size_t b) {
 static float price_of_sharing(const problem* p, size_t a, size_t b) {
   float share = share_on(p, a, b);
   if (share < SAME_POINTS) share = sc_max(share, SUNK_WEIGHT * share_inside(p, a, b));
-  return PRICE * sc_max(share - FREE_OVERLAP, 0) * p->worth[a];
+  const bool bar = p->hunt->targets[ranked(p, a)->target].model->long_axis.slides;
+  return PRICE * sc_max(share - (bar ? FREE_BAR_OVERLAP : FREE_OVERLAP), 0) * p->worth[a];
 }
 
 static bool is_outdone(const problem* p, size_t rank) {

@@ -18,7 +18,7 @@ static const float JITTER = 1.5F;
 /* In log-odds. Samples this far under the cue's bar still vote a little, since a half-hidden part
  * looks unlike its model. */
 static const float BAR_SLACK = 0.7F;
-/* In log-odds: what is worth voting from, worth aligning and worth refining. The first two fall by
+/* In log-odds: what is worth voting from, worth aligning and worth refining. All fall by
  * EASING each time that the density grows e-fold. */
 static const float LEAST_VOTER_ODDS = -1.7F;
 static const float LEAST_VOTE_ODDS = -1.3F;
@@ -292,7 +292,7 @@ static void set_effort(sc_poll* poll, float area) {
   const float ease = EASING * logf(poll->density / LEAST_DENSITY);
   poll->least_voter_odds = LEAST_VOTER_ODDS + (poll->bar + BAR_SLACK) - ease;
   poll->least_vote_odds = LEAST_VOTE_ODDS - ease;
-  poll->least_rough_odds = LEAST_ROUGH_ODDS;
+  poll->least_rough_odds = LEAST_ROUGH_ODDS - ease;
 }
 
 bool sc_poll_round(sc_poll* poll, int round) {
