@@ -12,8 +12,10 @@ static const float GUESS = 1.1F;
 /* A part that itself hides what would tell its pose may never show it. It is reported, since it
  * could else never be picked, but not as sure. */
 static const float UNSURE_SCORE = 0.6F;
+/* Both leave room for a user's own threshold to overrule the pass. */
 static const float FRAGMENT_CHANCE = 0.1F;
 static const float PROVEN_SCORE = 0.95F;
+static const float IN_FULL_VIEW = 0.9F;
 /* Deviations in pixels, and in sizes. */
 static const float CLOSE_FIT = 0.5F;
 static const float QUIET_FIT = 0.006F;
@@ -113,42 +115,50 @@ static void take_pose(const sc_hunt* hunt, size_t target, const sc_pose* exact,
   *hypothesis = moved;
 }
 
+/* A direction that nothing holds is one more pose that is not ruled out. */
+static void count_free_directions(spincue_isa isa, float visible, sc_verdict* verdict) {
+  if (verdict->sighting.model->rims.points.count == 0) return;
+  const sc_uncertainty uncertainty = sc_uncertainty_of(isa, &verdict->fit.covariance);
+  const bool turns = uncertainty.free_turn_count > 0;
+  const bool slides = uncertainty.free_shift_count > 0;
+  verdict->undecided += (turns || slides) && verdict->undecided == 0;
+  verdict->obscured += slides || (turns && visible < IN_FULL_VIEW);
+}
+
 static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) {
   const sc_hunt* hunt = examiner->hunt;
   const spincue_isa isa = hunt->context->isa;
-  const sc_pose searched = hypothesis->scene_from_model;
   contest best = {.target = hypothesis->target,
-                  .verdict = judge(hunt, hypothesis->target, &searched)};
-  const float imprecision = sc_imprecision(&best.verdict);
-  if (imprecision < 2 * SC_BLIND) {
+                  .verdict = judge(hunt, hypothesis->target, &hypothesis->scene_from_model)};
+  sc_verdict* verdict = &best.verdict;
+  if (sc_imprecision(verdict) < 2 * SC_BLIND) {
     try_alikes(examiner, &best);
-    sc_forgive_scale(isa, &best.verdict);
+    sc_forgive_scale(isa, verdict);
   }
-  const sc_verdict* verdict = &best.verdict;
   const sc_pose* exact = &verdict->sighting.scene_from_model;
   if (betters_the_search(verdict)) take_pose(hunt, best.target, exact, hypothesis);
-  const sc_uncertainty uncertainty = sc_uncertainty_of(isa, &verdict->fit.covariance);
-  const bool slides = uncertainty.free_shift_count + uncertainty.free_turn_count > 0 &&
-                      verdict->sighting.model->rims.points.count > 0;
-  if (sc_is_proven(verdict) && !slides) hypothesis->score = sc_max(hypothesis->score, PROVEN_SCORE);
-  hypothesis->detail = (sc_detail){.examined = true,
-                                   .searched_score = hypothesis->score,
-                                   .imprecision = sc_imprecision(verdict),
-                                   .misfit = verdict->misfit,
-                                   .undecided = verdict->undecided,
-                                   .obscured = verdict->obscured + slides,
-                                   .fragment = sc_is_fragment(verdict),
-                                   .tied = best.tied,
-                                   .twin = best.twin,
-                                   .model_from_twin = best.model_from_twin,
-                                   .residual = verdict->fit.rms,
-                                   .covariance = verdict->fit.covariance,
-                                   .rotation = exact->rotation};
 
+  hypothesis->detail.residual = verdict->fit.rms;
   const sc_sighting sighting = sc_sighting_of(hunt, hypothesis);
   sc_cover cover;
   SC_PICK(isa, sc_find_cover)(&sighting, &cover);
   hypothesis->visible = cover.visible;
+  const bool fragment = sc_is_fragment(verdict);
+  count_free_directions(isa, cover.visible, verdict);
+  hypothesis->detail = (sc_detail){
+      .examined = true,
+      .searched_score = sc_max(hypothesis->score, sc_is_proven(verdict) ? PROVEN_SCORE : 0),
+      .imprecision = sighting.model->mesh.triangle_count > 0 ? sc_imprecision(verdict) : SC_BLIND,
+      .misfit = verdict->misfit,
+      .undecided = verdict->undecided,
+      .obscured = verdict->obscured,
+      .fragment = fragment,
+      .tied = best.tied,
+      .twin = best.twin,
+      .model_from_twin = best.model_from_twin,
+      .residual = verdict->fit.rms,
+      .covariance = verdict->fit.covariance,
+      .rotation = exact->rotation};
 }
 
 typedef struct batch {
@@ -194,7 +204,7 @@ static void settle_tie(const sc_examiner* examiner, sc_hypothesis* hypothesis) {
   detail->obscured += alikes->twin_differs;
 }
 
-/* How far details count for a target: by the median of its likely instances, if it has a few. One
+/* How far details count for a target: by the better of its instances, if it has a few. One
  * alone may fit badly because it is wrong, or well by luck. Negative if it has too few. */
 static float shared_imprecision(const sc_hypothesis* hypotheses, size_t count, size_t target,
                                 float* values) {
