@@ -36,7 +36,8 @@ sc_rivals sc_compare_self_similar(spincue_isa isa, const sc_sighting* sighting,
     const sc_self_similar* similar = &model->similar.poses[i];
     const sc_tally tally = SC_PICK(isa, sc_tally_differences)(sighting, similar);
     if (tally.own.telling + tally.other.telling < LEAST_TELLING) continue;
-    const float for_own = tally.own.on + tally.other.through + (bounded ? tally.other.beside : 0);
+    const bool seam = bounded && tally.other.beside >= 2 * SC_DECIDING_VOTES;
+    const float for_own = tally.own.on + tally.other.through + (seam ? tally.other.beside : 0);
     const float for_other = tally.other.on + tally.own.through;
     const bool fuller = is_fuller(&tally);
     const float lead =

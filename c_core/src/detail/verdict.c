@@ -23,6 +23,7 @@ static const float SCALE_STEP = 0.013F;
 static const float SLIVER = 0.04F;
 /* A share of the side that faces the sensor. */
 static const float PATCHY = 0.35F;
+static const float UNBOUNDED = 0.5F; /* of its rims */
 /* Shares of the side and of the rims that face the sensor, and of the whole surface. */
 static const float PROVING_SHARE = 0.7F;
 static const float PROVING_RIMS = 0.6F;
@@ -123,7 +124,9 @@ void sc_lift_from_ground(spincue_isa isa, const sc_ground* ground, sc_verdict* v
   SC_PICK(isa, sc_find_cover)(sighting, &cover);
   if (cover.count < LEAST_STANDING_OUT) return;
   const sc_pose pose = sc_pose_after(&sighting->scene_from_model, &best->model_from_other);
-  const sc_verdict lifted = fit_at(isa, *sighting, &pose, SC_FIT_NEAR);
+  sc_verdict lifted = fit_at(isa, *sighting, &pose, SC_FIT_NEAR);
+  lifted.undecided = verdict->undecided;
+  lifted.obscured = verdict->obscured;
   if (sc_fits_as_closely(&lifted, verdict) &&
       lifted.piercing.pierced < MOST_LIFTED_PIERCING * lifted.piercing.matched)
     *verdict = lifted;
@@ -158,9 +161,11 @@ bool sc_is_fragment(const sc_verdict* verdict) {
   const float running = verdict->outline.joined + verdict->outline.overrun;
   const bool sliver =
       verdict->piercing.matched < SLIVER * sc_surface_area(&verdict->sighting.model->fine);
+  /* All that shows of a sheet seen edge-on is its outline. */
+  const bool unbounded = verdict->fit.share > PROVING_SHARE && verdict->fit.rim_share < UNBOUNDED;
   const bool patchy = verdict->fit.share < PATCHY && verdict->outline.matched < 2 * running;
   return (running > 2 * verdict->sighting.pixel && (sliver || patchy)) ||
-         (sliver && verdict->undecided > 0);
+         (sliver && (verdict->undecided > 0 || unbounded));
 }
 
 bool sc_is_proven(const sc_verdict* verdict) {
