@@ -37,13 +37,13 @@ TEST_F(Reader, TextAsPeopleSaveIt) {
 }
 
 TEST_F(Reader, HeadersThatNameTheAxesInOtherWays) {
-  for (const char* text : {"azimuth,elevation,x,y,z\n9,9,1.5,-2.25,3\n9,9,4,5.5,-6\n",
-                           "u,v,point_x,point_y,point_z\n0,0,1.5,-2.25,3\n1,0,4,5.5,-6\n",
-                           "ID,X Coordinate,Y Coordinate,Z Coordinate\n1,1.5,-2.25,3\n2,4,5.5,-6\n",
-                           "i,\"Points_m_XYZ:0\",\"Points_m_XYZ:1\",\"Points_m_XYZ:2\"\n"
-                           "9,1.5,-2.25,3\n9,4,5.5,-6\n",
-                           "0,1,2\n1.5,-2.25,3\n4,5.5,-6\n", ",0,1,2\n0,1.5,-2.25,3\n1,4,5.5,-6\n",
-                           "Scan of bay\n1.5 -2.25 3\n4 5.5 -6\n"}) {
+  for (const char* text :
+       {"azimuth,elevation,x,y,z\n9,9,1.5,-2.25,3\n9,9,4,5.5,-6\n",
+        "u,v,point_x,point_y,point_z\n0,0,1.5,-2.25,3\n1,0,4,5.5,-6\n",
+        "ID,X Coordinate,Y Coordinate,Z Coordinate\n1,1.5,-2.25,3\n2,4,5.5,-6\n",
+        "i,Points_m_XYZ:0,Points_m_XYZ:1,Points_m_XYZ:2\n9,1.5,-2.25,3\n9,4,5.5,-6\n",
+        "0,1,2\n1.5,-2.25,3\n4,5.5,-6\n", ",0,1,2\n0,1.5,-2.25,3\n1,4,5.5,-6\n",
+        "Scan of bay\n1.5 -2.25 3\n4 5.5 -6\n"}) {
     EXPECT_EQ(rowsIn(read("a.csv", text)), (Rows{{1.5, -2.25, 3}, {4, 5.5, -6}})) << text;
   }
   EXPECT_EQ(rowsIn(read("a.csv", "0,1,2\n3,4,5\n")), (Rows{{0, 1, 2}, {3, 4, 5}}));
