@@ -58,19 +58,41 @@ static bool admit_hopeful(const sc_hunt* hunt, float min_score, const sc_finding
     return true;
   spincue_context* context = hunt->context;
   float* scores = SC_NEW(&context->scratch, float, findings->count);
+  uint8_t* selected = SC_NEW(&context->scratch, uint8_t, findings->count);
   if (!sc_ok(context) || !sc_select(hunt, findings->hypotheses, findings->count,
                                     sc_min(min_score, SC_LEAST_HOPEFUL_SCORE),
-                                    spincue_verify_defaults().seed, findings->accepted))
+                                    spincue_verify_defaults().seed, selected))
     return false;
   for (size_t i = 0; i < findings->count; ++i) scores[i] = findings->hypotheses[i].score;
   const uint32_t* order = sc_rank(context, &context->scratch, scores, findings->count);
   for (size_t k = 0, hopeful = 0; order && k < findings->count; ++k) {
     const sc_hypothesis* found = &findings->hypotheses[order[k]];
-    if (!findings->accepted[order[k]] || found->score >= min_score) continue;
+    if (!selected[order[k]] || found->score >= min_score) continue;
     findings->accepted[order[k]] = hunt->targets[found->target].model->rims.points.count > 0 &&
                                    found->visible > LEAST_VISIBLE && hopeful++ < MOST_HOPEFUL;
   }
   return order;
+}
+
+/* `changed` is set if one moved or passed the least score, either way. If none did, the search's
+ * own selection stands. */
+static bool examine_accepted(const sc_examiner* examiner, float min_score,
+                             const sc_findings* findings, bool* changed) {
+  spincue_context* context = examiner->hunt->context;
+  sc_hypothesis* all = findings->hypotheses;
+  sc_pose* poses = SC_NEW(&context->scratch, sc_pose, findings->count);
+  bool* enough = SC_NEW(&context->scratch, bool, findings->count);
+  if (!sc_ok(context)) return false;
+  for (size_t i = 0; i < findings->count; ++i) {
+    poses[i] = all[i].scene_from_model;
+    enough[i] = all[i].score >= min_score;
+  }
+  if (!sc_examine(examiner, all, findings->count, findings->accepted)) return false;
+  for (size_t i = 0; i < findings->count; ++i) {
+    *changed |= enough[i] != (all[i].score >= min_score) ||
+                (enough[i] && !sc_poses_close(&poses[i], &all[i].scene_from_model, SAME_POSE));
+  }
+  return true;
 }
 
 bool sc_settle(const sc_hunt* hunt, float min_score, sc_findings* findings) {
@@ -78,8 +100,9 @@ bool sc_settle(const sc_hunt* hunt, float min_score, sc_findings* findings) {
   if (!sc_examiner_begin(hunt, true, &examiner) || !admit_hopeful(hunt, min_score, findings))
     return false;
   for (int pass = 1; !all_examined(findings); ++pass) {
-    if (!sc_examine(&examiner, findings->hypotheses, findings->count, findings->accepted))
-      return false;
+    bool changed = false;
+    if (!examine_accepted(&examiner, min_score, findings, &changed)) return false;
+    if (!changed && pass == 1) break;
     drop_repeats(hunt, findings);
     for (size_t i = 0; i < findings->count && pass == MOST_PASSES; ++i)
       findings->hypotheses[i].score *= (float)findings->hypotheses[i].detail.examined;
