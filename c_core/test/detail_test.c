@@ -210,6 +210,21 @@ static void a_box_is_not_turned_to_lie_across_its_neighbour(void** state) {
   free_mesh(&box);
 }
 
+static void a_model_with_no_mesh_is_measured_and_not_judged(void** state) {
+  const world* w = *state;
+  mesh dense = subdivide(&w->shapes[LUMP], 1);
+  dense.triangle_count = 0;
+  spincue_model* model = train_mesh(w->context, &dense);
+  scan scene = scan_table(w->bodies, 1, WIDTH, NOISE);
+  const spincue_instance found = refine_from(w, model, &scene, w->bodies[0].scene_from_model);
+  assert_between(found.score, 0.7, 1);
+  assert_between(found.visible, 0.95, 1);
+  assert_between(found.residual, NOISE / 2, 5 * NOISE);
+  free_scan(&scene);
+  spincue_model_destroy(model);
+  free_mesh(&dense);
+}
+
 static void a_covered_keyway_leaves_a_guess(void** state) {
   const world* w = *state;
   mesh gear = make_gear(55, 19, 14, true), lid = make_cylinder(36, 3);
@@ -257,6 +272,7 @@ int main(void) {
       cmocka_unit_test(the_same_shape_loaded_twice_is_still_found),
       cmocka_unit_test(an_error_of_scale_is_the_sensors),
       cmocka_unit_test(a_box_is_not_turned_to_lie_across_its_neighbour),
+      cmocka_unit_test(a_model_with_no_mesh_is_measured_and_not_judged),
       cmocka_unit_test(a_covered_keyway_leaves_a_guess),
       cmocka_unit_test(a_part_that_hides_its_own_detail_is_reported_as_unsure),
   };

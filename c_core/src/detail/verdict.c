@@ -158,6 +158,7 @@ float sc_imprecision(const sc_verdict* verdict) {
 }
 
 bool sc_is_fragment(const sc_verdict* verdict) {
+  if (verdict->sighting.model->rims.points.count == 0) return false;
   const float running = verdict->outline.joined + verdict->outline.overrun;
   const bool sliver =
       verdict->piercing.matched < SLIVER * sc_surface_area(&verdict->sighting.model->fine);
