@@ -34,7 +34,7 @@ struct Pass {
 };
 inline constexpr std::array kPasses{Pass{SC_ASK_VOTER, SC_ASK_ROUGH, 5},
                                     Pass{SC_ASK_POSE, SC_ASK_POSE, 1},
-                                    Pass{SC_ASK_REPORT, SC_ASK_REPORT, 2}};
+                                    Pass{SC_ASK_REPORT, SC_ASK_REPORT, 1}};
 
 // Of the wrong examples before refinement, which are very many, only a sample is kept. `number`
 // keeps the groups of different views apart.

@@ -34,7 +34,8 @@ void Calibration::print(std::ostream& out) const {
   out << "score          reports   mean score   share right\n" << std::fixed;
   for (std::size_t i = 0; i < ranges_.size(); ++i) {
     const Range& range = ranges_.at(i);
-    const auto reports = static_cast<double>(std::max<std::size_t>(range.reports, 1));
+    if (range.reports == 0) continue;
+    const auto reports = static_cast<double>(range.reports);
     out << std::setprecision(2) << kEdges.at(i) << " to " << kEdges.at(i + 1) << std::setw(10)
         << range.reports << std::setprecision(3) << std::setw(13) << range.scores / reports
         << std::setw(14) << static_cast<double>(range.right) / reports << '\n';
@@ -60,7 +61,6 @@ void Tally::add(const std::vector<spincue_instance>& reports, const Trial& trial
     const bool right = verdict.answer == Answer::kRight && !taken[verdict.body];
     if (right) taken[verdict.body] = true;
     calibration_.add(report.score, right);
-    if (report.score < spincue_find_defaults().min_score) continue;
     if (!right || truth[verdict.body - 1].visible >= kLeastVisible)
       count(view.sought[report.model], right ? &Count::found : &Count::false_reports);
   }

@@ -30,7 +30,6 @@ class Calibration {
 
 class Tally {
  public:
-  // Reports under the default least score count towards the calibration alone.
   void add(const std::vector<spincue_instance>& reports, const Trial& trial, const Parts& parts,
            const View& view);
   [[nodiscard]] const Count& total() const { return total_; }

@@ -48,6 +48,8 @@ struct Theme {
   std::size_t models;
   double spread;  // of the logarithm of the models' sizes
   std::vector<Place> places;
+  std::vector<Camera> cameras{};  // if empty, those that are usual in each place
+  bool often_taught = false;      // many of the models are one view, in rooms too
 };
 
 Theme themeOf(std::uint64_t seed) {
@@ -61,7 +63,23 @@ Theme themeOf(std::uint64_t seed) {
       F::kPlate,    F::kPlate,    F::kBentSheet, F::kBentSheet, F::kFitting,
       F::kFitting,  F::kForging,  F::kForging,   F::kMachined,  F::kMachined,
       F::kShell,    F::kCarton,   F::kBottle,    F::kCup,       F::kHousing};
-  if (seed % 7 < 3) {
+  if (seed % 7 == 2) {  // things that were taught by showing them, as a service robot meets them
+    return {household,
+            6,
+            0.4,
+            {P::kRoom, P::kRoom, P::kRoom, P::kTable, P::kTable, P::kTable},
+            {Camera::kSpeckle},
+            true};
+  }
+  if (seed % 7 == 6) {  // round parts that touch, under the sensors that show them worst
+    return {{F::kFitting, F::kFitting, F::kFitting, F::kBar, F::kBar, F::kShaft, F::kShaft,
+             F::kFastener, F::kWheel, F::kForging},
+            4,
+            0.25,
+            {P::kBin, P::kBin, P::kBin, P::kBin, P::kRows, P::kRows, P::kBench},
+            {Camera::kStereo, Camera::kFringeOnMetal}};
+  }
+  if (seed % 7 < 2) {
     const Place other = seed % 7 == 0 ? P::kTurntable : P::kBin;
     return {household, 6, 0.4, {P::kTable, P::kTable, P::kTable, P::kTable, P::kRoom, other}};
   }
@@ -153,7 +171,9 @@ class TrialMaker {
     for (std::size_t layout = 0; layout < theme_.places.size(); ++layout) {
       const Place place = theme_.places[layout];
       const Camera camera =
-          randomCamera(at_home && place == Place::kBin ? Place::kTable : place, random_);
+          theme_.cameras.empty()
+              ? randomCamera(at_home && place == Place::kBin ? Place::kTable : place, random_)
+              : theme_.cameras[random_.below(theme_.cameras.size())];
       // The models of what consumer cameras see are mostly scans themselves.
       const bool exact = random_.chance(camera == Camera::kFringe ? 0.55 : 0.15);
       const Range error = camera == Camera::kSpeckle ? Range{0.004, 0.018} : Range{0.001, 0.01};
@@ -337,8 +357,9 @@ class TrialMaker {
     };
     for (std::size_t model = 0; model < theme_.models; ++model) {
       const bool present = first_copy(model) < scene.bodies.size();
-      const bool partial = present && place != Place::kRoom && place != Place::kRows &&
-                           place != Place::kBin && random_.chance(0.1) &&
+      const bool partial = present && (place != Place::kRoom || theme_.often_taught) &&
+                           place != Place::kRows && place != Place::kBin &&
+                           random_.chance(theme_.often_taught ? 0.35 : 0.1) &&
                            teach(scene, first_copy(model), camera, azimuth);
       if (partial) {
         sought.push_back(trial_.models.size() - 1);

@@ -72,7 +72,7 @@ Trial trialOf(const Situation& given) {
   if (given.second_model) {
     trial.models.push_back(
         {scaled(given.model, 0.7), Family::kMachined, 0.7 * sizeOf(given.model)});
-    scene.bodies.push_back({trial.models[1].mesh, Isometry3d(Translation3d(60, -90, 0)), 1});
+    scene.bodies.push_back({trial.models[1].mesh, Isometry3d(Translation3d(10, -51, 0)), 1});
     trial.views[0].sought.push_back(1);
   }
   if (given.one_side_taught) {

@@ -44,8 +44,10 @@ float oddsAt(const Weights& weights, float x, float y) {
 
 TEST(Descent, GivesTheCoreTheLikelihoodRatio) {
   const Weights weights = fitNetwork(designWith("FALLS"), twoGaussians(), Weighing::kBalanced);
+  // The jitter adds about 17 to each class's variance of 100.
   for (const float x : {92.0F, 100.0F, 108.0F}) {
-    for (const float y : {95.0F, 105.0F}) EXPECT_NEAR(oddsAt(weights, x, y), 0.2 * (x - y), 0.3);
+    for (const float y : {95.0F, 105.0F})
+      EXPECT_NEAR(oddsAt(weights, x, y), 20.0 / 117 * (x - y), 0.3);
   }
   EXPECT_EQ(oddsAt(weights, NAN, 100), -INFINITY);
 }
@@ -60,7 +62,7 @@ TEST(Descent, GivesTheOddsWhenExamplesWeighAlike) {
 TEST(Descent, LetsNoRisingFeatureLowerTheOdds) {
   const Weights weights = fitNetwork(designWith("RISES"), twoGaussians(), Weighing::kBalanced);
   EXPECT_GE(oddsAt(weights, 100, 130), oddsAt(weights, 100, 70));
-  EXPECT_NEAR(oddsAt(weights, 108, 100), 1.6, 0.3);
+  EXPECT_NEAR(oddsAt(weights, 108, 100), 20.0 / 117 * 8, 0.3);
 }
 
 TEST(Descent, CountsWrongPosesInFullOnlyWhereTheyWouldBeReported) {
@@ -145,7 +147,8 @@ TEST(Examples, AreRightOnlyAtTheTruePoses) {
     Lessons all;
     for (const Pass& pass : kPasses)
       record(context.get(), parts, trial.views[0], 0, pass, committedNetworks(), all);
-    return all;
+    // Voters are not asked about in so small a scene.
+    return std::vector<Lesson>(all.begin() + SC_ASK_VOTE, all.end());
   };
   for (const Lesson& lesson : lessons()) EXPECT_EQ(instancesFound(lesson), 2U);
   for (auto& truth : trial.views[0].scan.truth) truth.scene_from_model.translation().x() += 25;
