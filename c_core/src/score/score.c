@@ -8,7 +8,7 @@
 /* A diameter in sizes, a share of a bar's ends, and a share of its border. */
 static const float SLENDER = 1.3F;
 static const float UNSEEN_ENDS = 0.1F;
-static const float RUNNING_ON = 0.01F;
+static const float RUNNING_ON = 0.004F;
 /* In log-odds: too low for a crowd of peers to lift. */
 static const float RULED_OUT = -5;
 enum { REGION_SAMPLES = 24 };
