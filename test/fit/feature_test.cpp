@@ -161,7 +161,7 @@ const std::vector<Change>& changes() {
        [](Situation& s) { s.elevation = 88; },
        {},
        {"vote.facing_area", "rough.facing_area", "pose.facing_area", "rough.normal_spread",
-        "pose.normal_spread", "pose.firmness", "pose.border_stands"}},
+        "pose.normal_spread", "pose.stability", "pose.border_stands"}},
       {"two scans merged",
        [](Situation& s) {
          s.merged = true;
@@ -236,7 +236,7 @@ const std::vector<Change>& changes() {
          s.reshape(moved(simulate::ring(40, 14), Isometry3d(Translation3d(0, 0, 14))));
        },
        {},
-       {"rough.firmness", "voter.model_creases", "vote.model_creases", "rough.model_creases",
+       {"rough.stability", "voter.model_creases", "vote.model_creases", "rough.model_creases",
         "pose.model_creases"}},
       {"taught from one side",
        [](Situation& s) { s.one_side_taught = true; },

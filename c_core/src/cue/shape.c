@@ -46,7 +46,7 @@ static void rate(const search* job, size_t cell, const sc_cue_image* image) {
     const sc_classifier* classifier = job->cues[i]->classifier;
     const float own = SC_PICK(job->isa, sc_likelihood)(
         bayes ? &classifier->views : &classifier->whole, image, NULL);
-    const float ratio = TEMPER * (own - (bayes ? usual : classifier->whole_bar));
+    const float ratio = TEMPER * (own - (bayes ? usual : classifier->whole_threshold));
     const float odds = sc_clamp(ratio, -MOST_EVIDENCE, MOST_EVIDENCE);
     job->cues[i]->odds[cell] = odds;
     passed |= odds >= job->threshold + job->plan.growth_margin;

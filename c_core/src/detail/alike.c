@@ -46,12 +46,12 @@ static float align_models(spincue_isa isa, const sc_target* own, const sc_target
          (float)points.count;
 }
 
-static void add_starts(const sc_hunt* hunt, size_t own, size_t other, sc_alikes* alikes) {
-  const sc_group* group = &hunt->targets[other].model->group;
+static void add_starts(const sc_query* query, size_t own, size_t other, sc_alikes* alikes) {
+  const sc_group* group = &query->targets[other].model->group;
   sc_pose poses[SC_AXIS_MATCHES];
   float shares[SC_AXIS_MATCHES];
   for (int match = 0; match < SC_AXIS_MATCHES; ++match) {
-    shares[match] = align_models(hunt->context->isa, &hunt->targets[own], &hunt->targets[other],
+    shares[match] = align_models(query->context->isa, &query->targets[own], &query->targets[other],
                                  match, &poses[match]);
   }
   for (int starts = 0; starts < MOST_STARTS && alikes->count < SC_MOST_ALIKE; ++starts) {
@@ -70,12 +70,12 @@ static void add_starts(const sc_hunt* hunt, size_t own, size_t other, sc_alikes*
   }
 }
 
-void sc_list_alikes(const sc_hunt* hunt, size_t target, sc_alikes* alikes) {
+void sc_list_alikes(const sc_query* query, size_t target, sc_alikes* alikes) {
   *alikes = (sc_alikes){.listed = true};
-  for (size_t other = 0; other < hunt->count; ++other) {
-    if (hunt->targets[other].model != hunt->targets[target].model &&
-        like_in_size(&hunt->targets[target], &hunt->targets[other]))
-      add_starts(hunt, target, other, alikes);
+  for (size_t other = 0; other < query->count; ++other) {
+    if (query->targets[other].model != query->targets[target].model &&
+        like_in_size(&query->targets[target], &query->targets[other]))
+      add_starts(query, target, other, alikes);
   }
 }
 

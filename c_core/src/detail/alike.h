@@ -2,8 +2,8 @@
 #ifndef SC_DETAIL_ALIKE_H
 #define SC_DETAIL_ALIKE_H
 
-#include "cue/target.h"
 #include "detail/verdict.h"
+#include "query/query.h"
 
 enum { SC_MOST_ALIKE = 12 };
 
@@ -18,7 +18,7 @@ typedef struct sc_alikes {
   } items[SC_MOST_ALIKE];
 } sc_alikes;
 
-void sc_list_alikes(const sc_hunt* hunt, size_t target, sc_alikes* alikes);
+void sc_list_alikes(const sc_query* query, size_t target, sc_alikes* alikes);
 
 /* Above 0 if the pixels in which two fitted models differ are for the first, under 0 if they are
  * for the second, and 0 if those are hidden. */

@@ -9,7 +9,7 @@ static const float BESIDE = 0.006F;
 enum { GRAIN = 4096 };
 
 typedef struct deviation_job {
-  const sc_hunt* hunt;
+  const sc_query* query;
   const sc_hypothesis* hypotheses;
   size_t count;
   const sc_mesh_tree* trees; /* per target */
@@ -68,14 +68,14 @@ static bool on_ground(const sc_ground* ground, sc_v3 point) {
 static void measure_points(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const deviation_job* job = data;
-  const sc_scene* scene = &job->hunt->scene;
+  const sc_scene* scene = &job->query->scene;
   float store[3][GRAIN + SC_MAX_LANES];
   const sc_vectors points = {store[0], store[1], store[2]};
-  SC_PICK(job->hunt->context->isa, sc_source_read)(&job->source, begin, end, points);
+  SC_PICK(job->query->context->isa, sc_source_read)(&job->source, begin, end, points);
   for (size_t i = begin; i < end; ++i) job->deviations[i] = NAN;
   for (const sc_hypothesis* found = job->hypotheses; found < job->hypotheses + job->count;
        ++found) {
-    const spincue_model* model = job->hunt->targets[found->target].model;
+    const spincue_model* model = job->query->targets[found->target].model;
     const sc_pose* pose = &found->scene_from_model;
     const sc_pose back = sc_pose_inverse(pose);
     const float reach2 = sc_square((model->nearest.radius + REACH) * pose->scale);
@@ -97,26 +97,26 @@ static void measure_points(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-bool sc_measure_deviations(const sc_hunt* hunt, const sc_hypothesis* hypotheses, size_t count,
+bool sc_measure_deviations(const sc_query* query, const sc_hypothesis* hypotheses, size_t count,
                            const spincue_cloud* cloud, float* deviations) {
-  spincue_context* context = hunt->context;
-  sc_mesh_tree* trees = SC_ZEROS(&context->scratch, sc_mesh_tree, hunt->count);
+  spincue_context* context = query->context;
+  sc_mesh_tree* trees = SC_ZEROS(&context->scratch, sc_mesh_tree, query->count);
   sc_ground* grounds = SC_ZEROS(&context->scratch, sc_ground, count);
   if (!sc_ok(context)) return false;
   for (size_t i = 0; i < count; ++i) {
     const size_t target = hypotheses[i].target;
     const sc_pose* pose = &hypotheses[i].scene_from_model;
     if (hypotheses[i].score == 0) continue;
-    grounds[i] = sc_find_ground(context->isa, &hunt->targets[target], pose,
-                                hunt->scene.has_viewpoint ? hunt->scene.viewpoint : pose->shift);
+    grounds[i] = sc_find_ground(context->isa, &query->targets[target], pose,
+                                query->scene.has_viewpoint ? query->scene.viewpoint : pose->shift);
     if (!trees[target].mesh &&
-        !sc_mesh_tree_build(context, &hunt->targets[target].model->mesh, &trees[target]))
+        !sc_mesh_tree_build(context, &query->targets[target].model->mesh, &trees[target]))
       return false;
   }
   deviation_job job = {
-      hunt,    hypotheses,
+      query,   hypotheses,
       count,   trees,
-      grounds, .source = {cloud->count, cloud, hunt->scene.frame, .zero_is_missing = true}};
+      grounds, .source = {cloud->count, cloud, query->scene.frame, .zero_is_missing = true}};
   job.deviations = deviations;
   return sc_parallel(context, cloud->count, GRAIN, measure_points, &job);
 }

@@ -6,7 +6,7 @@
 
 /* `deviations` has an item per point of the cloud: in its unit and positive outside the nearest of
  * the hypotheses, or NaN far from them all. */
-bool sc_measure_deviations(const sc_hunt* hunt, const sc_hypothesis* hypotheses, size_t count,
+bool sc_measure_deviations(const sc_query* query, const sc_hypothesis* hypotheses, size_t count,
                            const spincue_cloud* cloud, float* deviations);
 
 #endif

@@ -21,26 +21,28 @@ static const float CLOSE_FIT = 0.5F;
 static const float QUIET_FIT = 0.006F;
 enum { LEAST_PEERS = 3 };
 
-bool sc_examiner_begin(const sc_hunt* hunt, bool may_change_model, sc_examiner* examiner) {
-  *examiner =
-      (sc_examiner){hunt, may_change_model, SC_ZEROS(&hunt->context->keep, sc_alikes, hunt->count)};
-  return sc_ok(hunt->context);
+bool sc_examiner_begin(const sc_query* query, bool may_change_model, sc_examiner* examiner) {
+  *examiner = (sc_examiner){query, may_change_model,
+                            SC_ZEROS(&query->context->keep, sc_alikes, query->count)};
+  return sc_ok(query->context);
 }
 
-sc_sighting sc_sighting_of(const sc_hunt* hunt, const sc_hypothesis* hypothesis) {
-  sc_sighting sighting = {.pixels = &hunt->scene.pixels,
-                          .model = hunt->targets[hypothesis->target].model,
+sc_sighting sc_sighting_of(const sc_query* query, const sc_hypothesis* hypothesis) {
+  sc_sighting sighting = {.pixels = &query->scene.pixels,
+                          .model = query->targets[hypothesis->target].model,
                           .deviation = hypothesis->detail.residual};
   sc_sighting_move(&sighting, &hypothesis->scene_from_model);
   return sighting;
 }
 
 /* A merged scan has no pixels, and nothing is known to hide anything in it. */
-static void measure_without_pixels(const sc_hunt* hunt, sc_hypothesis* hypothesis) {
+static void measure_without_pixels(const sc_query* query, sc_hypothesis* hypothesis) {
   const sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
-  const sc_vectors claims = {hypothesis->claims[0], hypothesis->claims[1], hypothesis->claims[2]};
-  const sc_pixel_fit fit = SC_PICK(hunt->context->isa, sc_measure_points)(
-      hunt->targets[hypothesis->target].model, &model_from_scene, claims, hypothesis->claim_count);
+  const sc_vectors inliers = {hypothesis->inliers[0], hypothesis->inliers[1],
+                              hypothesis->inliers[2]};
+  const sc_pixel_fit fit = SC_PICK(query->context->isa, sc_measure_points)(
+      query->targets[hypothesis->target].model, &model_from_scene, inliers,
+      hypothesis->inlier_count);
   hypothesis->detail = (sc_detail){.examined = true,
                                    .searched_score = hypothesis->score,
                                    .imprecision = SC_BLIND,
@@ -49,14 +51,14 @@ static void measure_without_pixels(const sc_hunt* hunt, sc_hypothesis* hypothesi
                                    .rotation = hypothesis->scene_from_model.rotation};
 }
 
-static sc_verdict judge(const sc_hunt* hunt, size_t target, const sc_pose* pose) {
-  const spincue_isa isa = hunt->context->isa;
-  const sc_target* sought = &hunt->targets[target];
-  sc_verdict verdict = sc_judge_pose(isa, &hunt->scene.pixels, sought->model, pose);
+static sc_verdict judge(const sc_query* query, size_t target, const sc_pose* pose) {
+  const spincue_isa isa = query->context->isa;
+  const sc_target* sought = &query->targets[target];
+  sc_verdict verdict = sc_judge_pose(isa, &query->scene.pixels, sought->model, pose);
   if (sought->model->similar.count > 0 && verdict.misfit < 1 &&
       sc_imprecision(&verdict) < SC_BLIND) {
     const sc_ground ground =
-        sc_find_ground(isa, sought, &verdict.sighting.scene_from_model, hunt->scene.viewpoint);
+        sc_find_ground(isa, sought, &verdict.sighting.scene_from_model, query->scene.viewpoint);
     sc_lift_from_ground(isa, &ground, &verdict);
   }
   return verdict;
@@ -72,15 +74,15 @@ typedef struct contest {
 
 /* Fits each similar model in the same place, and keeps whichever the differing pixels are for. */
 static void try_alikes(const sc_examiner* examiner, contest* best) {
-  const sc_hunt* hunt = examiner->hunt;
-  const spincue_isa isa = hunt->context->isa;
+  const sc_query* query = examiner->query;
+  const spincue_isa isa = query->context->isa;
   const sc_alikes* alikes = &examiner->alikes[best->target];
   const sc_pose found = best->verdict.sighting.scene_from_model;
   for (size_t i = 0; i < alikes->count; ++i) {
     const size_t target = alikes->items[i].target;
     sc_pose start = sc_pose_after(&found, &alikes->items[i].model_from_other);
-    start.scale = hunt->targets[target].diameter;
-    const sc_verdict other = judge(hunt, target, &start);
+    start.scale = query->targets[target].size;
+    const sc_verdict other = judge(query, target, &start);
     if (!sc_fits_as_closely(&other, &best->verdict)) continue;
     const int order = sc_compare_models(isa, &best->verdict, &other);
     if (order < 0 && examiner->may_change_model) {
@@ -102,14 +104,14 @@ static bool betters_the_search(const sc_verdict* verdict) {
 }
 
 /* The search's score stands unless the new pose earns a better one. */
-static void take_pose(const sc_hunt* hunt, size_t target, const sc_pose* exact,
+static void take_pose(const sc_query* query, size_t target, const sc_pose* exact,
                       sc_hypothesis* hypothesis) {
   sc_hypothesis moved = *hypothesis;
   moved.target = target;
   moved.scene_from_model = *exact;
   if (target != hypothesis->target ||
       !sc_poses_close(exact, &hypothesis->scene_from_model, RESCORED_MOVE))
-    sc_assess(hunt, false, &moved);
+    sc_assess(query, false, &moved);
   if (moved.score == 0) return;
   moved.score = sc_max(moved.score, hypothesis->score);
   *hypothesis = moved;
@@ -126,20 +128,20 @@ static void count_free_directions(spincue_isa isa, float visible, sc_verdict* ve
 }
 
 static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) {
-  const sc_hunt* hunt = examiner->hunt;
-  const spincue_isa isa = hunt->context->isa;
+  const sc_query* query = examiner->query;
+  const spincue_isa isa = query->context->isa;
   contest best = {.target = hypothesis->target,
-                  .verdict = judge(hunt, hypothesis->target, &hypothesis->scene_from_model)};
+                  .verdict = judge(query, hypothesis->target, &hypothesis->scene_from_model)};
   sc_verdict* verdict = &best.verdict;
   if (sc_imprecision(verdict) < 2 * SC_BLIND) {
     try_alikes(examiner, &best);
     sc_forgive_scale(isa, verdict);
   }
   const sc_pose* exact = &verdict->sighting.scene_from_model;
-  if (betters_the_search(verdict)) take_pose(hunt, best.target, exact, hypothesis);
+  if (betters_the_search(verdict)) take_pose(query, best.target, exact, hypothesis);
 
   hypothesis->detail.residual = verdict->fit.rms;
-  const sc_sighting sighting = sc_sighting_of(hunt, hypothesis);
+  const sc_sighting sighting = sc_sighting_of(query, hypothesis);
   sc_cover cover;
   SC_PICK(isa, sc_find_cover)(&sighting, &cover);
   hypothesis->visible = cover.visible;
@@ -171,7 +173,7 @@ static void list_alikes(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const batch* job = data;
   for (size_t i = begin; i < end; ++i)
-    sc_list_alikes(job->examiner->hunt, job->due[i], &job->examiner->alikes[job->due[i]]);
+    sc_list_alikes(job->examiner->query, job->due[i], &job->examiner->alikes[job->due[i]]);
 }
 
 static void examine_due(void* data, size_t begin, size_t end, int worker) {
@@ -179,26 +181,26 @@ static void examine_due(void* data, size_t begin, size_t end, int worker) {
   const batch* job = data;
   for (size_t i = begin; i < end; ++i) {
     sc_hypothesis* hypothesis = &job->hypotheses[job->due[i]];
-    if (job->examiner->hunt->scene.pixels.width > 0) {
+    if (job->examiner->query->scene.pixels.width > 0) {
       examine_one(job->examiner, hypothesis);
     } else {
-      measure_without_pixels(job->examiner->hunt, hypothesis);
+      measure_without_pixels(job->examiner->query, hypothesis);
     }
   }
 }
 
 /* A tie with a second copy of the same shape is no doubt about the part. */
 static void settle_tie(const sc_examiner* examiner, sc_hypothesis* hypothesis) {
-  const sc_hunt* hunt = examiner->hunt;
+  const sc_query* query = examiner->query;
   sc_detail* detail = &hypothesis->detail;
   if (!detail->tied) return;
   sc_alikes* alikes = &examiner->alikes[hypothesis->target];
   if (!alikes->compared || alikes->last_twin != detail->twin) {
-    const sc_sighting sighting = sc_sighting_of(hunt, hypothesis);
+    const sc_sighting sighting = sc_sighting_of(query, hypothesis);
     alikes->compared = true;
     alikes->last_twin = detail->twin;
     alikes->twin_differs =
-        sc_models_differ(hunt->context, sighting.model, hunt->targets[detail->twin].model,
+        sc_models_differ(query->context, sighting.model, query->targets[detail->twin].model,
                          &detail->model_from_twin, sc_on_tolerance(&sighting) + sighting.pixel);
   }
   detail->obscured += alikes->twin_differs;
@@ -238,11 +240,11 @@ void sc_discount_guesses(sc_hypothesis* hypotheses, size_t count) {
 
 bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t count,
                 const uint8_t* wanted) {
-  const sc_hunt* hunt = examiner->hunt;
-  spincue_context* context = hunt->context;
+  const sc_query* query = examiner->query;
+  spincue_context* context = query->context;
   const sc_mark mark = sc_arena_mark(&context->scratch);
   uint32_t* due = SC_NEW(&context->scratch, uint32_t, count);
-  uint32_t* targets = SC_NEW(&context->scratch, uint32_t, hunt->count);
+  uint32_t* targets = SC_NEW(&context->scratch, uint32_t, query->count);
   float* values = SC_NEW(&context->scratch, float, count);
   if (!sc_ok(context)) return false;
   size_t due_count = 0;
@@ -260,7 +262,7 @@ bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t c
       !sc_parallel(context, due_count, 1, examine_due, &(batch){examiner, hypotheses, due}))
     return false;
   for (size_t i = 0; i < due_count; ++i) settle_tie(examiner, &hypotheses[due[i]]);
-  for (size_t target = 0; target < hunt->count; ++target) {
+  for (size_t target = 0; target < query->count; ++target) {
     const float shared = shared_imprecision(hypotheses, count, target, values);
     for (sc_hypothesis* own = hypotheses; own < hypotheses + count; ++own) {
       if (!own->detail.examined || own->target != target) continue;

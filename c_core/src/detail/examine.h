@@ -7,12 +7,12 @@
 #include "refine/hypothesis.h"
 
 typedef struct sc_examiner {
-  const sc_hunt* hunt;
+  const sc_query* query;
   bool may_change_model;
   sc_alikes* alikes; /* per target */
 } sc_examiner;
 
-bool sc_examiner_begin(const sc_hunt* hunt, bool may_change_model, sc_examiner* examiner);
+bool sc_examiner_begin(const sc_query* query, bool may_change_model, sc_examiner* examiner);
 
 /* Refines and judges each assessed hypothesis that is wanted and not yet examined. `wanted` may be
  * null for all. The pose, the score and `visible` change, and the target may. The sensor's error is
@@ -25,6 +25,6 @@ bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t c
 void sc_discount_guesses(sc_hypothesis* hypotheses, size_t count);
 
 /* For an examined hypothesis in a scan with pixels. */
-sc_sighting sc_sighting_of(const sc_hunt* hunt, const sc_hypothesis* hypothesis);
+sc_sighting sc_sighting_of(const sc_query* query, const sc_hypothesis* hypothesis);
 
 #endif

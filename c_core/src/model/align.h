@@ -6,7 +6,7 @@
 #include "base/dispatch.h"
 #include "model/creases.h"
 
-/* Lengths are in diameters. */
+/* Lengths are in sizes. */
 typedef struct sc_align_plan {
   int steps;
   float first_reach, last_reach; /* points further from the surface have no weight */
@@ -20,7 +20,8 @@ typedef struct sc_alignment {
   float closeness; /* the mean weight by distance alone, of the points in the table's reach */
   float rms;
   sc_v3 mean_normal; /* the model's: of unit length on a plane, shorter on a fuller shape */
-  float firmness; /* the root of the step's determinant, per point: near 0 if the match can slide */
+  float
+      stability; /* the root of the step's determinant, per point: near 0 if the match can slide */
   float edge_support; /* as `support`, of the edges */
 } sc_alignment;
 

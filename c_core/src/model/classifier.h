@@ -29,9 +29,9 @@ typedef struct sc_mixture {
 } sc_mixture;
 
 typedef struct sc_classifier {
-  sc_mixture views; /* of partial, noisy views */
-  sc_mixture whole; /* the paper's: one component, of the whole model */
-  float whole_bar;  /* the log-likelihood that most images of the views reach under it */
+  sc_mixture views;      /* of partial, noisy views */
+  sc_mixture whole;      /* the paper's: one component, of the whole model */
+  float whole_threshold; /* the log-likelihood that most images of the views reach under it */
 } sc_classifier;
 
 /* The spin image of a tiled sample. Its size follows the layer's, so that its models share it. */

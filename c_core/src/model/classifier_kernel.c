@@ -1,7 +1,7 @@
 #include "base/wide_vec.h"
 #include "model/classifier.h"
 
-/* The image's radius, in diameters. */
+/* The image's radius, in sizes. */
 static const float SUPPORT = 0.42F;
 /* Objects are mostly convex, so this many rows lie below the tangent plane. */
 static const float ROWS_BELOW = 6.5F;

@@ -1,4 +1,4 @@
-/* A trained model. All of it but `frame` is in diameters about the centroid. */
+/* A trained model. All of it but `frame` is in sizes about the centroid. */
 #ifndef SC_MODEL_MODEL_H
 #define SC_MODEL_MODEL_H
 
@@ -13,7 +13,7 @@
 
 struct spincue_model {
   sc_arena memory;
-  sc_frame frame; /* the centroid and the diameter, in the user's frame */
+  sc_frame frame; /* the centroid and the size, in the user's frame */
   sc_mesh mesh;
   sc_surface surface;
 

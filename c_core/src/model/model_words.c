@@ -2,7 +2,7 @@
 #include "model/model.h"
 #include "model/words.h"
 
-/* In diameters: from fine relief that a scanner still resolves to bumps that occlusion spares. */
+/* In sizes: from fine relief that a scanner still resolves to bumps that occlusion spares. */
 static const double FINEST_SCALE = 1.0 / 300;
 static const double COARSEST_SCALE = 1.0 / 16;
 enum { IMAGE_GRAIN = 512 };

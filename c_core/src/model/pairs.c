@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-/* In diameters. Partners are denser than the table's cells, so that a pair near a cell's border is
+/* In sizes. Partners are denser than the table's cells, so that a pair near a cell's border is
  * entered on both sides of it. */
 static const float ANCHOR_SPACING = 0.05F;
 static const float PARTNER_SPACING = 0.036F;

@@ -25,7 +25,7 @@ enum {
   SC_MOST_EDGE_PARTNERS = 96
 };
 
-/* In diameters: the longest pair. Longer ones mostly reach into clutter. */
+/* In sizes: the longest pair. Longer ones mostly reach into clutter. */
 #define SC_PAIR_REACH 0.6F
 
 typedef struct sc_anchor {
@@ -48,7 +48,7 @@ bool sc_pairs_build(spincue_context* context, sc_arena* arena, const sc_surface*
 
 typedef struct sc_reference {
   sc_v3 at, normal;
-  float diameter; /* of the model, in the points' unit */
+  float size; /* of the model, in the points' unit */
 } sc_reference;
 
 /* Writes cell * 64 + azimuth per partner; the cell is SC_PAIR_CELLS where there is no pair. */

@@ -1,7 +1,7 @@
 #include "base/wide_vec.h"
 #include "model/pairs.h"
 
-/* In diameters: a shorter pair has no direction to speak of. */
+/* In sizes: a shorter pair has no direction to speak of. */
 static const float SHORTEST_PAIR = 0.07F;
 /* Cells per unit of the elevation's sine, and per radian of the partner's tilt. */
 static const float ELEVATION_STEPS = 4.5F;
@@ -37,8 +37,8 @@ SC_INLINE sc_wi centred_bin(sc_wf value, int bins) {
 void SC_KERNEL(sc_pair_codes)(sc_reference reference, const sc_points* partners, bool on_edges,
                               uint32_t* codes) {
   const sc_m3 basis = m3_about(reference.normal);
-  const float shortest = SHORTEST_PAIR * reference.diameter;
-  const float steps = SC_PAIR_DISTANCES / ((SC_PAIR_REACH - SHORTEST_PAIR) * reference.diameter);
+  const float shortest = SHORTEST_PAIR * reference.size;
+  const float steps = SC_PAIR_DISTANCES / ((SC_PAIR_REACH - SHORTEST_PAIR) * reference.size);
   for (size_t i = 0; i < partners->count; i += SC_LANES) {
     const sc_w3 d = w3_turn(&basis, w3_sub(w3_get(partners->at, i), w3_of(reference.at)));
     const sc_w3 n = w3_turn(&basis, w3_get(partners->normal, i));
@@ -115,7 +115,7 @@ static sc_pose pose_of(const sc_pairs* pairs, sc_reference reference, const uint
   const sc_m3 rotation = m3_multiply(m3_transpose(m3_about(reference.normal)),
                                      m3_multiply(spin, m3_about(pairs->anchors[anchor].normal)));
   const sc_v3 arm = m3_apply(rotation, pairs->anchors[anchor].at);
-  return (sc_pose){rotation, v3_along(reference.at, arm, -reference.diameter), reference.diameter};
+  return (sc_pose){rotation, v3_along(reference.at, arm, -reference.size), reference.size};
 }
 
 size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_turns* turns, sc_reference reference,

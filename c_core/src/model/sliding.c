@@ -5,7 +5,7 @@
 
 /* A part can slide in a direction in which its normals vary less than this. */
 static const float FREE_TO_SLIDE = 0.01F;
-/* In diameters: more than the play of a part that can slide. */
+/* In sizes: more than the play of a part that can slide. */
 static const float PUSH = 0.06F;
 
 void sc_settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_points* points,

@@ -1,7 +1,7 @@
 #include "base/wide_vec.h"
 #include "model/spread.h"
 
-/* In diameters per unit between normals: enough to reach both faces of a thin wall early. */
+/* In sizes per unit between normals: enough to reach both faces of a thin wall early. */
 static const float NORMAL_WEIGHT = 0.03F;
 
 static void swap_floats(float* values, size_t a, size_t b) {

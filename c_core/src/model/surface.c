@@ -7,7 +7,7 @@
 #include "model/visibility.h"
 #include "spatial/bins.h"
 
-/* In diameters. */
+/* In sizes. */
 static const float SPACING = 1.0F / 64;
 /* Points of a cell whose normals agree to this cosine become one surface point. */
 static const float SAME_FACE = 0.7F;

@@ -27,7 +27,7 @@ static inline sc_v3 sc_view_direction(int view) { return v3_on_sphere(view, SC_V
 /* The training view that is nearest to a direction of any length. */
 SC_DECLARE_KERNEL(int, sc_nearest_view, (sc_v3 direction));
 
-/* Of the whole surface, in square diameters. */
+/* Of the whole surface, in square sizes. */
 static inline float sc_surface_area(const sc_surface* surface) {
   return (float)surface->points.count * sc_square(surface->spacing) / 1.3F;
 }

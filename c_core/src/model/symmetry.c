@@ -4,7 +4,7 @@
 
 #include "model/align.h"
 
-/* In diameters. Nearly all of the turned surface must come this close to the original. */
+/* In sizes. Nearly all of the turned surface must come this close to the original. */
 static const float TOLERANCE = 0.015F;
 static const float LEAST_MATCHED = 0.985F;
 /* Axes closer than this cosine are one. */

@@ -29,7 +29,8 @@ static void add_scanned_normals(const sc_view* scan, sc_vectors sums) {
   }
 }
 
-/* The paper learns from the whole model. Its bar is set on the views, which is what scans show. */
+/* The paper learns from the whole model. Its threshold is set on the views, which is what scans
+ * show. */
 static bool learn_as_the_paper(spincue_context* context, spincue_model* model,
                                const sc_cue_image* views, size_t view_count) {
   sc_cue_image* images = SC_NEW(&context->scratch, sc_cue_image, WHOLE_IMAGES);
@@ -43,7 +44,7 @@ static bool learn_as_the_paper(spincue_context* context, spincue_model* model,
   (images, count, (sc_mixture_plan){1, 1, 0.01F}, labels, mixture);
   for (size_t i = 0; i < view_count; ++i)
     likelihoods[i] = SC_PICK(context->isa, sc_likelihood)(mixture, &views[i], NULL);
-  model->classifier.whole_bar = sc_quantile(likelihoods, view_count, 1 - WHOLE_COVERAGE);
+  model->classifier.whole_threshold = sc_quantile(likelihoods, view_count, 1 - WHOLE_COVERAGE);
   return true;
 }
 

@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "scene/orient.h"
 
-/* In diameters: the views' noise runs from none to this standard deviation. */
+/* In sizes: the views' noise runs from none to this standard deviation. */
 static const float MOST_NOISE = 0.015F;
 /* A layer serves models somewhat larger and smaller than its own size. */
 static const float SIZE_SPREAD = 0.2F;

@@ -9,7 +9,7 @@
 enum { SC_WHOLE_MODEL = -1 };
 
 typedef struct sc_view {
-  sc_layer layer;    /* in diameters, shifted against the model */
+  sc_layer layer;    /* in sizes, shifted against the model */
   size_t count;      /* of the surface points scanned */
   uint32_t* scanned; /* their indices, in the order of the layer's source */
 } sc_view;

@@ -12,7 +12,7 @@ typedef struct sc_match {
   sc_wf distance2; /* the squared length of that */
 } sc_match;
 
-/* In diameters: a surface point stands for a disc of this radius, which covers the gaps between
+/* In sizes: a surface point stands for a disc of this radius, which covers the gaps between
  * points and the table's rounding. */
 #define SC_DISC_RADIUS 0.018F
 

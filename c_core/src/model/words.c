@@ -15,7 +15,7 @@ enum {
   MOST_DECOMPOSITIONS = 30, /* per component, which bounds the time of training */
   IMAGE_GRAIN = 512
 };
-/* In diameters. A wider support takes in too much clutter, a narrower one too little shape. */
+/* In sizes. A wider support takes in too much clutter, a narrower one too little shape. */
 static const double SUPPORT_RADIUS = 0.28;
 /* 60 degrees, as in Johnson and Hebert: it shuts out most clutter. */
 static const float SUPPORT_ANGLE_COS = 0.5F;

@@ -14,19 +14,19 @@ enum {
   SAMPLE_STEPS = 8,
   VOXEL_STEPS = 4
 };
-/* In diameters: what a model may differ from the real part by, and the most noise allowed for. */
+/* In sizes: what a model may differ from the real part by, and the most noise allowed for. */
 static const float LEAST_TOLERANCE = 0.008F;
 static const float MOST_TOLERANCE = 0.04F;
 /* In deviations of the scan's noise. */
 static const float NOISE_TOLERANCE = 2.5F;
 
-/* In diameters: how far a rough pose may be off. */
+/* In sizes: how far a rough pose may be off. */
 static const float FIRST_REACH = 0.07F;
 /* No score could make up for more of the surface than this being seen through. */
 static const float MOST_PIERCED = 0.15F;
 
 static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float margin) {
-  return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->diameter};
+  return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->size};
 }
 
 void sc_list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* tiles,
@@ -44,7 +44,7 @@ void sc_list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* 
   }
 }
 
-/* The flatter samples show the noise without curvature. In diameters. */
+/* The flatter samples show the noise without curvature. In sizes. */
 static float noise_of(const sc_target* target, const sc_near* near) {
   enum { TAKEN = 48 };
   float roughness[TAKEN];
@@ -77,88 +77,89 @@ static void copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* v
   }
 }
 
-static void keep_claims(const sc_tiles* tiles, const sc_near* near, sc_hypothesis* hypothesis) {
-  const sc_vectors claims = {hypothesis->claims[0], hypothesis->claims[1], hypothesis->claims[2]};
-  memset(hypothesis->claims, 0, sizeof hypothesis->claims);
-  hypothesis->claim_count = sc_fewer(near->count, SC_CLAIMS);
-  for (size_t k = 0; k < hypothesis->claim_count; ++k) {
-    sc_set(claims, k,
-           sc_get(tiles->points.at, near->index[near->count * k / hypothesis->claim_count]));
+static void keep_inliers(const sc_tiles* tiles, const sc_near* near, sc_hypothesis* hypothesis) {
+  const sc_vectors inliers = {hypothesis->inliers[0], hypothesis->inliers[1],
+                              hypothesis->inliers[2]};
+  memset(hypothesis->inliers, 0, sizeof hypothesis->inliers);
+  hypothesis->inlier_count = sc_fewer(near->count, SC_KEPT_INLIERS);
+  for (size_t k = 0; k < hypothesis->inlier_count; ++k) {
+    sc_set(inliers, k,
+           sc_get(tiles->points.at, near->index[near->count * k / hypothesis->inlier_count]));
   }
 }
 
 /* Copies the scan's edges that are near the model. Null if there are none to be had. */
-static const sc_edge_set* copy_edges(const sc_hunt* hunt, const sc_target* target,
+static const sc_edge_set* copy_edges(const sc_query* query, const sc_target* target,
                                      const sc_pose* model_from_scene, float reach,
                                      sc_edge_set* edges) {
   if (!target->edges) return NULL;
   sc_near near;
-  sc_list_on_model(hunt->context->isa, target, target->edges, model_from_scene, reach, &near);
-  SC_PICK(hunt->context->isa, sc_tiles_copy)(target->edges, &near, MOST_EDGES, &edges->points);
+  sc_list_on_model(query->context->isa, target, target->edges, model_from_scene, reach, &near);
+  SC_PICK(query->context->isa, sc_tiles_copy)(target->edges, &near, MOST_EDGES, &edges->points);
   edges->towards =
-      sc_camera_towards(&hunt->smooth->camera, sc_pose_inverse(model_from_scene).shift);
+      sc_camera_towards(&query->smooth->camera, sc_pose_inverse(model_from_scene).shift);
   return edges;
 }
 
-static void align_samples(const sc_hunt* hunt, const sc_target* target, int steps,
+static void align_samples(const sc_query* query, const sc_target* target, int steps,
                           sc_pose* model_from_scene) {
-  const spincue_isa isa = hunt->context->isa;
+  const spincue_isa isa = query->context->isa;
   sc_near near;
   SC_LOCAL_POINTS(samples, MOST_SAMPLES);
   SC_LOCAL_POINTS(edge_points, MOST_EDGES);
   sc_edge_set edges = {.creases = &target->model->creases, .points = edge_points};
   sc_list_on_model(isa, target, &target->layer->tiles, model_from_scene, 1.3F * FIRST_REACH, &near);
   SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, MOST_SAMPLES, &samples);
-  const sc_align_plan plan = {steps, FIRST_REACH, MOST_TOLERANCE, hunt->scene.oriented, false};
+  const sc_align_plan plan = {steps, FIRST_REACH, MOST_TOLERANCE, query->scene.oriented, false};
   SC_PICK(isa, sc_align_with_edges)
   (&target->model->nearest, &samples,
-   copy_edges(hunt, target, model_from_scene, 1.3F * FIRST_REACH, &edges), plan, model_from_scene);
+   copy_edges(query, target, model_from_scene, 1.3F * FIRST_REACH, &edges), plan, model_from_scene);
 }
 
 /* The coarse half of refinement. False if the pose is then plainly wrong. */
-static bool align_coarsely(const sc_hunt* hunt, const sc_target* target,
+static bool align_coarsely(const sc_query* query, const sc_target* target,
                            sc_pose* model_from_scene) {
-  const spincue_isa isa = hunt->context->isa;
-  if (hunt->smooth && target->model->long_axis.slides) {
-    align_samples(hunt, target, SAMPLE_STEPS / 2, model_from_scene);
+  const spincue_isa isa = query->context->isa;
+  if (query->smooth && target->model->long_axis.slides) {
+    align_samples(query, target, SAMPLE_STEPS / 2, model_from_scene);
     sc_pose placed = sc_pose_inverse(model_from_scene);
-    sc_place_bar(isa, target->model, hunt->smooth, &placed);
+    sc_place_bar(isa, target->model, query->smooth, &placed);
     *model_from_scene = sc_pose_inverse(&placed);
   }
-  align_samples(hunt, target, SAMPLE_STEPS, model_from_scene);
+  align_samples(query, target, SAMPLE_STEPS, model_from_scene);
   const sc_pose pose = sc_pose_inverse(model_from_scene);
-  const sc_probe probe = {hunt->smooth,   &target->model->surface, SC_FEW_PROBES,
+  const sc_probe probe = {query->smooth,  &target->model->surface, SC_FEW_PROBES,
                           MOST_TOLERANCE, MOST_TOLERANCE / 2,      SC_EVERYWHERE};
-  return !hunt->smooth || SC_PICK(isa, sc_measure_coverage)(&probe, &pose).pierced <= MOST_PIERCED;
+  return !query->smooth || SC_PICK(isa, sc_measure_coverage)(&probe, &pose).pierced <= MOST_PIERCED;
 }
 
 /* The sensor's place or, for parallel rays or a scan without a viewpoint, one far off on the side
  * that was scanned. */
-static sc_v3 viewpoint_of(const sc_hunt* hunt, const sc_pose* pose, sc_v3 mean_normal) {
-  if (!hunt->smooth)
+static sc_v3 viewpoint_of(const sc_query* query, const sc_pose* pose, sc_v3 mean_normal) {
+  if (!query->smooth)
     return v3_along(pose->shift, m3_apply(pose->rotation, v3_unit(mean_normal)), 20 * pose->scale);
-  const sc_camera* camera = &hunt->smooth->camera;
+  const sc_camera* camera = &query->smooth->camera;
   return camera->projection == SC_PARALLEL
              ? v3_along(pose->shift, camera->basis.z, -200 * pose->scale)
              : camera->origin;
 }
 
-void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis) {
-  sc_assess_with_evidence(hunt, refine, hypothesis, NULL);
+void sc_assess(const sc_query* query, bool refine, sc_hypothesis* hypothesis) {
+  sc_assess_with_evidence(query, refine, hypothesis, NULL);
 }
 
-void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis,
+void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* hypothesis,
                              sc_evidence* kept) {
-  const spincue_isa isa = hunt->context->isa;
-  const sc_scene* scene = &hunt->scene;
-  const sc_target* target = &hunt->targets[hypothesis->target];
+  const spincue_isa isa = query->context->isa;
+  const sc_scene* scene = &query->scene;
+  const sc_target* target = &query->targets[hypothesis->target];
   const sc_nearest* nearest = &target->model->nearest;
   sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
   hypothesis->score = hypothesis->explained = 0;
   hypothesis->detail = (sc_detail){0};
   sc_near near;
   SC_LOCAL_POINTS(points, MOST_VOXELS);
-  if (refine && !align_coarsely(hunt, target, &model_from_scene)) return;
+  if (refine && !align_coarsely(query, target, &model_from_scene)) return;
   sc_list_on_model(isa, target, &target->layer->tiles, &model_from_scene, MOST_TOLERANCE, &near);
   if (near.count < LEAST_SAMPLES) return;
 
@@ -170,7 +171,7 @@ void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hy
   SC_LOCAL_POINTS(edge_points, MOST_EDGES);
   sc_edge_set edge_set = {.creases = &target->model->creases, .points = edge_points};
   const sc_edge_set* edges =
-      copy_edges(hunt, target, &model_from_scene, 1.5F * MOST_TOLERANCE, &edge_set);
+      copy_edges(query, target, &model_from_scene, 1.5F * MOST_TOLERANCE, &edge_set);
   if (refine) {
     const sc_align_plan plan = {VOXEL_STEPS, sc_max(reach, 0.035F), reach, scene->oriented, false};
     SC_PICK(isa, sc_align_with_edges)(nearest, &points, edges, plan, &model_from_scene);
@@ -182,17 +183,17 @@ void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hy
   evidence.inliers = evidence.alignment.support / sc_max((float)points.count, 1);
   evidence.matched = evidence.inliers * (float)near.count * sc_sample_area(target);
   hypothesis->scene_from_model = sc_pose_inverse(&model_from_scene);
-  hypothesis->scene_from_model.scale = target->diameter;
+  hypothesis->scene_from_model.scale = target->size;
   evidence.scene_from_model = hypothesis->scene_from_model;
 
   const sc_pose* pose = &hypothesis->scene_from_model;
-  const sc_v3 viewpoint = viewpoint_of(hunt, pose, evidence.alignment.mean_normal);
-  evidence.ground = sc_find_ground(isa, target, pose, hunt->smooth ? viewpoint : pose->shift);
+  const sc_v3 viewpoint = viewpoint_of(query, pose, evidence.alignment.mean_normal);
+  evidence.ground = sc_find_ground(isa, target, pose, query->smooth ? viewpoint : pose->shift);
   if (edges) {
-    evidence.outline = SC_PICK(isa, sc_compare_outline)(target->model, pose, hunt->smooth, edges,
+    evidence.outline = SC_PICK(isa, sc_compare_outline)(target->model, pose, query->smooth, edges,
                                                         sc_edge_length(target), tolerance);
   }
-  const sc_inspection inspection = {hunt->smooth,
+  const sc_inspection inspection = {query->smooth,
                                     target,
                                     *pose,
                                     viewpoint,
@@ -200,12 +201,12 @@ void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hy
                                     evidence.ground,
                                     edges ? &edges->points : NULL};
   evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
-  hypothesis->score = sc_score(hunt, target, &evidence, &hypothesis->misfit);
+  hypothesis->score = sc_score(query, target, &evidence, &hypothesis->misfit);
   const sc_coverage* seen = &evidence.seen.coverage;
   hypothesis->visible = seen->fitting + seen->pierced + seen->grazed + seen->unseen + seen->unknown;
   if (kept) *kept = evidence;
   hypothesis->tolerance = tolerance;
-  hypothesis->explained = evidence.matched * sc_square(target->diameter);
+  hypothesis->explained = evidence.matched * sc_square(target->size);
   sc_list_on_model(isa, target, &target->layer->tiles, &model_from_scene, tolerance, &near);
-  keep_claims(&target->layer->tiles, &near, hypothesis);
+  keep_inliers(&target->layer->tiles, &near, hypothesis);
 }

@@ -2,11 +2,11 @@
 #ifndef SC_REFINE_HYPOTHESIS_H
 #define SC_REFINE_HYPOTHESIS_H
 
-#include "cue/target.h"
 #include "detail/detail.h"
+#include "query/query.h"
 #include "score/misfit.h"
 
-enum { SC_CLAIMS = 96 };
+enum { SC_KEPT_INLIERS = 96 };
 
 typedef struct sc_hypothesis {
   size_t target;
@@ -14,12 +14,12 @@ typedef struct sc_hypothesis {
   sc_pose scene_from_model;
   float score; /* 0 to 1 */
   sc_misfit misfit;
-  float visible;      /* the share of its side towards the sensor that nothing hides */
-  uint64_t id;        /* a tracker's, or 0 */
-  float tolerance;    /* in diameters: scan points this close lie on it */
-  float explained;    /* the area of the scan that lies on it, in the scene's local unit */
-  size_t claim_count; /* a spread of the points of that area */
-  float claims[3][SC_CLAIMS + SC_MAX_LANES];
+  float visible;       /* the share of its side towards the sensor that nothing hides */
+  uint64_t id;         /* a tracker's, or 0 */
+  float tolerance;     /* in sizes: scan points this close lie on it */
+  float explained;     /* the area of the scan that lies on it, in the scene's local unit */
+  size_t inlier_count; /* a spread of the points of that area */
+  float inliers[3][SC_KEPT_INLIERS + SC_MAX_LANES];
   sc_detail detail;
 } sc_hypothesis;
 
@@ -28,10 +28,10 @@ void sc_list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* 
                       const sc_pose* model_from_scene, float reach, sc_near* near);
 
 /* Sets everything from the target and the pose, which is first refined if asked. */
-void sc_assess(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis);
+void sc_assess(const sc_query* query, bool refine, sc_hypothesis* hypothesis);
 /* The same, and gives what the score was worked out from, unless that is 0. */
 struct sc_evidence;
-void sc_assess_with_evidence(const sc_hunt* hunt, bool refine, sc_hypothesis* hypothesis,
+void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* hypothesis,
                              struct sc_evidence* kept);
 
 #endif

@@ -52,7 +52,7 @@
   X(rough, closeness, RISES)      \
   X(rough, residual, FALLS)       \
   X(rough, normal_spread, RISES)  \
-  X(rough, firmness, RISES)       \
+  X(rough, stability, RISES)      \
   X(rough, inliers, RISES)        \
   X(rough, voted_area, RISES)     \
   X(rough, voted_share, RISES)    \
@@ -74,7 +74,7 @@
   X(pose, inliers, RISES)              \
   X(pose, residual_over_noise, FALLS)  \
   X(pose, normal_spread, RISES)        \
-  X(pose, firmness, RISES)             \
+  X(pose, stability, RISES)            \
   X(pose, matched_area, RISES)         \
   X(pose, fitting, RISES)              \
   X(pose, log_fitting, RISES)          \
@@ -120,8 +120,8 @@
   X(pose, facing_area, EITHER)         \
   X(pose, roughness, EITHER)           \
   X(pose, scan_noise, EITHER)          \
-  X(pose, scan_sharpness, EITHER)     \
-  X(pose, lost_around, EITHER)        \
+  X(pose, scan_sharpness, EITHER)      \
+  X(pose, lost_around, EITHER)         \
   X(pose, has_ground, EITHER)          \
   X(pose, ground_waviness, EITHER)
 

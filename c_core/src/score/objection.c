@@ -68,15 +68,15 @@ static sc_evidence without(spincue_objection objection, sc_evidence evidence) {
   return evidence;
 }
 
-spincue_objection sc_chief_objection(const sc_hunt* hunt, const sc_target* target,
+spincue_objection sc_chief_objection(const sc_query* query, const sc_target* target,
                                      const sc_evidence* evidence) {
   spincue_objection chief = SPINCUE_OBJECTION_MISFIT;
   sc_misfit misfit;
-  float best = sc_score(hunt, target, evidence, &misfit);
+  float best = sc_score(query, target, evidence, &misfit);
   for (spincue_objection tried = SPINCUE_OBJECTION_HIDDEN; tried <= SPINCUE_OBJECTION_SUNK;
        ++tried) {
     const sc_evidence mended = without(tried, *evidence);
-    const float score = sc_score(hunt, target, &mended, &misfit);
+    const float score = sc_score(query, target, &mended, &misfit);
     if (score > best) chief = tried;
     best = sc_max(best, score);
   }

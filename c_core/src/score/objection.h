@@ -5,7 +5,7 @@
 #include "score/score.h"
 
 /* The fault whose mending would raise the score most. */
-spincue_objection sc_chief_objection(const sc_hunt* hunt, const sc_target* target,
+spincue_objection sc_chief_objection(const sc_query* query, const sc_target* target,
                                      const sc_evidence* evidence);
 
 #endif

@@ -45,7 +45,7 @@ static float excess(const sc_hypothesis* find, const peer_sums* peers, int kind)
 }
 
 /* `same` are the other finds of its model, and `others` those of the other models. */
-static float odds_among(const sc_hunt* hunt, const sc_hypothesis* find, peer_sums same,
+static float odds_among(const sc_query* query, const sc_hypothesis* find, peer_sums same,
                         peer_sums others, sc_surroundings around) {
   const peer_sums peers = plus(same, OTHER_MODEL_WORTH, others);
   const sc_report_features features = {{
@@ -67,19 +67,19 @@ static float odds_among(const sc_hunt* hunt, const sc_hypothesis* find, peer_sum
       .explained_surroundings = sqrtf(around.area * around.explained),
       .unexplained_surroundings = sqrtf(around.area * (1 - around.explained)),
   }};
-  const sc_subject subject = {hunt, &hunt->targets[find->target], &find->scene_from_model};
+  const sc_subject subject = {query, &query->targets[find->target], &find->scene_from_model};
   return sc_judge(SC_ASK_REPORT, features.values, &subject);
 }
 
-bool sc_score_among_peers(const sc_hunt* hunt, sc_hypothesis* hypotheses, const uint8_t* accepted,
+bool sc_score_among_peers(const sc_query* query, sc_hypothesis* hypotheses, const uint8_t* accepted,
                           size_t count) {
-  sc_arena* scratch = &hunt->context->scratch;
+  sc_arena* scratch = &query->context->scratch;
   const sc_mark mark = sc_arena_mark(scratch);
-  peer_sums* of_model = SC_ZEROS(scratch, peer_sums, hunt->count);
-  float* least_gain = SC_NEW(scratch, float, hunt->count);
+  peer_sums* of_model = SC_ZEROS(scratch, peer_sums, query->count);
+  float* least_gain = SC_NEW(scratch, float, query->count);
   sc_surroundings* around = SC_NEW(scratch, sc_surroundings, count);
-  if (!sc_measure_surroundings(hunt, hypotheses, accepted, count, around)) return false;
-  for (size_t i = 0; i < hunt->count; ++i) least_gain[i] = INFINITY;
+  if (!sc_measure_surroundings(query, hypotheses, accepted, count, around)) return false;
+  for (size_t i = 0; i < query->count; ++i) least_gain[i] = INFINITY;
   float least_of_all = 0;
   peer_sums all = {0};
   for (size_t i = 0; i < count; ++i) {
@@ -93,7 +93,7 @@ bool sc_score_among_peers(const sc_hunt* hunt, sc_hypothesis* hypotheses, const 
     sc_hypothesis* find = &hypotheses[i];
     const peer_sums model = of_model[find->target];
     const float odds =
-        odds_among(hunt, find, plus(model, -1, sums_of(find)), plus(all, -1, model), around[i]);
+        odds_among(query, find, plus(model, -1, sums_of(find)), plus(all, -1, model), around[i]);
     find->score = sc_score_of(odds);
     least_gain[find->target] = sc_min(least_gain[find->target], odds - find->misfit.odds);
     least_of_all = sc_min(least_of_all, least_gain[find->target]);

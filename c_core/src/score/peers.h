@@ -10,7 +10,7 @@
 
 /* Replaces the scores of the accepted hypotheses, which share no part of the scan. The others
  * gain no more than those did, so that none comes to outbid the one that it lost to. */
-bool sc_score_among_peers(const sc_hunt* hunt, sc_hypothesis* hypotheses, const uint8_t* accepted,
+bool sc_score_among_peers(const sc_query* query, sc_hypothesis* hypotheses, const uint8_t* accepted,
                           size_t count);
 
 #endif

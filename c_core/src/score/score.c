@@ -14,11 +14,11 @@ static const float RULED_OUT = -5;
 enum { REGION_SAMPLES = 24 };
 
 spincue_instance sc_subject_instance(const sc_subject* subject) {
-  const sc_hunt* hunt = subject->hunt;
-  return sc_instance_of(hunt, (size_t)(subject->target - hunt->targets), subject->pose, 0);
+  const sc_query* query = subject->query;
+  return sc_instance_of(query, (size_t)(subject->target - query->targets), subject->pose, 0);
 }
 
-static float scan_noise(const sc_target* target) { return target->layer->noise / target->diameter; }
+static float scan_noise(const sc_target* target) { return target->layer->noise / target->size; }
 
 static float model_area(const sc_target* target) {
   return sc_surface_area(&target->model->surface);
@@ -31,11 +31,11 @@ static float crease_length(const sc_target* target) {
 }
 
 /* 0 without pixels, and about that for fine ones. */
-static float pixel_size(const sc_hunt* hunt, const sc_target* target, sc_v3 at) {
-  if (!hunt->smooth) return 0;
-  const sc_camera* camera = &hunt->smooth->camera;
+static float pixel_size(const sc_query* query, const sc_target* target, sc_v3 at) {
+  if (!query->smooth) return 0;
+  const sc_camera* camera = &query->smooth->camera;
   const float depth = sc_max(sc_camera_project(camera, at).depth, 0);
-  return logf(1 + 200 * sc_camera_footprint(camera, depth) / target->diameter);
+  return logf(1 + 200 * sc_camera_footprint(camera, depth) / target->size);
 }
 
 /* 0 where all that is matched is one plane. */
@@ -43,7 +43,7 @@ static float normal_spread(const sc_alignment* alignment) {
   return 1 - v3_dot(alignment->mean_normal, alignment->mean_normal);
 }
 
-float sc_voter_odds(const sc_hunt* hunt, const sc_target* target, size_t sample,
+float sc_voter_odds(const sc_query* query, const sc_target* target, size_t sample,
                     const sc_near* near) {
   const sc_points* points = &target->layer->tiles.points;
   const sc_v3 at = sc_get(points->at, sample);
@@ -60,8 +60,8 @@ float sc_voter_odds(const sc_hunt* hunt, const sc_target* target, size_t sample,
     odds += target->odds[target->layer->cell_of[other]];
   }
   normal = v3_scale(normal, 1.0F / REGION_SAMPLES);
-  middle = v3_scale(middle, 1.0F / REGION_SAMPLES / target->diameter);
-  const sc_scene* scene = &hunt->scene;
+  middle = v3_scale(middle, 1.0F / REGION_SAMPLES / target->size);
+  const sc_scene* scene = &query->scene;
   const sc_voter_features features = {{
       .cue_odds = target->odds[target->layer->cell_of[sample]],
       .region_cue_odds = odds / REGION_SAMPLES,
@@ -73,18 +73,18 @@ float sc_voter_odds(const sc_hunt* hunt, const sc_target* target, size_t sample,
       .centroid_distance = v3_length(middle),
       .centroid_height = v3_dot(middle, own),
       .has_viewpoint = scene->has_viewpoint,
-      .facing = hunt->smooth ? v3_dot(sc_camera_towards(&hunt->smooth->camera, at), own) : 0,
+      .facing = query->smooth ? v3_dot(sc_camera_towards(&query->smooth->camera, at), own) : 0,
       .scan_noise = logf(scan_noise(target) + 0.001F),
       .model_area = logf(model_area(target)),
       .model_creases = crease_length(target),
       .model_is_bar = target->model->long_axis.slides,
   }};
-  const sc_pose there = {m3_about(own), at, target->diameter};
-  return sc_judge(SC_ASK_VOTER, features.values, &(sc_subject){hunt, target, &there});
+  const sc_pose there = {m3_about(own), at, target->size};
+  return sc_judge(SC_ASK_VOTER, features.values, &(sc_subject){query, target, &there});
 }
 
-float sc_vote_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_evidence* vote) {
-  const sc_coverage* seen = &vote->glance;
+float sc_vote_odds(const sc_query* query, const sc_target* target, const sc_vote_evidence* vote) {
+  const sc_coverage* seen = &vote->coverage;
   const sc_vote_features features = {{
       .fitting = seen->fitting,
       .pierced = sqrtf(seen->pierced),
@@ -97,19 +97,19 @@ float sc_vote_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_e
       .unseen_square = seen->unseen_square,
       .facing_area = logf(seen->area + 0.01F),
       .roughness = logf(vote->roughness + 0.002F),
-      .has_viewpoint = hunt->scene.has_viewpoint,
+      .has_viewpoint = query->scene.has_viewpoint,
       .model_area = logf(model_area(target)),
       .model_creases = crease_length(target),
       .model_is_bar = target->model->long_axis.slides,
       .edges_around = sqrtf(vote->edges),
   }};
   return sc_judge(SC_ASK_VOTE, features.values,
-                  &(sc_subject){hunt, target, &vote->scene_from_model});
+                  &(sc_subject){query, target, &vote->scene_from_model});
 }
 
-float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_evidence* vote,
+float sc_rough_odds(const sc_query* query, const sc_target* target, const sc_vote_evidence* vote,
                     const sc_alignment* alignment, size_t points) {
-  const sc_coverage* seen = &vote->glance;
+  const sc_coverage* seen = &vote->coverage;
   const sc_rough_features features = {{
       .fitting = seen->fitting,
       .pierced = sqrtf(seen->pierced),
@@ -118,7 +118,7 @@ float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_
       .closeness = alignment->closeness,
       .residual = logf(alignment->rms + 0.002F),
       .normal_spread = normal_spread(alignment),
-      .firmness = logf(alignment->firmness + 1e-9F),
+      .stability = logf(alignment->stability + 1e-9F),
       .inliers = alignment->support / (float)(points + 1),
       .voted_area = logf(vote->votes * vote->area),
       .voted_share = logf(vote->share),
@@ -127,7 +127,7 @@ float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_
       .unseen_square = seen->unseen_square,
       .facing_area = logf(seen->area + 0.01F),
       .roughness = logf(vote->roughness + 0.002F),
-      .has_viewpoint = hunt->scene.has_viewpoint,
+      .has_viewpoint = query->scene.has_viewpoint,
       .model_area = logf(model_area(target)),
       .model_creases = crease_length(target),
       .model_is_bar = target->model->long_axis.slides,
@@ -135,7 +135,7 @@ float sc_rough_odds(const sc_hunt* hunt, const sc_target* target, const sc_vote_
       .aligned_edges = sqrtf(vote->aligned_edges),
   }};
   return sc_judge(SC_ASK_ROUGH, features.values,
-                  &(sc_subject){hunt, target, &vote->scene_from_model});
+                  &(sc_subject){query, target, &vote->scene_from_model});
 }
 
 /* A slender bar that shows neither end, and whose surface runs on, could lie anywhere on a rail. */
@@ -145,7 +145,7 @@ static bool is_piece_of_rail(const sc_target* target, const sc_evidence* evidenc
          evidence->seen.border.runs_on > RUNNING_ON;
 }
 
-float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* evidence,
+float sc_score(const sc_query* query, const sc_target* target, const sc_evidence* evidence,
                sc_misfit* misfit) {
   const sc_coverage* seen = &evidence->seen.coverage;
   const sc_border* border = &evidence->seen.border;
@@ -160,13 +160,13 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
   const float noise = sc_min(evidence->roughness, scan_noise(target));
   const sc_pose* pose = &evidence->scene_from_model;
   const sc_scan_quality around =
-      sc_measure_scan_quality(&hunt->scene.pixels, pose->shift, pose->scale);
+      sc_measure_scan_quality(&query->scene.pixels, pose->shift, pose->scale);
   const sc_pose_features features = {{
       .closeness = fit->closeness,
       .inliers = evidence->inliers,
       .residual_over_noise = logf((fit->rms + 0.001F) / (noise + 0.002F)),
       .normal_spread = normal_spread(fit),
-      .firmness = logf(fit->firmness + 1e-9F),
+      .stability = logf(fit->stability + 1e-9F),
       .matched_area = logf(evidence->matched + 0.01F),
       .fitting = seen->fitting,
       .log_fitting = logf(seen->fitting + 0.02F),
@@ -197,7 +197,7 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
       .coarse_covariance = logf(likeness[2].shared + 6e-6F),
       .rests_on_ground = ground * sc_clamp(1.5F - fabsf(clearance) / 0.04F, 0, 1),
       .sunk_in_ground = ground * sc_clamp((-clearance - 0.04F) / 0.06F, 0, 1),
-      .has_viewpoint = hunt->scene.has_viewpoint,
+      .has_viewpoint = query->scene.has_viewpoint,
       .model_closed = target->model->surface.closed,
       .model_area = logf(model_area(target)),
       .model_creases = crease_length(target),
@@ -208,7 +208,7 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
       .crossing_edges = sqrtf(outline->crossing),
       .enclosed = outline->enclosed,
       .weakest_side = outline->weakest,
-      .pixel_size = pixel_size(hunt, target, evidence->scene_from_model.shift),
+      .pixel_size = pixel_size(query, target, evidence->scene_from_model.shift),
       .facing_area = logf(seen->area + 0.02F),
       .roughness = logf(evidence->roughness + 0.001F),
       .scan_noise = logf(scan_noise(target) + 0.001F),
@@ -220,7 +220,7 @@ float sc_score(const sc_hunt* hunt, const sc_target* target, const sc_evidence* 
                              : 0,
   }};
   float odds = sc_judge(SC_ASK_POSE, features.values,
-                        &(sc_subject){hunt, target, &evidence->scene_from_model});
+                        &(sc_subject){query, target, &evidence->scene_from_model});
   if (is_piece_of_rail(target, evidence)) odds = sc_min(odds, RULED_OUT);
   *misfit = (sc_misfit){odds,
                         {[SC_MISFIT_RESIDUAL] = logf(fit->rms + 0.001F),

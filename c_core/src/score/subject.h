@@ -2,11 +2,11 @@
 #ifndef SC_SCORE_SUBJECT_H
 #define SC_SCORE_SUBJECT_H
 
-#include "cue/target.h"
+#include "query/query.h"
 #include "score/judge.h"
 
 struct sc_subject {
-  const sc_hunt* hunt;
+  const sc_query* query;
   const sc_target* target;
   const sc_pose* pose;
 };

@@ -14,7 +14,7 @@ static const float MOST_UNSIGHTED = 6;
 static const float SIGHTING_REACH = 0.04F;
 
 typedef struct filter_job {
-  const sc_hunt* hunt;
+  const sc_query* query;
   float* voxel_scores; /* of the first layer */
   float threshold;
   float* unsighted; /* per target: log-odds against a point that no sighting covers */
@@ -28,7 +28,7 @@ static float odds_at(const filter_job* job, const sc_target* target, size_t cell
                      size_t voxel) {
   const sc_level* level = &target->layer->level;
   if (level->voxels.count == 0) return -INFINITY; /* its model was skipped */
-  if (target->layer != job->hunt->scene.layers) {
+  if (target->layer != job->query->scene.layers) {
     cell = level->bins.cell[voxel];
     number = level->bins.voxel[voxel];
   }
@@ -39,7 +39,7 @@ static float odds_at(const filter_job* job, const sc_target* target, size_t cell
 static void rate_voxels(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const filter_job* job = data;
-  const sc_voxels* voxels = &job->hunt->scene.layers[0].level.voxels;
+  const sc_voxels* voxels = &job->query->scene.layers[0].level.voxels;
   /* Most voxels have the odds of the one before. */
   float last_odds = -INFINITY;
   float last_score = 0;
@@ -47,8 +47,8 @@ static void rate_voxels(void* data, size_t begin, size_t end, int worker) {
     size_t voxel = voxels->start[cell];
     for (uint64_t left = voxels->occupied[cell]; left; left &= left - 1, ++voxel) {
       float odds = -INFINITY;
-      for (size_t i = 0; i < job->hunt->count; ++i) {
-        odds = sc_max(odds, odds_at(job, &job->hunt->targets[i], cell,
+      for (size_t i = 0; i < job->query->count; ++i) {
+        odds = sc_max(odds, odds_at(job, &job->query->targets[i], cell,
                                     (uint32_t)__builtin_ctzll(left), voxel) -
                                 job->unsighted[i]);
       }
@@ -75,21 +75,21 @@ static void raise_scores(void* data, const uint32_t* voxels, size_t count) {
 }
 
 static void add_sightings(const filter_job* job, const sc_sightings* sightings) {
-  const sc_level* level = &job->hunt->scene.layers[0].level;
+  const sc_level* level = &job->query->scene.layers[0].level;
   for (size_t i = 0; i < sightings->count; ++i) {
     const sc_hypothesis* seen = &sightings->hypotheses[i];
     support agreed = {job->voxel_scores,
                       seen->score / (seen->score + LEAST_SIGHTING * (1 - seen->score))};
-    sc_claim_points(job->hunt, &job->hunt->targets[seen->target], &seen->scene_from_model,
-                    SIGHTING_REACH, &level->bins.grid, level->voxels.start, level->voxels.at,
-                    raise_scores, &agreed);
+    sc_visit_inliers(job->query, &job->query->targets[seen->target], &seen->scene_from_model,
+                     SIGHTING_REACH, &level->bins.grid, level->voxels.start, level->voxels.at,
+                     raise_scores, &agreed);
   }
 }
 
 static void rate_points(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   filter_job* job = data;
-  const sc_level* level = &job->hunt->scene.layers[0].level;
+  const sc_level* level = &job->query->scene.layers[0].level;
   size_t kept_count = 0;
   for (size_t i = begin; i < end; ++i) {
     const uint32_t voxel = sc_voxel_of(&level->bins, &level->voxels, i);
@@ -97,7 +97,7 @@ static void rate_points(void* data, size_t begin, size_t end, int worker) {
     double point[3];
     const bool kept =
         score >= job->threshold &&
-        (voxel != SC_NONE || sc_cloud_point(job->hunt->scene.points.cloud, i, true, point));
+        (voxel != SC_NONE || sc_cloud_point(job->query->scene.points.cloud, i, true, point));
     if (job->scores) job->scores[i] = score;
     if (job->kept) job->kept[i] = kept;
     kept_count += kept;
@@ -112,23 +112,24 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
   if (result) *result = (spincue_cue_result){0};
   if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
   const spincue_cue_options chosen = options ? *options : spincue_cue_defaults();
-  sc_hunt hunt;
-  filter_job job = {.hunt = &hunt,
+  sc_query query;
+  filter_job job = {.query = &query,
                     .threshold = chosen.threshold,
                     .on_planes = chosen.classifier == SPINCUE_CLASSIFIER_PAPER};
   job.scores = scores;
   job.kept = kept;
   if (!sc_check_cue_options(context, &chosen) ||
-      !sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){job.on_planes}, &hunt) ||
-      !sc_cue_targets(&hunt, chosen.classifier, sc_log_odds(chosen.threshold))) {
+      !sc_query_begin(context, models, model_count, scene, (sc_scene_plan){job.on_planes},
+                      &query) ||
+      !sc_cue_targets(&query, chosen.classifier, sc_log_odds(chosen.threshold))) {
     return sc_end(context);
   }
-  const sc_level* level = &hunt.scene.layers[0].level;
+  const sc_level* level = &query.scene.layers[0].level;
   job.voxel_scores = SC_NEW(&context->scratch, float, level->voxels.count);
-  job.unsighted = SC_ZEROS(&context->scratch, float, hunt.count);
+  job.unsighted = SC_ZEROS(&context->scratch, float, query.count);
   sc_sightings sightings = {0};
-  if (!job.on_planes && sc_sight_models(&hunt, &sightings)) {
-    for (size_t i = 0; i < hunt.count; ++i)
+  if (!job.on_planes && sc_sight_models(&query, &sightings)) {
+    for (size_t i = 0; i < query.count; ++i)
       job.unsighted[i] = sc_clamp(UNSEEN_POWER * logf(SC_TOO_LIKELY_UNSEEN / sightings.unseen[i]),
                                   0, MOST_UNSIGHTED);
   }
@@ -138,6 +139,6 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
   sc_lap(context, SPINCUE_STAGE_CUE);
   if (result)
     *result = (spincue_cue_result){.kept_count = job.kept_count,
-                                   .scene = sc_scene_report(context, &hunt.scene)};
+                                   .scene = sc_scene_report(context, &query.scene)};
   return sc_end(context);
 }

@@ -27,12 +27,12 @@ typedef struct follow_job {
   atomic_bool lost;
 } follow_job;
 
-static sc_verdict fit_near(const sc_hunt* hunt, size_t target, const sc_pose* pose,
+static sc_verdict fit_near(const sc_query* query, size_t target, const sc_pose* pose,
                            sc_fit_plan plan) {
   sc_verdict verdict = {
-      .sighting = {.pixels = &hunt->scene.pixels, .model = hunt->targets[target].model}};
+      .sighting = {.pixels = &query->scene.pixels, .model = query->targets[target].model}};
   sc_sighting_move(&verdict.sighting, pose);
-  verdict.fit = SC_PICK(hunt->context->isa, sc_fit_pixels)(&verdict.sighting, plan);
+  verdict.fit = SC_PICK(query->context->isa, sc_fit_pixels)(&verdict.sighting, plan);
   return verdict;
 }
 
@@ -42,7 +42,7 @@ static void note_fits(void* data, size_t begin, size_t end, int worker) {
   for (sc_track* track = job->tracks + begin; track < job->tracks + end; ++track) {
     if (track->misses > 0) continue;
     const sc_pose pose = sc_scope_local_pose(job->scope, track->last);
-    const sc_pixel_fit fit = fit_near(job->scope->hunt, track->last.model, &pose, SC_FIT_NEAR).fit;
+    const sc_pixel_fit fit = fit_near(job->scope->query, track->last.model, &pose, SC_FIT_NEAR).fit;
     track->searched = track->last;
     track->share = fit.share;
     track->rms = fit.rms;
@@ -51,17 +51,17 @@ static void note_fits(void* data, size_t begin, size_t end, int worker) {
 
 bool sc_prepare_to_follow(const sc_scope* scope, const spincue_find_options* options,
                           const float* best_scores, sc_history* next) {
-  const sc_hunt* hunt = scope->hunt;
-  if (hunt->scene.pixels.width == 0) return true;
+  const sc_query* query = scope->query;
+  if (query->scene.pixels.width == 0) return true;
   next->options = *options;
-  next->voxel = hunt->scene.report.voxel;
-  next->best_scores = SC_NEW(&next->memory, float, hunt->count);
-  next->skipped = SC_NEW(&next->memory, bool, hunt->count);
-  if (!sc_keep_depths(hunt->context, &next->memory, &hunt->scene.pixels, &next->pixels))
+  next->voxel = query->scene.report.voxel;
+  next->best_scores = SC_NEW(&next->memory, float, query->count);
+  next->skipped = SC_NEW(&next->memory, bool, query->count);
+  if (!sc_keep_depths(query->context, &next->memory, &query->scene.pixels, &next->pixels))
     return false;
-  memcpy(next->best_scores, best_scores, hunt->count * sizeof *best_scores);
-  memcpy(next->skipped, hunt->scene.report.skipped, hunt->count * sizeof *next->skipped);
-  return sc_parallel(hunt->context, next->track_count, 1, note_fits,
+  memcpy(next->best_scores, best_scores, query->count * sizeof *best_scores);
+  memcpy(next->skipped, query->scene.report.skipped, query->count * sizeof *next->skipped);
+  return sc_parallel(query->context, next->track_count, 1, note_fits,
                      &(follow_job){.scope = scope, .tracks = next->tracks});
 }
 
@@ -70,15 +70,15 @@ static bool has_moved(const sc_sighting* sighting, const sc_pose* from) {
 }
 
 static bool follow_part(const sc_scope* scope, sc_track* track, sc_hypothesis* found) {
-  const sc_hunt* hunt = scope->hunt;
-  const spincue_isa isa = hunt->context->isa;
+  const sc_query* query = scope->query;
+  const spincue_isa isa = query->context->isa;
   const sc_pose expected = sc_expected_pose(scope, track);
   const sc_pose last = sc_scope_local_pose(scope, track->last);
   if (!(v3_length(expected.shift) < SC_GRID_REACH)) return false;
-  sc_verdict verdict = fit_near(hunt, track->last.model, &expected, SC_FIT_NEAR);
+  sc_verdict verdict = fit_near(query, track->last.model, &expected, SC_FIT_NEAR);
   /* One that moves may slip into a pose that only its details tell from the right one. */
   if (has_moved(&verdict.sighting, &last)) {
-    verdict = sc_judge_pose(isa, &hunt->scene.pixels, verdict.sighting.model,
+    verdict = sc_judge_pose(isa, &query->scene.pixels, verdict.sighting.model,
                             &verdict.sighting.scene_from_model);
     if (verdict.misfit > track->detail.misfit + MOST_MISFIT_GROWTH ||
         verdict.undecided > track->detail.undecided)
@@ -117,17 +117,17 @@ static void follow_parts(void* data, size_t begin, size_t end, int worker) {
 /* Marks the changes that lie on a part, or that it has uncovered. `on` has room for them all. */
 static void excuse_changes(const sc_scope* scope, const sc_track* track, const sc_hypothesis* found,
                            const sc_changes* changes, uint32_t* on, bool* excused) {
-  const sc_hunt* hunt = scope->hunt;
-  const sc_nearest* nearest = &hunt->targets[found->target].model->nearest;
+  const sc_query* query = scope->query;
+  const sc_nearest* nearest = &query->targets[found->target].model->nearest;
   const sc_pose back = sc_pose_inverse(&found->scene_from_model);
-  const size_t count = SC_PICK(hunt->context->isa, sc_points_on_model)(
+  const size_t count = SC_PICK(query->context->isa, sc_points_on_model)(
       nearest, &back, changes->at, 0, changes->count, found->tolerance, on);
   for (size_t k = 0; k < count; ++k) excused[on[k]] = true;
 
   const sc_pose before = sc_scope_local_pose(scope, track->searched);
   if (sc_poses_close(&found->scene_from_model, &before, COARSE_ERROR)) return;
   const float radius = nearest->radius * before.scale;
-  const sc_v3 up = sc_camera_towards(&hunt->scene.pixels.camera, before.shift);
+  const sc_v3 up = sc_camera_towards(&query->scene.pixels.camera, before.shift);
   for (size_t i = 0; i < changes->count; ++i) {
     if (excused[i] || changes->kind[i] == SC_NEARER) continue;
     const sc_v3 off = v3_sub(sc_get(changes->at, i), before.shift);
@@ -138,13 +138,13 @@ static void excuse_changes(const sc_scope* scope, const sc_track* track, const s
 /* Whether enough has changed in one place, the parts aside, to be a new one. */
 static bool has_news(const sc_history* past, const follow_job* job) {
   const sc_scope* scope = job->scope;
-  const sc_hunt* hunt = scope->hunt;
-  const sc_pixels* pixels = &hunt->scene.pixels;
+  const sc_query* query = scope->query;
+  const sc_pixels* pixels = &query->scene.pixels;
   float size = INFINITY;
   float reach = 0;
-  for (const sc_target* target = hunt->targets; target < hunt->targets + hunt->count; ++target) {
-    if (!past->skipped[target - hunt->targets]) size = sc_min(size, target->diameter);
-    reach = sc_max(reach, target->model->nearest.radius * target->diameter);
+  for (const sc_target* target = query->targets; target < query->targets + query->count; ++target) {
+    if (!past->skipped[target - query->targets]) size = sc_min(size, target->size);
+    reach = sc_max(reach, target->model->nearest.radius * target->size);
   }
   if (size == INFINITY) return true;
   const float half = size / 2 / sc_camera_footprint(&pixels->camera, pixels->usual_depth);
@@ -153,14 +153,14 @@ static bool has_news(const sc_history* past, const follow_job* job) {
   const size_t columns = sc_blocks((size_t)pixels->width, side);
   const sc_pose earlier_from_now = sc_earlier_from_scene(past, scope);
   sc_changes changes;
-  if (!sc_list_changes(hunt->context, pixels, &past->pixels, &earlier_from_now, (int)step,
+  if (!sc_list_changes(query->context, pixels, &past->pixels, &earlier_from_now, (int)step,
                        LEAST_CHANGE * size, &changes))
     return true;
-  sc_arena* scratch = &hunt->context->scratch;
+  sc_arena* scratch = &query->context->scratch;
   uint32_t* on = SC_NEW(scratch, uint32_t, changes.count);
   bool* excused = SC_ZEROS(scratch, bool, changes.count);
   uint8_t* counts = SC_ZEROS(scratch, uint8_t, columns * sc_blocks((size_t)pixels->height, side));
-  if (!sc_ok(hunt->context)) return true;
+  if (!sc_ok(query->context)) return true;
   for (size_t i = 0; i < past->track_count; ++i) {
     if (job->tracks[i].misses == 0)
       excuse_changes(scope, &job->tracks[i], &job->found[i], &changes, on, excused);
@@ -183,7 +183,7 @@ static bool may_follow(const sc_history* past, const spincue_find_options* optio
 }
 
 static bool begin_without_layers(spincue_context* context, const spincue_model* const* models,
-                                 size_t count, spincue_cloud* cloud, sc_hunt* hunt) {
+                                 size_t count, spincue_cloud* cloud, sc_query* query) {
   if (!sc_progress(context, "resampling", 0)) return false;
   if (!cloud->prepared) {
     spincue_scene* prepared = SC_ZEROS(&context->keep, spincue_scene, 1);
@@ -194,24 +194,24 @@ static bool begin_without_layers(spincue_context* context, const spincue_model* 
     cloud->prepared = prepared;
   }
   const spincue_scene* prepared = cloud->prepared;
-  *hunt = (sc_hunt){.context = context, .scene = prepared->scene, .count = count};
-  hunt->targets = SC_NEW(&context->keep, sc_target, count);
-  for (size_t i = 0; i < count && hunt->targets; ++i) {
-    hunt->targets[i] = (sc_target){
-        models[i], .diameter = (float)fmin(models[i]->frame.unit / hunt->scene.frame.unit, 1e8)};
+  *query = (sc_query){.context = context, .scene = prepared->scene, .count = count};
+  query->targets = SC_NEW(&context->keep, sc_target, count);
+  for (size_t i = 0; i < count && query->targets; ++i) {
+    query->targets[i] = (sc_target){
+        models[i], .diameter = (float)fmin(models[i]->frame.unit / query->scene.frame.unit, 1e8)};
   }
   sc_lap(context, SPINCUE_STAGE_GEOMETRY);
-  return sc_ok(context) && hunt->scene.pixels.width > 0 &&
+  return sc_ok(context) && query->scene.pixels.width > 0 &&
          cloud->points == prepared->cloud.points && cloud->count == prepared->cloud.count;
 }
 
 bool sc_follow(spincue_context* context, const spincue_model* const* models, size_t model_count,
                spincue_cloud* cloud, const spincue_find_options* options, const sc_scope* scope,
-               sc_hunt* hunt, sc_finds* finds) {
+               sc_query* query, sc_finds* finds) {
   const sc_history* past = &options->tracker->now;
   if (!may_follow(past, options) ||
-      !begin_without_layers(context, models, model_count, cloud, hunt) ||
-      !sc_tracker_check(options->tracker, hunt))
+      !begin_without_layers(context, models, model_count, cloud, query) ||
+      !sc_tracker_check(options->tracker, query))
     return false;
   follow_job job = {scope, SC_NEW(&context->keep, sc_track, past->track_count), NULL, false};
   job.found = SC_NEW(&context->keep, sc_hypothesis, past->track_count);
@@ -227,8 +227,8 @@ bool sc_follow(spincue_context* context, const spincue_model* const* models, siz
   for (size_t i = 0; i < past->track_count; ++i) {
     if (job.tracks[i].misses == 0) finds->hypotheses[finds->count++] = job.found[i];
   }
-  hunt->scene.report.skipped = memcpy(skipped, past->skipped, model_count * sizeof *skipped);
-  hunt->scene.report.voxel = past->voxel;
+  query->scene.report.skipped = memcpy(skipped, past->skipped, model_count * sizeof *skipped);
+  query->scene.report.voxel = past->voxel;
   options->tracker->followed = job.tracks;
   return true;
 }

@@ -10,11 +10,11 @@
 bool sc_prepare_to_follow(const sc_scope* scope, const spincue_find_options* options,
                           const float* best_scores, sc_history* next);
 
-/* Follows the parts of the options' tracker, with the scope's hunt, which gets no layers. False if
+/* Follows the parts of the options' tracker, with the scope's query, which gets no layers. False if
  * the scan must be searched: `cloud` may then have been prepared for that. The models and the cloud
  * have been checked. */
 bool sc_follow(spincue_context* context, const spincue_model* const* models, size_t model_count,
                spincue_cloud* cloud, const spincue_find_options* options, const sc_scope* scope,
-               sc_hunt* hunt, sc_finds* finds);
+               sc_query* query, sc_finds* finds);
 
 #endif

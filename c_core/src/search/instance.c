@@ -2,15 +2,15 @@
 
 #include "base/motion.h"
 
-spincue_instance sc_instance_of(const sc_hunt* hunt, size_t target, const sc_pose* pose,
+spincue_instance sc_instance_of(const sc_query* query, size_t target, const sc_pose* pose,
                                 float score) {
-  const double* centre = hunt->targets[target].model->frame.origin;
+  const double* centre = query->targets[target].model->frame.origin;
   /* Made orthonormal in double precision, since a far-off model's centre multiplies any error. */
   double rows[3][3] = {{pose->rotation.x.x, pose->rotation.x.y, pose->rotation.x.z},
                        {pose->rotation.y.x, pose->rotation.y.y, pose->rotation.y.z},
                        {pose->rotation.z.x, pose->rotation.z.y, pose->rotation.z.z}};
   double shift[3];
-  sc_frame_world(&hunt->scene.frame, pose->shift, shift);
+  sc_frame_world(&query->scene.frame, pose->shift, shift);
   spincue_instance instance = {.model = target, .scene_from_model = {[15] = 1}, .score = score};
   for (size_t i = 0; i < 3; ++i) {
     for (size_t j = 0; j < i; ++j) {
@@ -24,8 +24,8 @@ spincue_instance sc_instance_of(const sc_hunt* hunt, size_t target, const sc_pos
   return instance;
 }
 
-sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance) {
-  const sc_target* target = &hunt->targets[instance->model];
+sc_pose sc_local_pose(const sc_query* query, const spincue_instance* instance) {
+  const sc_target* target = &query->targets[instance->model];
   sc_v3 rows[3];
   double centre[3];
   for (size_t i = 0; i < 3; ++i) {
@@ -34,7 +34,7 @@ sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance) {
     centre[i] = sc_inner(row, target->model->frame.origin, 3) + row[3];
   }
   return (sc_pose){
-      {rows[0], rows[1], rows[2]}, sc_frame_local(&hunt->scene.frame, centre), target->diameter};
+      {rows[0], rows[1], rows[2]}, sc_frame_local(&query->scene.frame, centre), target->size};
 }
 
 float sc_symmetric_distance(const spincue_model* model, const sc_pose* a, const sc_pose* b) {

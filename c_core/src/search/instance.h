@@ -2,11 +2,11 @@
 #ifndef SC_SEARCH_INSTANCE_H
 #define SC_SEARCH_INSTANCE_H
 
-#include "cue/target.h"
+#include "query/query.h"
 
-spincue_instance sc_instance_of(const sc_hunt* hunt, size_t target, const sc_pose* pose,
+spincue_instance sc_instance_of(const sc_query* query, size_t target, const sc_pose* pose,
                                 float score);
-sc_pose sc_local_pose(const sc_hunt* hunt, const spincue_instance* instance);
+sc_pose sc_local_pose(const sc_query* query, const spincue_instance* instance);
 
 /* About how far the model's points are apart under its nearest symmetric poses, in diameters. */
 float sc_symmetric_distance(const spincue_model* model, const sc_pose* a, const sc_pose* b);

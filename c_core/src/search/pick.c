@@ -27,8 +27,8 @@ bool sc_enough_to_pick(const sc_scope* scope, const sc_findings* findings, int r
   return ready >= count;
 }
 
-float sc_pickability(const sc_hunt* hunt, const sc_hypothesis* found) {
-  const sc_scene* scene = &hunt->scene;
+float sc_pickability(const sc_query* query, const sc_hypothesis* found) {
+  const sc_scene* scene = &query->scene;
   const sc_pose* pose = &found->scene_from_model;
   /* The local origin is amid the scan, so this is the sensor's direction from there. */
   const sc_v3 up = v3_unit(sc_frame_local(&scene->frame, scene->report.viewpoint));

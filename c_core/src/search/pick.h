@@ -9,6 +9,6 @@
 bool sc_enough_to_pick(const sc_scope* scope, const sc_findings* findings, int round, size_t count);
 
 /* Higher is better: sure, unhidden, and then on top. */
-float sc_pickability(const sc_hunt* hunt, const sc_hypothesis* found);
+float sc_pickability(const sc_query* query, const sc_hypothesis* found);
 
 #endif

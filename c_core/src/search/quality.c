@@ -19,8 +19,9 @@ static void write_directions(const spincue_instance* instance, const sc_v3* dire
   }
 }
 
-static void describe(const sc_hunt* hunt, const sc_hypothesis* found, spincue_instance* instance) {
-  const sc_frame* frame = &hunt->targets[found->target].model->frame;
+static void describe(const sc_query* query, const sc_hypothesis* found,
+                     spincue_instance* instance) {
+  const sc_frame* frame = &query->targets[found->target].model->frame;
   for (size_t row = 0; row < 3; ++row) {
     const double* pose = instance->scene_from_model + 4 * row;
     instance->centre[row] = sc_inner(pose, frame->origin, 3) + pose[3];
@@ -29,7 +30,7 @@ static void describe(const sc_hunt* hunt, const sc_hypothesis* found, spincue_in
   /* The pose may since have been turned to one of its symmetric ones. */
   const sc_m3 turn =
       m3_multiply(m3_transpose(found->scene_from_model.rotation), found->detail.rotation);
-  sc_uncertainty uncertainty = sc_uncertainty_of(hunt->context->isa, &found->detail.covariance);
+  sc_uncertainty uncertainty = sc_uncertainty_of(query->context->isa, &found->detail.covariance);
   for (int k = 0; k < 3; ++k) {
     uncertainty.shifts[k] = m3_apply(turn, uncertainty.shifts[k]);
     uncertainty.turns[k] = m3_apply(turn, uncertainty.turns[k]);
@@ -49,18 +50,18 @@ static void describe(const sc_hunt* hunt, const sc_hypothesis* found, spincue_in
 enum { MOST_COVERING = 32 };
 
 typedef struct cover_job {
-  const sc_hunt* hunt;
+  const sc_query* query;
   const sc_finds* finds;
   spincue_instance* instances;
   size_t* lists; /* MOST_COVERING for each */
 } cover_job;
 
-static bool lies_on(const sc_hunt* hunt, const sc_hypothesis* other, sc_cover* cover) {
+static bool lies_on(const sc_query* query, const sc_hypothesis* other, sc_cover* cover) {
   const sc_pose back = sc_pose_inverse(&other->scene_from_model);
   const sc_vectors points = {cover->points[0], cover->points[1], cover->points[2]};
   uint32_t on[SC_COVER_POINTS + SC_MAX_LANES];
-  const size_t count = SC_PICK(hunt->context->isa, sc_points_on_model)(
-      &hunt->targets[other->target].model->nearest, &back, points, 0, cover->count,
+  const size_t count = SC_PICK(query->context->isa, sc_points_on_model)(
+      &query->targets[other->target].model->nearest, &back, points, 0, cover->count,
       COARSE_ERROR + 3 * other->detail.residual, on);
   return count >= LEAST_COVER_POINTS && (float)count >= LEAST_COVER * (float)cover->looked_at;
 }
@@ -71,13 +72,13 @@ static void list_covering(void* data, size_t begin, size_t end, int worker) {
   const sc_hypothesis* all = job->finds->hypotheses;
   for (size_t i = begin; i < end; ++i) {
     if (!all[i].detail.examined) continue;
-    const sc_sighting sighting = sc_sighting_of(job->hunt, &all[i]);
+    const sc_sighting sighting = sc_sighting_of(job->query, &all[i]);
     sc_cover cover;
-    SC_PICK(job->hunt->context->isa, sc_find_cover)(&sighting, &cover);
+    SC_PICK(job->query->context->isa, sc_find_cover)(&sighting, &cover);
     size_t* list = job->lists + MOST_COVERING * i;
     size_t count = 0;
     for (size_t k = 0; k < job->finds->count && count < MOST_COVERING && cover.count > 0; ++k) {
-      if (k != i && all[k].detail.examined && lies_on(job->hunt, &all[k], &cover))
+      if (k != i && all[k].detail.examined && lies_on(job->query, &all[k], &cover))
         list[count++] = k;
     }
     job->instances[i].covered_by = count > 0 ? list : NULL;
@@ -85,10 +86,10 @@ static void list_covering(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-bool sc_report_quality(const sc_hunt* hunt, const sc_finds* finds, spincue_instance* instances) {
-  for (size_t i = 0; i < finds->count; ++i) describe(hunt, &finds->hypotheses[i], &instances[i]);
-  if (hunt->scene.pixels.width == 0) return true;
-  cover_job job = {hunt, finds, instances,
-                   SC_NEW(&hunt->context->results, size_t, MOST_COVERING * finds->count)};
-  return sc_parallel(hunt->context, finds->count, 4, list_covering, &job);
+bool sc_report_quality(const sc_query* query, const sc_finds* finds, spincue_instance* instances) {
+  for (size_t i = 0; i < finds->count; ++i) describe(query, &finds->hypotheses[i], &instances[i]);
+  if (query->scene.pixels.width == 0) return true;
+  cover_job job = {query, finds, instances,
+                   SC_NEW(&query->context->results, size_t, MOST_COVERING * finds->count)};
+  return sc_parallel(query->context, finds->count, 4, list_covering, &job);
 }

@@ -5,6 +5,6 @@
 #include "search/search.h"
 
 /* Fills in the rest of the instances, which are the finds' and in the base's frame. */
-bool sc_report_quality(const sc_hunt* hunt, const sc_finds* finds, spincue_instance* instances);
+bool sc_report_quality(const sc_query* query, const sc_finds* finds, spincue_instance* instances);
 
 #endif

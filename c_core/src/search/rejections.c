@@ -26,33 +26,33 @@ typedef struct rejecting {
   spincue_rejection* rejections;
 } rejecting;
 
-static size_t claims_on(const sc_hunt* hunt, sc_hypothesis* own, const sc_hypothesis* other) {
+static size_t inliers_on(const sc_query* query, sc_hypothesis* own, const sc_hypothesis* other) {
   const sc_pose model_from_scene = sc_pose_inverse(&other->scene_from_model);
-  uint32_t on[SC_CLAIMS + SC_MAX_LANES];
-  return SC_PICK(hunt->context->isa, sc_points_on_model)(
-      &hunt->targets[other->target].model->nearest, &model_from_scene,
-      (sc_vectors){own->claims[0], own->claims[1], own->claims[2]}, 0, own->claim_count,
+  uint32_t on[SC_KEPT_INLIERS + SC_MAX_LANES];
+  return SC_PICK(query->context->isa, sc_points_on_model)(
+      &query->targets[other->target].model->nearest, &model_from_scene,
+      (sc_vectors){own->inliers[0], own->inliers[1], own->inliers[2]}, 0, own->inlier_count,
       other->tolerance, on);
 }
 
 /* Whether a third of its points lie on parts that were accepted or are shown already. */
 static bool is_explained(const rejecting* job, sc_hypothesis* own) {
-  const sc_hunt* hunt = job->scope->hunt;
+  const sc_query* query = job->scope->query;
   size_t taken = 0;
   for (size_t i = 0; i < job->findings->count; ++i) {
-    if (job->findings->accepted[i]) taken += claims_on(hunt, own, &job->findings->hypotheses[i]);
+    if (job->findings->accepted[i]) taken += inliers_on(query, own, &job->findings->hypotheses[i]);
   }
-  for (size_t i = 0; i < job->count; ++i) taken += claims_on(hunt, own, &job->shown[i]);
-  return 3 * taken >= own->claim_count;
+  for (size_t i = 0; i < job->count; ++i) taken += inliers_on(query, own, &job->shown[i]);
+  return 3 * taken >= own->inlier_count;
 }
 
 static spincue_objection objection_to(const rejecting* job, const sc_hypothesis* candidate,
                                       const sc_evidence* evidence) {
-  const sc_hunt* hunt = job->scope->hunt;
+  const sc_query* query = job->scope->query;
   const sc_detail* detail = &candidate->detail;
   if (candidate->score >= job->min_score) return SPINCUE_OBJECTION_OUTDONE;
   if (!detail->examined || detail->searched_score < job->min_score)
-    return sc_chief_objection(hunt, &hunt->targets[candidate->target], evidence);
+    return sc_chief_objection(query, &query->targets[candidate->target], evidence);
   if (detail->misfit >= 1) return SPINCUE_OBJECTION_DIFFERS;
   return detail->obscured > 0 || detail->tied ? SPINCUE_OBJECTION_AMBIGUOUS
                                               : SPINCUE_OBJECTION_MISFIT;
@@ -63,11 +63,11 @@ static void consider(rejecting* job, const sc_hypothesis* candidate) {
   sc_hypothesis* again = &job->shown[job->count];
   *again = *candidate;
   sc_evidence evidence;
-  sc_assess_with_evidence(scope->hunt, false, again, &evidence);
+  sc_assess_with_evidence(scope->query, false, again, &evidence);
   if (again->score == 0 || !sc_scope_wants(scope, again) || is_explained(job, again)) return;
   spincue_rejection* rejection = &job->rejections[job->count++];
   *rejection = (spincue_rejection){
-      .candidate = sc_instance_of(scope->hunt, candidate->target, &candidate->scene_from_model,
+      .candidate = sc_instance_of(scope->query, candidate->target, &candidate->scene_from_model,
                                   candidate->score),
       .objection = objection_to(job, candidate, &evidence)};
   sc_move_pose(&scope->base_from_scene, rejection->candidate.scene_from_model);
@@ -95,7 +95,7 @@ static void list_rejections(void* data, size_t begin, size_t end, int worker) {
 
 bool sc_report_rejections(const sc_scope* scope, const sc_findings* findings,
                           const spincue_find_options* options, spincue_find_result* result) {
-  spincue_context* context = scope->hunt->context;
+  spincue_context* context = scope->query->context;
   const size_t most = sc_fewer(options->max_rejections, findings->count + SC_SHORTLISTED);
   float* scores = SC_NEW(&context->scratch, float, findings->count);
   if (!sc_ok(context)) return false;

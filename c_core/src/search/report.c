@@ -24,39 +24,40 @@ static void label_points(void* data, size_t begin, size_t end, int worker) {
 }
 
 /* Where two finds share a point, the earlier one gets it. */
-static void label_scene(const sc_hunt* hunt, const sc_finds* finds, size_t points,
+static void label_scene(const sc_query* query, const sc_finds* finds, size_t points,
                         uint32_t* labels) {
-  const sc_level* level = &hunt->scene.layers[0].level;
-  label_job job = {level, SC_ZEROS(&hunt->context->scratch, uint32_t, level->voxels.count), 0,
+  const sc_level* level = &query->scene.layers[0].level;
+  label_job job = {level, SC_ZEROS(&query->context->scratch, uint32_t, level->voxels.count), 0,
                    NULL};
   job.labels = labels;
-  if (!sc_ok(hunt->context)) return;
+  if (!sc_ok(query->context)) return;
   for (job.label = (uint32_t)finds->count; job.label > 0; --job.label) {
     const sc_hypothesis* found = &finds->hypotheses[job.label - 1];
     if (found->score == 0) continue;
-    sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model, found->tolerance,
-                    &level->bins.grid, level->voxels.start, level->voxels.at, label_voxels, &job);
+    sc_visit_inliers(query, &query->targets[found->target], &found->scene_from_model,
+                     found->tolerance, &level->bins.grid, level->voxels.start, level->voxels.at,
+                     label_voxels, &job);
   }
-  sc_parallel(hunt->context, points, 16384, label_points, &job);
+  sc_parallel(query->context, points, 16384, label_points, &job);
 }
 
 bool sc_report(const sc_scope* scope, const sc_finds* finds, const float* best_scores,
                size_t points, uint32_t* labels, spincue_find_result* result) {
-  const sc_hunt* hunt = scope->hunt;
-  spincue_context* context = hunt->context;
+  const sc_query* query = scope->query;
+  spincue_context* context = query->context;
   spincue_instance* instances = SC_NEW(&context->results, spincue_instance, finds->count);
-  float* kept_scores = SC_NEW(&context->results, float, hunt->count);
+  float* kept_scores = SC_NEW(&context->results, float, query->count);
   if (!sc_ok(context)) return false;
-  memcpy(kept_scores, best_scores, hunt->count * sizeof *kept_scores);
+  memcpy(kept_scores, best_scores, query->count * sizeof *kept_scores);
   for (size_t i = 0; i < finds->count; ++i)
     instances[i] = sc_scope_instance(scope, &finds->hypotheses[i]);
-  if (!sc_report_quality(hunt, finds, instances)) return false;
-  if (labels) label_scene(hunt, finds, points, labels);
+  if (!sc_report_quality(query, finds, instances)) return false;
+  if (labels) label_scene(query, finds, points, labels);
   sc_lap(context, SPINCUE_STAGE_VERIFY);
   *result = (spincue_find_result){.instances = instances,
                                   .instance_count = finds->count,
                                   .best_scores = kept_scores,
-                                  .scene = sc_scene_report(context, &hunt->scene),
+                                  .scene = sc_scene_report(context, &query->scene),
                                   .timed_out = context->timed_out};
   return sc_ok(context);
 }

@@ -8,10 +8,10 @@ static const float MASK_CELL = 1.5F;
  * was missed, or that crept in, another chance in each search. */
 enum { REVISIT_STEP = 16 };
 
-bool sc_scope_begin(spincue_context* context, const sc_hunt* hunt, const double base_from_scene[16],
-                    const double* box, sc_scope* scope) {
+bool sc_scope_begin(spincue_context* context, const sc_query* query,
+                    const double base_from_scene[16], const double* box, sc_scope* scope) {
   if (box && sc_inner(box, box, 6) == 0) box = NULL;
-  *scope = (sc_scope){.hunt = hunt, .box = box};
+  *scope = (sc_scope){.query = query, .box = box};
   for (int axis = 0; axis < 3 && box; ++axis) {
     if (box[axis] < box[3 + axis]) continue;
     return sc_fail(context, SPINCUE_INVALID_ARGUMENT,
@@ -25,8 +25,8 @@ bool sc_scope_begin(spincue_context* context, const sc_hunt* hunt, const double 
 }
 
 bool sc_scope_mask(sc_scope* scope, const uint8_t* mask, size_t points) {
-  spincue_context* context = scope->hunt->context;
-  const sc_level* level = &scope->hunt->scene.layers[0].level;
+  spincue_context* context = scope->query->context;
+  const sc_level* level = &scope->query->scene.layers[0].level;
   if (!sc_cell_set_create(context, &context->keep, MASK_CELL * level->bins.grid.size / 4,
                           level->voxels.count, &scope->mask))
     return false;
@@ -39,7 +39,7 @@ bool sc_scope_mask(sc_scope* scope, const uint8_t* mask, size_t points) {
 
 static bool box_reaches(const sc_scope* scope, sc_v3 point, float reach) {
   if (!scope->box) return true;
-  const sc_frame* frame = &scope->hunt->scene.frame;
+  const sc_frame* frame = &scope->query->scene.frame;
   double at[3];
   sc_frame_world(frame, point, at);
   sc_move_point(&scope->base_from_scene, at);
@@ -57,7 +57,7 @@ bool sc_scope_reaches(const sc_scope* scope, sc_v3 point, float reach) {
 }
 
 bool sc_scope_votes_from(const sc_scope* scope, size_t target, sc_v3 point, size_t index) {
-  const sc_target* sought = &scope->hunt->targets[target];
+  const sc_target* sought = &scope->query->targets[target];
   const float radius = sought->model->nearest.radius * sought->diameter;
   if (!sc_scope_reaches(scope, point, radius)) return false;
   for (size_t i = 0; i < scope->doubt_count; ++i) {
@@ -69,7 +69,7 @@ bool sc_scope_votes_from(const sc_scope* scope, size_t target, sc_v3 point, size
   if (scope->only_doubts) return false;
   const sc_searched* searched = &scope->searched;
   return !searched->layers || (index + searched->turn) % REVISIT_STEP == 0 ||
-         !sc_cell_set_is_near(&searched->layers[sought->layer - scope->hunt->scene.layers],
+         !sc_cell_set_is_near(&searched->layers[sought->layer - scope->query->scene.layers],
                               sc_pose_apply(&searched->earlier_from_scene, point));
 }
 
@@ -77,21 +77,21 @@ bool sc_scope_wants(const sc_scope* scope, const sc_hypothesis* found) {
   if (!box_reaches(scope, found->scene_from_model.shift, 0)) return false;
   if (!scope->mask.keys) return true;
   size_t masked = 0;
-  for (size_t k = 0; k < found->claim_count; ++k) {
+  for (size_t k = 0; k < found->inlier_count; ++k) {
     masked += sc_cell_set_is_near(
-        &scope->mask, (sc_v3){found->claims[0][k], found->claims[1][k], found->claims[2][k]});
+        &scope->mask, (sc_v3){found->inliers[0][k], found->inliers[1][k], found->inliers[2][k]});
   }
-  return 2 * masked > found->claim_count;
+  return 2 * masked > found->inlier_count;
 }
 
 sc_pose sc_scope_local_pose(const sc_scope* scope, spincue_instance instance) {
   sc_move_pose(&scope->scene_from_base, instance.scene_from_model);
-  return sc_local_pose(scope->hunt, &instance);
+  return sc_local_pose(scope->query, &instance);
 }
 
 spincue_instance sc_scope_instance(const sc_scope* scope, const sc_hypothesis* found) {
   spincue_instance instance =
-      sc_instance_of(scope->hunt, found->target, &found->scene_from_model, found->score);
+      sc_instance_of(scope->query, found->target, &found->scene_from_model, found->score);
   sc_move_pose(&scope->base_from_scene, instance.scene_from_model);
   instance.id = found->id;
   return instance;

@@ -15,7 +15,7 @@ typedef struct sc_searched {
 } sc_searched;
 
 typedef struct sc_scope {
-  const sc_hunt* hunt;
+  const sc_query* query;
   sc_motion base_from_scene, scene_from_base;
   const double* box; /* in the base's frame; null for none */
   sc_cell_set mask;  /* without keys for none */
@@ -28,9 +28,9 @@ typedef struct sc_scope {
 } sc_scope;
 
 /* A scope of the whole scan. Fails the call if the matrix or the box, which may be null, is bad.
- * The hunt need not have begun. */
-bool sc_scope_begin(spincue_context* context, const sc_hunt* hunt, const double base_from_scene[16],
-                    const double* box, sc_scope* scope);
+ * The query need not have begun. */
+bool sc_scope_begin(spincue_context* context, const sc_query* query,
+                    const double base_from_scene[16], const double* box, sc_scope* scope);
 /* Limits it to the scene's points with a nonzero item. */
 bool sc_scope_mask(sc_scope* scope, const uint8_t* mask, size_t points);
 

@@ -15,27 +15,28 @@ static const double REFINING_TIME = 0.7;
 /* Seeds are two rounds before the first, so that they are past their challenge. */
 enum { SEED_ROUND = -2 };
 
-void sc_claim_points(const sc_hunt* hunt, const sc_target* target, const sc_pose* scene_from_model,
-                     float reach, const sc_grid* grid, const uint32_t* start, sc_vectors points,
-                     sc_claim claim, void* job) {
+void sc_visit_inliers(const sc_query* query, const sc_target* target,
+                      const sc_pose* scene_from_model, float reach, const sc_grid* grid,
+                      const uint32_t* start, sc_vectors points, sc_inlier_visitor visit,
+                      void* job) {
   enum { BATCH = 1024 };
   const sc_nearest* nearest = &target->model->nearest;
   const sc_pose model_from_scene = sc_pose_inverse(scene_from_model);
   sc_row_walk walk =
-      sc_grid_rows(grid, scene_from_model->shift, (nearest->radius + reach) * target->diameter);
+      sc_grid_rows(grid, scene_from_model->shift, (nearest->radius + reach) * target->size);
   for (sc_range row; sc_next_row(&walk, &row);) {
     for (size_t at = start[row.begin]; at < start[row.end]; at += BATCH) {
       uint32_t on[BATCH + SC_MAX_LANES];
       const size_t end = sc_fewer(at + BATCH, start[row.end]);
-      claim(job, on,
-            SC_PICK(hunt->context->isa, sc_points_on_model)(nearest, &model_from_scene, points, at,
-                                                            end, reach, on));
+      visit(job, on,
+            SC_PICK(query->context->isa, sc_points_on_model)(nearest, &model_from_scene, points, at,
+                                                             end, reach, on));
     }
   }
 }
 
 typedef struct round_job {
-  const sc_poll* poll;
+  const sc_voting* voting;
   sc_hypothesis* fresh;
   const sc_findings* findings;
 } round_job;
@@ -46,34 +47,34 @@ static void assess_fresh(void* data, size_t begin, size_t end, int worker) {
   for (size_t i = begin; i < end; ++i) {
     job->fresh[i].score = 0;
     if (v3_length(job->fresh[i].scene_from_model.shift) < SC_GRID_REACH &&
-        !sc_out_of_time(job->poll->hunt->context))
-      sc_assess(job->poll->hunt, true, &job->fresh[i]);
+        !sc_out_of_time(job->voting->query->context))
+      sc_assess(job->voting->query, true, &job->fresh[i]);
   }
 }
 
-bool sc_assess_seeds(const sc_hunt* hunt, sc_hypothesis* seeds, size_t count) {
-  round_job job = {&(sc_poll){.hunt = hunt}, seeds, NULL};
+bool sc_assess_seeds(const sc_query* query, sc_hypothesis* seeds, size_t count) {
+  round_job job = {&(sc_voting){.query = query}, seeds, NULL};
   for (size_t i = 0; i < count; ++i) seeds[i].round = SEED_ROUND;
-  sc_allot_time(hunt->context, REFINING_TIME);
-  sc_parallel(hunt->context, count, 1, assess_fresh, &job);
-  sc_lap(hunt->context, SPINCUE_STAGE_REFINE);
-  return sc_ok(hunt->context);
+  sc_allot_time(query->context, REFINING_TIME);
+  sc_parallel(query->context, count, 1, assess_fresh, &job);
+  sc_lap(query->context, SPINCUE_STAGE_REFINE);
+  return sc_ok(query->context);
 }
 
 /* Counts the round's chosen proposals and, given room, turns them into hypotheses. */
-static size_t list_chosen(const sc_poll* poll, sc_hypothesis* fresh) {
+static size_t list_chosen(const sc_voting* voting, sc_hypothesis* fresh) {
   size_t count = 0;
-  for (size_t target = 0; target < poll->hunt->count; ++target) {
-    const size_t tiles = sc_target_tiles(&poll->hunt->targets[target]);
+  for (size_t target = 0; target < voting->query->count; ++target) {
+    const size_t tiles = sc_target_tiles(&voting->query->targets[target]);
     for (size_t i = 0; i < tiles * SC_PROPOSALS_PER_ROUND; ++i) {
       const sc_proposal* proposal =
-          &poll->ballots[target]
-               .proposals[i / SC_PROPOSALS_PER_ROUND][(size_t)poll->round * SC_PROPOSALS_PER_ROUND +
-                                                      i % SC_PROPOSALS_PER_ROUND];
+          &voting->voter_sets[target].proposals[i / SC_PROPOSALS_PER_ROUND]
+                                               [(size_t)voting->round * SC_PROPOSALS_PER_ROUND +
+                                                i % SC_PROPOSALS_PER_ROUND];
       if (!proposal->chosen) continue;
       if (fresh) {
         fresh[count].target = target;
-        fresh[count].round = poll->round;
+        fresh[count].round = voting->round;
         fresh[count].scene_from_model = proposal->scene_from_model;
       }
       ++count;
@@ -115,7 +116,7 @@ static void set_priority(void* data, const uint32_t* samples, size_t count) {
 
 /* Once a model proves plentiful, no sample is passed over for its shape. */
 static void trust_finds_over_shape(const round_job* job, size_t index) {
-  sc_target* target = &job->poll->hunt->targets[index];
+  sc_target* target = &job->voting->query->targets[index];
   float instances = 0;
   for (size_t i = 0; i < job->findings->count; ++i) {
     const sc_hypothesis* found = &job->findings->hypotheses[i];
@@ -123,10 +124,10 @@ static void trust_finds_over_shape(const round_job* job, size_t index) {
   }
   if (!target->odds || !sc_is_plentiful(instances)) return;
   target->screened = false;
-  float* priority = job->poll->ballots[index].priority;
+  float* priority = job->voting->voter_sets[index].priority;
   for (size_t i = 0; i < sc_target_samples(target); ++i) {
-    if (priority[i] > job->poll->bar)
-      priority[i] = sc_max(priority[i], job->poll->bar + SC_USUAL_CLAIM);
+    if (priority[i] > job->voting->threshold)
+      priority[i] = sc_max(priority[i], job->voting->threshold + SC_USUAL_LEAD);
   }
 }
 
@@ -135,63 +136,63 @@ static void trust_finds_over_shape(const round_job* job, size_t index) {
 static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const round_job* job = data;
-  const sc_hunt* hunt = job->poll->hunt;
+  const sc_query* query = job->voting->query;
   for (size_t target = begin; target < end; ++target) {
-    const sc_tiles* tiles = &hunt->targets[target].layer->tiles;
+    const sc_tiles* tiles = &query->targets[target].layer->tiles;
     trust_finds_over_shape(job, target);
     for (size_t i = 0; i < job->findings->count; ++i) {
       const sc_hypothesis* found = &job->findings->hypotheses[i];
-      if (!job->findings->accepted[i] || found->round + 1 < job->poll->round) continue;
-      const bool challenged = found->target == target && found->round == job->poll->round &&
+      if (!job->findings->accepted[i] || found->round + 1 < job->voting->round) continue;
+      const bool challenged = found->target == target && found->round == job->voting->round &&
                               found->score < SC_CERTAIN_SCORE;
       if (!challenged && found->score < SC_SURE_SCORE) continue;
-      verdict given = {job->poll->ballots[target].priority,
-                       challenged ? job->poll->bar + SC_FULL_CLAIM : -INFINITY};
-      sc_claim_points(hunt, &hunt->targets[found->target], &found->scene_from_model,
-                      found->tolerance + 0.01F, &tiles->grid, tiles->grid.start, tiles->points.at,
-                      set_priority, &given);
+      verdict given = {job->voting->voter_sets[target].priority,
+                       challenged ? job->voting->threshold + SC_FULL_LEAD : -INFINITY};
+      sc_visit_inliers(query, &query->targets[found->target], &found->scene_from_model,
+                       found->tolerance + 0.01F, &tiles->grid, tiles->grid.start, tiles->points.at,
+                       set_priority, &given);
     }
   }
 }
 
 typedef struct scope_job {
-  const sc_poll* poll;
+  const sc_voting* voting;
   const sc_scope* scope;
 } scope_job;
 
 static void spend_out_of_scope(void* data, size_t target, size_t begin, size_t end) {
   const scope_job* job = data;
-  const sc_ballot* ballot = &job->poll->ballots[target];
-  const sc_vectors samples = job->poll->hunt->targets[target].layer->tiles.points.at;
+  const sc_voter_set* voter_set = &job->voting->voter_sets[target];
+  const sc_vectors samples = job->voting->query->targets[target].layer->tiles.points.at;
   for (size_t i = begin; i < end; ++i) {
-    ballot->spent[i] = ballot->priority[i] > -INFINITY &&
-                       !sc_scope_votes_from(job->scope, target, sc_get(samples, i), i);
+    voter_set->spent[i] = voter_set->priority[i] > -INFINITY &&
+                          !sc_scope_votes_from(job->scope, target, sc_get(samples, i), i);
   }
 }
 
 /* Takes out of the search what the seeds explain, and what is out of scope. */
-static bool narrow_search(sc_poll* poll, const sc_search_plan* plan, sc_findings* findings) {
-  const sc_hunt* hunt = poll->hunt;
-  round_job seeded = {poll, NULL, findings};
-  poll->round = SEED_ROUND + 1;
+static bool narrow_search(sc_voting* voting, const sc_search_plan* plan, sc_findings* findings) {
+  const sc_query* query = voting->query;
+  round_job seeded = {voting, NULL, findings};
+  voting->round = SEED_ROUND + 1;
   if (plan->seed_count > 0 &&
-      !(add_findings(hunt->context, plan->seeds, plan->seed_count, plan->min_score, findings) &&
-        sc_select(hunt, findings->hypotheses, findings->count, plan->min_score,
+      !(add_findings(query->context, plan->seeds, plan->seed_count, plan->min_score, findings) &&
+        sc_select(query, findings->hypotheses, findings->count, plan->min_score,
                   spincue_verify_defaults().seed, findings->accepted) &&
-        sc_parallel(hunt->context, hunt->count, 1, steer_next_round, &seeded)))
+        sc_parallel(query->context, query->count, 1, steer_next_round, &seeded)))
     return false;
-  scope_job job = {poll, plan->scope};
+  scope_job job = {voting, plan->scope};
   return sc_scope_is_whole(plan->scope) ||
-         sc_hunt_parallel(hunt, sc_target_samples, 4096, spend_out_of_scope, &job);
+         sc_query_parallel(query, sc_target_samples, 4096, spend_out_of_scope, &job);
 }
 
 /* Lets the doubtful hypotheses take what the others leave, and accepts by the scores among peers.
  */
-static bool conclude(const sc_hunt* hunt, float min_score, sc_findings* findings) {
+static bool conclude(const sc_query* query, float min_score, sc_findings* findings) {
   sc_hypothesis* all = findings->hypotheses;
-  if (!sc_select(hunt, all, findings->count, 0, spincue_verify_defaults().seed,
+  if (!sc_select(query, all, findings->count, 0, spincue_verify_defaults().seed,
                  findings->accepted) ||
-      !sc_score_among_peers(hunt, all, findings->accepted, findings->count))
+      !sc_score_among_peers(query, all, findings->accepted, findings->count))
     return false;
   for (size_t i = 0; i < findings->count; ++i) findings->best_scores[all[i].target] = 0;
   for (size_t i = 0; i < findings->count; ++i) {
@@ -199,29 +200,30 @@ static bool conclude(const sc_hunt* hunt, float min_score, sc_findings* findings
     *best = sc_max(*best, all[i].score);
     findings->accepted[i] &= all[i].score >= min_score;
   }
-  sc_lap(hunt->context, SPINCUE_STAGE_VERIFY);
+  sc_lap(query->context, SPINCUE_STAGE_VERIFY);
   return true;
 }
 
-bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* findings) {
-  spincue_context* context = hunt->context;
+bool sc_search(const sc_query* query, const sc_search_plan* plan, sc_findings* findings) {
+  spincue_context* context = query->context;
   const float min_score = plan->min_score;
-  *findings = (sc_findings){.best_scores = SC_ZEROS(&context->keep, float, hunt->count)};
+  *findings = (sc_findings){.best_scores = SC_ZEROS(&context->keep, float, query->count)};
   if (plan->shortlists) findings->shortlist = SC_ZEROS(&context->keep, sc_shortlist, 1);
-  sc_poll poll;
-  if (!sc_poll_begin(hunt, plan->bar, &poll) || !narrow_search(&poll, plan, findings)) return false;
+  sc_voting voting;
+  if (!sc_voting_begin(query, plan->threshold, &voting) || !narrow_search(&voting, plan, findings))
+    return false;
   for (int round = 0; round < SC_ROUNDS && !findings->stopped_early; ++round) {
     sc_allot_time(context, VOTING_TIME);
     if (!sc_progress(context, "searching", 0.5 + 0.5 * round / SC_ROUNDS) ||
-        !sc_poll_round(&poll, round))
+        !sc_voting_round(&voting, round))
       return false;
     sc_lap(context, SPINCUE_STAGE_VOTE);
 
     const sc_mark mark = sc_arena_mark(&context->scratch);
-    const size_t count = list_chosen(&poll, NULL);
-    round_job job = {&poll, SC_ZEROS(&context->scratch, sc_hypothesis, count), findings};
+    const size_t count = list_chosen(&voting, NULL);
+    round_job job = {&voting, SC_ZEROS(&context->scratch, sc_hypothesis, count), findings};
     if (!sc_ok(context)) return false;
-    list_chosen(&poll, job.fresh);
+    list_chosen(&voting, job.fresh);
     sc_allot_time(context, REFINING_TIME);
     if (!sc_parallel(context, count, 1, assess_fresh, &job) ||
         !add_findings(context, job.fresh, count, min_score, findings))
@@ -230,15 +232,15 @@ bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* fin
     sc_arena_release(&context->scratch, mark);
     sc_lap(context, SPINCUE_STAGE_REFINE);
 
-    if (!sc_select(hunt, findings->hypotheses, findings->count, min_score,
+    if (!sc_select(query, findings->hypotheses, findings->count, min_score,
                    spincue_verify_defaults().seed, findings->accepted))
       return false;
-    if (round + 1 < SC_ROUNDS) sc_parallel(context, hunt->count, 1, steer_next_round, &job);
+    if (round + 1 < SC_ROUNDS) sc_parallel(context, query->count, 1, steer_next_round, &job);
     sc_allot_time(context, 1);
     findings->stopped_early =
         (round + 1 < SC_ROUNDS && sc_out_of_time(context)) ||
         (plan->enough > 0 && sc_enough_to_pick(plan->scope, findings, round, plan->enough));
     sc_lap(context, SPINCUE_STAGE_VERIFY);
   }
-  return sc_ok(context) && conclude(hunt, min_score, findings);
+  return sc_ok(context) && conclude(query, min_score, findings);
 }

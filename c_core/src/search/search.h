@@ -25,7 +25,7 @@ typedef struct sc_finds {
 } sc_finds;
 
 typedef struct sc_search_plan {
-  float bar; /* the cue's threshold, in log-odds */
+  float threshold; /* the cue's threshold, in log-odds */
   float min_score;
   const sc_scope* scope;
   const sc_hypothesis* seeds; /* assessed already; they count as found and challenged */
@@ -34,18 +34,18 @@ typedef struct sc_search_plan {
   bool shortlists;
 } sc_search_plan;
 
-bool sc_search(const sc_hunt* hunt, const sc_search_plan* plan, sc_findings* findings);
+bool sc_search(const sc_query* query, const sc_search_plan* plan, sc_findings* findings);
 
 /* Refines and scores poses that come from outside the search. */
-bool sc_assess_seeds(const sc_hunt* hunt, sc_hypothesis* seeds, size_t count);
+bool sc_assess_seeds(const sc_query* query, sc_hypothesis* seeds, size_t count);
 
 /* Called with a batch of the indices of points that lie on a hypothesis. */
-typedef void (*sc_claim)(void* job, const uint32_t* points, size_t count);
+typedef void (*sc_inlier_visitor)(void* job, const uint32_t* points, size_t count);
 
 /* Finds the points within `reach` diameters of a hypothesis. `start` has each cell's first point.
  */
-void sc_claim_points(const sc_hunt* hunt, const sc_target* target, const sc_pose* scene_from_model,
-                     float reach, const sc_grid* grid, const uint32_t* start, sc_vectors points,
-                     sc_claim claim, void* job);
+void sc_visit_inliers(const sc_query* query, const sc_target* target,
+                      const sc_pose* scene_from_model, float reach, const sc_grid* grid,
+                      const uint32_t* start, sc_vectors points, sc_inlier_visitor visit, void* job);
 
 #endif

@@ -5,6 +5,6 @@
 #include "search/search.h"
 
 /* Examines the accepted hypotheses, and selects again until every accepted one is examined. */
-bool sc_settle(const sc_hunt* hunt, float min_score, sc_findings* findings);
+bool sc_settle(const sc_query* query, float min_score, sc_findings* findings);
 
 #endif

@@ -12,14 +12,14 @@ static const float LEAST_SCORE = 0.001F;
 static const float DOUBT_WEIGHT = 0.35F;
 
 /* Lists a target's most promising proposals, and returns how many. */
-static size_t list_best(const sc_poll* poll, size_t target, sc_hypothesis* listed) {
+static size_t list_best(const sc_voting* voting, size_t target, sc_hypothesis* listed) {
   const sc_proposal* best[MOST_CHECKED + 1];
   size_t count = 0;
-  for (size_t tile = 0; tile < sc_target_tiles(&poll->hunt->targets[target]); ++tile) {
+  for (size_t tile = 0; tile < sc_target_tiles(&voting->query->targets[target]); ++tile) {
     for (size_t slot = 0; slot < SC_PROPOSALS_PER_ROUND; ++slot) {
       const sc_proposal* proposal =
-          &poll->ballots[target]
-               .proposals[tile][(size_t)poll->round * SC_PROPOSALS_PER_ROUND + slot];
+          &voting->voter_sets[target]
+               .proposals[tile][(size_t)voting->round * SC_PROPOSALS_PER_ROUND + slot];
       if (!proposal->chosen) continue;
       size_t at = count;
       for (; at > 0 && best[at - 1]->promise < proposal->promise; --at) best[at] = best[at - 1];
@@ -46,36 +46,36 @@ static float odds_of_unseen(const sc_sightings* sightings, const uint8_t* accept
   return (DOUBT_WEIGHT * (1 - best) + sc_max(sum - best, 0) / best) / best;
 }
 
-static bool add_round(sc_poll* poll, int round, uint8_t* accepted, sc_sightings* sightings) {
-  const sc_hunt* hunt = poll->hunt;
-  if (!sc_poll_round(poll, round)) return false;
-  sc_lap(hunt->context, SPINCUE_STAGE_VOTE);
+static bool add_round(sc_voting* voting, int round, uint8_t* accepted, sc_sightings* sightings) {
+  const sc_query* query = voting->query;
+  if (!sc_voting_round(voting, round)) return false;
+  sc_lap(query->context, SPINCUE_STAGE_VOTE);
   const size_t first = sightings->count;
-  for (size_t target = 0; target < hunt->count; ++target)
-    sightings->count += list_best(poll, target, sightings->hypotheses + sightings->count);
-  if (!sc_assess_seeds(hunt, sightings->hypotheses + first, sightings->count - first) ||
-      !sc_select(hunt, sightings->hypotheses, sightings->count, LEAST_SCORE,
+  for (size_t target = 0; target < query->count; ++target)
+    sightings->count += list_best(voting, target, sightings->hypotheses + sightings->count);
+  if (!sc_assess_seeds(query, sightings->hypotheses + first, sightings->count - first) ||
+      !sc_select(query, sightings->hypotheses, sightings->count, LEAST_SCORE,
                  spincue_verify_defaults().seed, accepted)) {
     return false;
   }
-  for (size_t target = 0; target < hunt->count; ++target)
+  for (size_t target = 0; target < query->count; ++target)
     sightings->unseen[target] = odds_of_unseen(sightings, accepted, target);
   return true;
 }
 
-bool sc_sight_models(const sc_hunt* hunt, sc_sightings* sightings) {
-  spincue_context* context = hunt->context;
-  const size_t most = hunt->count * MOST_CHECKED * ROUNDS;
+bool sc_sight_models(const sc_query* query, sc_sightings* sightings) {
+  spincue_context* context = query->context;
+  const size_t most = query->count * MOST_CHECKED * ROUNDS;
   *sightings = (sc_sightings){.hypotheses = SC_NEW(&context->keep, sc_hypothesis, most),
-                              .unseen = SC_NEW(&context->keep, float, hunt->count)};
+                              .unseen = SC_NEW(&context->keep, float, query->count)};
   uint8_t* accepted = SC_NEW(&context->keep, uint8_t, most);
-  sc_poll poll;
-  bool may_drop = sc_poll_begin(hunt, 0, &poll);
+  sc_voting voting;
+  bool may_drop = sc_voting_begin(query, 0, &voting);
   /* A second instance that one round missed is sought again before the rest is given up. */
   for (int round = 0; round < ROUNDS && may_drop; ++round) {
-    if (!add_round(&poll, round, accepted, sightings)) return false;
+    if (!add_round(&voting, round, accepted, sightings)) return false;
     may_drop = false;
-    for (size_t i = 0; i < hunt->count; ++i)
+    for (size_t i = 0; i < query->count; ++i)
       may_drop |= sightings->unseen[i] < SC_TOO_LIKELY_UNSEEN;
   }
   return sc_ok(context);

@@ -14,6 +14,6 @@ typedef struct sc_sightings {
   float* unseen;             /* per target: the odds of an instance that is not among them */
 } sc_sightings;
 
-bool sc_sight_models(const sc_hunt* hunt, sc_sightings* sightings);
+bool sc_sight_models(const sc_query* query, sc_sightings* sightings);
 
 #endif

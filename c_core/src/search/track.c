@@ -16,16 +16,16 @@ static const float CHANGE_CELL = 0.6F;
 
 bool sc_track_begin(const spincue_tracker* tracker, sc_scope* scope, sc_search_plan* plan) {
   const sc_history* past = &tracker->now;
-  spincue_context* context = scope->hunt->context;
+  spincue_context* context = scope->query->context;
   if (past->searches == 0) return true;
   sc_hypothesis* seeds = SC_ZEROS(&context->keep, sc_hypothesis, past->track_count);
   sc_hypothesis* doubts = SC_NEW(&context->keep, sc_hypothesis, past->track_count);
-  if (!sc_tracker_check(tracker, scope->hunt) || !sc_ok(context)) return false;
+  if (!sc_tracker_check(tracker, scope->query) || !sc_ok(context)) return false;
   for (size_t i = 0; i < past->track_count; ++i) {
     seeds[i].target = past->tracks[i].last.model;
     seeds[i].scene_from_model = sc_expected_pose(scope, &past->tracks[i]);
   }
-  if (!sc_assess_seeds(scope->hunt, seeds, past->track_count)) return false;
+  if (!sc_assess_seeds(scope->query, seeds, past->track_count)) return false;
   for (size_t i = 0; i < past->track_count; ++i) {
     const sc_track* followed = &past->tracks[i];
     if (followed->misses > 0 || seeds[i].score > followed->last.score - WORRYING_DROP) continue;
@@ -33,7 +33,7 @@ bool sc_track_begin(const spincue_tracker* tracker, sc_scope* scope, sc_search_p
     doubts[scope->doubt_count++].scene_from_model = sc_scope_local_pose(scope, followed->last);
   }
   scope->doubts = doubts;
-  if (past->layer_count == scope->hunt->scene.layer_count)
+  if (past->layer_count == scope->query->scene.layer_count)
     scope->searched =
         (sc_searched){past->samples, sc_earlier_from_scene(past, scope), past->searches};
   plan->seeds = seeds;
@@ -45,7 +45,7 @@ bool sc_track_begin(const spincue_tracker* tracker, sc_scope* scope, sc_search_p
 static float distance_to(const sc_scope* scope, const sc_hypothesis* found,
                          const sc_track* followed, const sc_pose expected[2]) {
   if (found->target != followed->last.model || followed->misses > SC_MOST_MISSES) return INFINITY;
-  const spincue_model* model = scope->hunt->targets[found->target].model;
+  const spincue_model* model = scope->query->targets[found->target].model;
   const float most = followed->misses > 0 ? MOST_DRIFT : MOST_JUMP;
   const sc_pose* pose = &found->scene_from_model;
   float least = INFINITY;
@@ -60,7 +60,7 @@ static float distance_to(const sc_scope* scope, const sc_hypothesis* found,
 /* Pairs each track with a find or SC_NONE. A track takes its nearest, unless a nearer track has
  * it. Null on failure. */
 static uint32_t* pair_tracks(const sc_history* past, const sc_scope* scope, const sc_finds* finds) {
-  spincue_context* context = scope->hunt->context;
+  spincue_context* context = scope->query->context;
   uint32_t* find_of = SC_NEW(&context->scratch, uint32_t, past->track_count);
   float* nearness = SC_NEW(&context->scratch, float, past->track_count);
   bool* taken = SC_ZEROS(&context->scratch, bool, finds->count);
@@ -90,16 +90,16 @@ static uint32_t* pair_tracks(const sc_history* past, const sc_scope* scope, cons
 }
 
 static bool note_searched(const sc_scope* scope, sc_history* next) {
-  const sc_scene* scene = &scope->hunt->scene;
+  const sc_scene* scene = &scope->query->scene;
   next->samples = SC_NEW(&next->memory, sc_cell_set, scene->layer_count);
-  if (!sc_arena_ok(scope->hunt->context, &next->memory)) return false;
+  if (!sc_arena_ok(scope->query->context, &next->memory)) return false;
   for (; next->layer_count < scene->layer_count; ++next->layer_count) {
     const sc_layer* layer = &scene->layers[next->layer_count];
     const sc_points* samples = &layer->tiles.points;
     sc_cell_set* set = &next->samples[next->layer_count];
     const float cell = layer->level.bins.grid.size;
-    if (!sc_cell_set_create(scope->hunt->context, &next->memory, CHANGE_CELL * cell, samples->count,
-                            set))
+    if (!sc_cell_set_create(scope->query->context, &next->memory, CHANGE_CELL * cell,
+                            samples->count, set))
       return false;
     for (size_t i = 0; i < samples->count; ++i) {
       const sc_v3 sample = sc_get(samples->at, i);
@@ -113,7 +113,7 @@ static bool note_searched(const sc_scope* scope, sc_history* next) {
 bool sc_track_match(spincue_tracker* tracker, const sc_scope* scope,
                     const spincue_find_options* options, const sc_findings* findings,
                     sc_finds* finds) {
-  const sc_hunt* hunt = scope->hunt;
+  const sc_query* query = scope->query;
   const sc_history* past = &tracker->now;
   sc_history* next = &tracker->next;
   tracker->followed = NULL;
@@ -121,14 +121,14 @@ bool sc_track_match(spincue_tracker* tracker, const sc_scope* scope,
   *next = (sc_history){.memory = next->memory,
                        .searches = past->searches + 1,
                        .last_id = past->last_id,
-                       .model_count = hunt->count,
-                       .frame = hunt->scene.frame,
+                       .model_count = query->count,
+                       .frame = query->scene.frame,
                        .scene_from_base = scope->scene_from_base};
-  next->model_frames = SC_NEW(&next->memory, sc_frame, hunt->count);
+  next->model_frames = SC_NEW(&next->memory, sc_frame, query->count);
   next->tracks = SC_NEW(&next->memory, sc_track, past->track_count + finds->count);
   const uint32_t* find_of = pair_tracks(past, scope, finds);
-  if (!sc_arena_ok(hunt->context, &next->memory) || !find_of) return false;
-  for (size_t i = 0; i < hunt->count; ++i) next->model_frames[i] = hunt->targets[i].model->frame;
+  if (!sc_arena_ok(query->context, &next->memory) || !find_of) return false;
+  for (size_t i = 0; i < query->count; ++i) next->model_frames[i] = query->targets[i].model->frame;
 
   for (size_t i = 0; i < finds->count; ++i) finds->hypotheses[i].id = 0;
   for (size_t t = 0; t < past->track_count; ++t) {
@@ -148,7 +148,7 @@ bool sc_track_match(spincue_tracker* tracker, const sc_scope* scope,
         (sc_track){.last = sc_scope_instance(scope, &finds->hypotheses[i]),
                    .detail = finds->hypotheses[i].detail};
   }
-  return findings->stopped_early || hunt->context->timed_out ||
+  return findings->stopped_early || query->context->timed_out ||
          (note_searched(scope, next) &&
           sc_prepare_to_follow(scope, options, findings->best_scores, next));
 }

@@ -17,16 +17,16 @@ void spincue_tracker_destroy(spincue_tracker* tracker) {
   free(tracker);
 }
 
-bool sc_tracker_check(const spincue_tracker* tracker, const sc_hunt* hunt) {
+bool sc_tracker_check(const spincue_tracker* tracker, const sc_query* query) {
   const sc_history* past = &tracker->now;
-  bool same = past->model_count == hunt->count;
-  for (size_t i = 0; i < hunt->count && same; ++i) {
-    const sc_frame* frame = &hunt->targets[i].model->frame;
+  bool same = past->model_count == query->count;
+  for (size_t i = 0; i < query->count && same; ++i) {
+    const sc_frame* frame = &query->targets[i].model->frame;
     same = frame->unit == past->model_frames[i].unit;
     for (int axis = 0; axis < 3; ++axis)
       same &= frame->origin[axis] == past->model_frames[i].origin[axis];
   }
-  return same || sc_fail(hunt->context, SPINCUE_INVALID_ARGUMENT,
+  return same || sc_fail(query->context, SPINCUE_INVALID_ARGUMENT,
                          "the tracker follows other models: make a new one for these");
 }
 
@@ -42,7 +42,7 @@ void sc_tracker_commit(spincue_tracker* tracker) {
 }
 
 sc_pose sc_earlier_from_scene(const sc_history* past, const sc_scope* scope) {
-  const sc_frame* frame = &scope->hunt->scene.frame;
+  const sc_frame* frame = &scope->query->scene.frame;
   sc_motion earlier_from_now = scope->base_from_scene;
   sc_move_pose(&past->scene_from_base, earlier_from_now.m);
   double origin[3] = {frame->origin[0], frame->origin[1], frame->origin[2]};
@@ -59,12 +59,12 @@ sc_pose sc_expected_pose(const sc_scope* scope, const sc_track* track) {
 }
 
 void sc_advance_track(const sc_scope* scope, sc_track* track, sc_hypothesis* found) {
-  const sc_hunt* hunt = scope->hunt;
+  const sc_query* query = scope->query;
   const sc_pose last = sc_scope_local_pose(scope, track->last);
   sc_pose* pose = &found->scene_from_model;
   found->id = track->last.id;
-  *pose = sc_nearest_symmetric(&hunt->targets[found->target].model->group, pose, last.rotation);
-  const sc_frame per_scan = {.unit = hunt->scene.frame.unit / (1 + track->misses)};
+  *pose = sc_nearest_symmetric(&query->targets[found->target].model->group, pose, last.rotation);
+  const sc_frame per_scan = {.unit = query->scene.frame.unit / (1 + track->misses)};
   sc_frame_world(&per_scan, v3_sub(pose->shift, last.shift), track->step);
   sc_move_direction(&scope->base_from_scene, track->step);
   track->last = sc_scope_instance(scope, found);

@@ -49,7 +49,7 @@ struct spincue_tracker {
 enum { SC_MOST_MISSES = 10 };
 
 /* Fails the call unless these are the models of the tracker's earlier calls. */
-bool sc_tracker_check(const spincue_tracker* tracker, const sc_hunt* hunt);
+bool sc_tracker_check(const spincue_tracker* tracker, const sc_query* query);
 void sc_tracker_commit(spincue_tracker* tracker);
 
 /* From this scan's local frame to that of the last search. */

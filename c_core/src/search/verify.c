@@ -6,11 +6,11 @@ spincue_verify_options spincue_verify_defaults(void) {
   return (spincue_verify_options){.min_score = 0.5F, .seed = 1};
 }
 
-/* In diameters: a pose this close to a refined one is judged by that one's fit. */
+/* In sizes: a pose this close to a refined one is judged by that one's fit. */
 static const float POSE_SLACK = 0.06F;
 
 typedef struct verify_job {
-  const sc_hunt* hunt;
+  const sc_query* query;
   sc_hypothesis* hypotheses;
 } verify_job;
 
@@ -22,26 +22,27 @@ static void assess_as_given(void* data, size_t begin, size_t end, int worker) {
     const sc_pose given = hypothesis->scene_from_model;
     hypothesis->score = 0;
     if (!(v3_length(given.shift) < SC_GRID_REACH)) continue;
-    sc_assess(job->hunt, true, hypothesis);
+    sc_assess(job->query, true, hypothesis);
     const float error = sqrtf(sc_pose_distance2(&given, &hypothesis->scene_from_model));
     /* Of two poses that refine to the same one, the nearer is worth more. */
     hypothesis->explained *= 1 - 0.5F * error / POSE_SLACK;
     if (error < POSE_SLACK) continue;
     hypothesis->scene_from_model = given;
-    sc_assess(job->hunt, false, hypothesis);
+    sc_assess(job->query, false, hypothesis);
   }
 }
 
 static bool verify(spincue_context* context, const spincue_model* const* models, size_t model_count,
                    const spincue_cloud* scene, spincue_verify_options options,
                    spincue_instance* instances, size_t count, uint8_t* accepted) {
-  sc_hunt hunt;
-  if (!sc_hunt_begin(context, models, model_count, scene, (sc_scene_plan){0}, &hunt)) return false;
-  verify_job job = {&hunt, SC_NEW(&context->keep, sc_hypothesis, count)};
+  sc_query query;
+  if (!sc_query_begin(context, models, model_count, scene, (sc_scene_plan){0}, &query))
+    return false;
+  verify_job job = {&query, SC_NEW(&context->keep, sc_hypothesis, count)};
   if (!sc_progress(context, "verifying", 0.5)) return false;
   for (size_t i = 0; i < count; ++i) {
     job.hypotheses[i].target = instances[i].model;
-    job.hypotheses[i].scene_from_model = sc_local_pose(&hunt, &instances[i]);
+    job.hypotheses[i].scene_from_model = sc_local_pose(&query, &instances[i]);
   }
   if (!sc_parallel(context, count, 1, assess_as_given, &job)) return false;
   for (size_t i = 0; i < count; ++i) {
@@ -49,10 +50,10 @@ static bool verify(spincue_context* context, const spincue_model* const* models,
     instances[i].score = scored->score;
     if (scored->score == 0) continue;
     memcpy(instances[i].scene_from_model,
-           sc_instance_of(&hunt, scored->target, &scored->scene_from_model, 0).scene_from_model,
+           sc_instance_of(&query, scored->target, &scored->scene_from_model, 0).scene_from_model,
            sizeof instances[i].scene_from_model);
   }
-  return sc_select(&hunt, job.hypotheses, count, options.min_score, options.seed, accepted);
+  return sc_select(&query, job.hypotheses, count, options.min_score, options.seed, accepted);
 }
 
 static bool check_arguments(spincue_context* context, const spincue_verify_options* options,

@@ -2,13 +2,13 @@
  * model that fits a piece of something else does not. */
 #include "verify/wide_window.h"
 
-/* In diameters: a larger step in depth is an edge. */
+/* In sizes: a larger step in depth is an edge. */
 static const float DEPTH_STEP = 0.08F;
 /* The sine of the angle within which the scan runs on in the model's tangent plane. */
 static const float RUN_ON_SINE = 0.3F;
 /* Beyond the tolerance, a joined surface is no steeper than this. */
 static const float MOST_SLOPE = 2.5F;
-/* A crease bends inwards by this many diameters, and by this share of the tolerance more. */
+/* A crease bends inwards by this many sizes, and by this share of the tolerance more. */
 static const float CREASE_BEND = 0.01F;
 static const float CREASE_TOLERANCE = 0.6F;
 /* On a steeper flank than this cosine, a matched pixel may belong to a touching neighbour. */

@@ -2,7 +2,7 @@
 
 #include "spatial/fit.h"
 
-/* In diameters beyond the model's radius. */
+/* In sizes beyond the model's radius. */
 static const float MARGIN = 0.1F;
 enum { MOST_CELLS = 512, LEAST_CELLS = 8, OUTLINE_POINTS = 384, SECTORS = 8 };
 
@@ -35,7 +35,7 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
                          sc_v3 viewpoint) {
   const sc_level* level = &target->layer->level;
   const sc_ball ball = {scene_from_model->shift,
-                        (target->model->nearest.radius + MARGIN) * target->diameter};
+                        (target->model->nearest.radius + MARGIN) * target->size};
   uint32_t cells[MOST_CELLS] = {0};
   const size_t count = list_plane_cells(level, ball, cells);
   if (count < LEAST_CELLS) return (sc_ground){0};
@@ -71,6 +71,6 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
     sectors |= 1U << (4 * (at.x > 0) + 2 * (at.y > 0) + (fabsf(at.x) > fabsf(at.y)));
   }
   ground.surrounded = (float)__builtin_popcount(sectors) / SECTORS;
-  ground.waviness = sqrtf(strays2 / (float)count) / target->diameter;
+  ground.waviness = sqrtf(strays2 / (float)count) / target->size;
   return ground;
 }

@@ -2,7 +2,7 @@
 #ifndef SC_VERIFY_GROUND_H
 #define SC_VERIFY_GROUND_H
 
-#include "cue/target.h"
+#include "query/query.h"
 
 /* In the model's frame. */
 typedef struct sc_ground {

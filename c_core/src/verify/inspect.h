@@ -7,7 +7,7 @@
 
 /* What the scan does where it leaves the model, in shares of that border's length. */
 typedef struct sc_border {
-  float length;  /* in diameters */
+  float length;  /* in sizes */
   float falls;   /* away from the sensor: the model's outline is a depth edge */
   float ends;    /* no return */
   float rises;   /* towards the sensor: something is in front */
@@ -24,7 +24,7 @@ typedef struct sc_overflow {
 
 /* How much of the same body the model leaves unexplained. The ground does not count. */
 typedef struct sc_spill {
-  float matched;      /* as the sensor sees it, in square diameters */
+  float matched;      /* as the sensor sees it, in square sizes */
   sc_overflow joined; /* with no step in depth on the way */
   sc_overflow convex; /* nor an inward crease, such as touching objects make */
 } sc_spill;
@@ -33,7 +33,7 @@ typedef struct sc_spill {
  * compares their second differences in depth, which a sensor's smooth errors hardly change. */
 typedef struct sc_likeness {
   float correlation;
-  float shared; /* the covariance, in square diameters; not below 0 */
+  float shared; /* the covariance, in square sizes; not below 0 */
 } sc_likeness;
 
 enum { SC_LIKENESS_SCALES = 3 };
@@ -50,7 +50,7 @@ typedef struct sc_inspection {
   const sc_target* target;
   sc_pose scene_from_model;
   sc_v3 viewpoint; /* the sensor's or, for a scan without one, a place that faces the match */
-  float tolerance; /* in diameters */
+  float tolerance; /* in sizes */
   sc_ground ground;
   const sc_points* edges; /* of the scan, near the model; may be null */
 } sc_inspection;

@@ -8,7 +8,7 @@
 static const float LEAST_HALF_WIDTH = 0.45F;
 /* In sizes: about a pixel of the window. */
 static const float GRAZING_LEEWAY = 0.02F;
-/* In diameters, per pixel apart: a bend counts for no more, so that one edge does not outweigh all.
+/* In sizes, per pixel apart: a bend counts for no more, so that one edge does not outweigh all.
  */
 static const float MOST_BEND = 0.008F;
 /* A correlation fades out for bends that vary less than this, or are about this few. */

@@ -31,7 +31,7 @@ typedef struct conflict {
 } conflict;
 
 typedef struct problem {
-  const sc_hunt* hunt;
+  const sc_query* query;
   const sc_hypothesis* hypotheses;
   size_t count;    /* of those that score enough */
   uint32_t* order; /* their indices, worthiest first; everything below is by rank */
@@ -47,8 +47,8 @@ static const sc_hypothesis* ranked(const problem* p, size_t rank) {
 }
 
 static float radius_of(const problem* p, size_t rank) {
-  const sc_target* target = &p->hunt->targets[ranked(p, rank)->target];
-  return target->model->nearest.radius * target->diameter;
+  const sc_target* target = &p->query->targets[ranked(p, rank)->target];
+  return target->model->nearest.radius * target->size;
 }
 
 /* Walks the hypotheses whose bounding balls meet that of one. */
@@ -89,23 +89,23 @@ static float share_on(const problem* p, size_t a, size_t b) {
   const sc_hypothesis* own = ranked(p, a);
   const sc_hypothesis* other = ranked(p, b);
   const sc_pose model_from_scene = sc_pose_inverse(&other->scene_from_model);
-  const sc_vectors claims = {(float*)own->claims[0], (float*)own->claims[1],
-                             (float*)own->claims[2]};
-  uint32_t on[SC_CLAIMS + SC_MAX_LANES];
-  const size_t shared = SC_PICK(p->hunt->context->isa, sc_points_on_model)(
-      &p->hunt->targets[other->target].model->nearest, &model_from_scene, claims, 0,
-      own->claim_count, other->tolerance, on);
-  return (float)shared / sc_max((float)own->claim_count, 1);
+  const sc_vectors inliers = {(float*)own->inliers[0], (float*)own->inliers[1],
+                              (float*)own->inliers[2]};
+  uint32_t on[SC_KEPT_INLIERS + SC_MAX_LANES];
+  const size_t shared = SC_PICK(p->query->context->isa, sc_points_on_model)(
+      &p->query->targets[other->target].model->nearest, &model_from_scene, inliers, 0,
+      own->inlier_count, other->tolerance, on);
+  return (float)shared / sc_max((float)own->inlier_count, 1);
 }
 
 /* The share of a's surface that lies inside b. */
 static float share_inside(const problem* p, size_t a, size_t b) {
-  const sc_points* own = &p->hunt->targets[ranked(p, a)->target].model->surface.points;
-  const spincue_model* other = p->hunt->targets[ranked(p, b)->target].model;
+  const sc_points* own = &p->query->targets[ranked(p, a)->target].model->surface.points;
+  const spincue_model* other = p->query->targets[ranked(p, b)->target].model;
   if (!other->surface.closed) return 0;
   const sc_pose other_from_scene = sc_pose_inverse(&ranked(p, b)->scene_from_model);
   const sc_pose other_from_own = sc_pose_after(&other_from_scene, &ranked(p, a)->scene_from_model);
-  return SC_PICK(p->hunt->context->isa, sc_share_inside)(
+  return SC_PICK(p->query->context->isa, sc_share_inside)(
       &other->nearest, &other_from_own, own->at, sc_fewer(own->count, SUNK_PROBES),
       SUNK_DEPTH * sc_max(other_from_own.scale, 1));
 }
@@ -113,7 +113,7 @@ static float share_inside(const problem* p, size_t a, size_t b) {
 static float price_of_sharing(const problem* p, size_t a, size_t b) {
   float share = share_on(p, a, b);
   if (share < SAME_POINTS) share = sc_max(share, SUNK_WEIGHT * share_inside(p, a, b));
-  const bool bar = p->hunt->targets[ranked(p, a)->target].model->long_axis.slides;
+  const bool bar = p->query->targets[ranked(p, a)->target].model->long_axis.slides;
   return PRICE * sc_max(share - (bar ? FREE_BAR_OVERLAP : FREE_OVERLAP), 0) * p->worth[a];
 }
 
@@ -152,7 +152,7 @@ static void price_conflicts(void* data, size_t begin, size_t end, int worker) {
 
 /* Lists each hypothesis's conflicts. One that is outdone loses its worth, and has none. */
 static bool find_conflicts(problem* p) {
-  spincue_context* context = p->hunt->context;
+  spincue_context* context = p->query->context;
   const sc_source centres = {p->count, .local = sc_new_vectors(&context->scratch, p->count)};
   if (!sc_ok(context)) return false;
   for (size_t rank = 0; rank < p->count; ++rank) {
@@ -216,12 +216,12 @@ static void anneal(const problem* p, uint64_t seed, uint8_t* state, uint32_t* fl
   }
 }
 
-bool sc_select(const sc_hunt* hunt, const sc_hypothesis* hypotheses, size_t count, float min_score,
-               uint64_t seed, uint8_t* accepted) {
-  spincue_context* context = hunt->context;
+bool sc_select(const sc_query* query, const sc_hypothesis* hypotheses, size_t count,
+               float min_score, uint64_t seed, uint8_t* accepted) {
+  spincue_context* context = query->context;
   sc_arena* scratch = &context->scratch;
   const sc_mark mark = sc_arena_mark(scratch);
-  problem p = {.hunt = hunt, .hypotheses = hypotheses};
+  problem p = {.query = query, .hypotheses = hypotheses};
   float* worth = SC_NEW(scratch, float, count);
   p.worth = SC_NEW(scratch, float, count);
   p.start = SC_NEW(scratch, uint32_t, count + 1);

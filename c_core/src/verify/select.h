@@ -6,7 +6,7 @@
 #include "refine/hypothesis.h"
 
 /* Sets `accepted` to 0 or 1 for each hypothesis. One that scores under `min_score` is rejected. */
-bool sc_select(const sc_hunt* hunt, const sc_hypothesis* hypotheses, size_t count, float min_score,
-               uint64_t seed, uint8_t* accepted);
+bool sc_select(const sc_query* query, const sc_hypothesis* hypotheses, size_t count,
+               float min_score, uint64_t seed, uint8_t* accepted);
 
 #endif

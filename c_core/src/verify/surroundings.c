@@ -13,7 +13,7 @@ static const float NEARBY = 1.3F;
 enum { MOST_SAMPLES = 128 };
 
 typedef struct surroundings_job {
-  const sc_hunt* hunt;
+  const sc_query* query;
   const sc_hypothesis* hypotheses;
   const uint32_t* finds;
   size_t count;
@@ -39,17 +39,17 @@ static float copy_shell(spincue_isa isa, const sc_target* target, const sc_hypot
 }
 
 static sc_surroundings surroundings_of(const surroundings_job* job, const sc_hypothesis* find) {
-  const spincue_isa isa = job->hunt->context->isa;
-  const sc_target* target = &job->hunt->targets[find->target];
+  const spincue_isa isa = job->query->context->isa;
+  const sc_target* target = &job->query->targets[find->target];
   SC_LOCAL_POINTS(shell, MOST_SAMPLES);
   const float stride = copy_shell(isa, target, find, &shell);
-  const float radius = (target->model->nearest.radius + REACH) * target->diameter;
-  const float nearby2 = sc_square(NEARBY * target->model->surface.diameter * target->diameter);
+  const float radius = (target->model->nearest.radius + REACH) * target->size;
+  const float nearby2 = sc_square(NEARBY * target->model->surface.diameter * target->size);
   float alike = 0;
   float trust[MOST_SAMPLES] = {0};
   for (size_t i = 0; i < job->count; ++i) {
     const sc_hypothesis* other = &job->hypotheses[job->finds[i]];
-    const sc_nearest* nearest = &job->hunt->targets[other->target].model->nearest;
+    const sc_nearest* nearest = &job->query->targets[other->target].model->nearest;
     const sc_pose* pose = &other->scene_from_model;
     const float distance2 = v3_distance2(pose->shift, find->scene_from_model.shift);
     if (other == find || distance2 > 16 * sc_max(nearby2, sc_square(pose->scale))) continue;
@@ -75,12 +75,12 @@ static void measure_finds(void* data, size_t begin, size_t end, int worker) {
     job->surroundings[job->finds[i]] = surroundings_of(job, &job->hypotheses[job->finds[i]]);
 }
 
-bool sc_measure_surroundings(const sc_hunt* hunt, const sc_hypothesis* hypotheses,
+bool sc_measure_surroundings(const sc_query* query, const sc_hypothesis* hypotheses,
                              const uint8_t* accepted, size_t count, sc_surroundings* surroundings) {
-  uint32_t* finds = SC_NEW(&hunt->context->scratch, uint32_t, count);
-  surroundings_job job = {hunt, hypotheses, finds, 0, surroundings};
+  uint32_t* finds = SC_NEW(&query->context->scratch, uint32_t, count);
+  surroundings_job job = {query, hypotheses, finds, 0, surroundings};
   for (uint32_t i = 0; i < count && finds; ++i) {
     if (accepted[i]) finds[job.count++] = i;
   }
-  return sc_parallel(hunt->context, job.count, 2, measure_finds, &job);
+  return sc_parallel(query->context, job.count, 2, measure_finds, &job);
 }

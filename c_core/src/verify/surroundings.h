@@ -12,7 +12,7 @@ typedef struct sc_surroundings {
 } sc_surroundings;
 
 /* Sets an item of `surroundings` for each accepted hypothesis. */
-bool sc_measure_surroundings(const sc_hunt* hunt, const sc_hypothesis* hypotheses,
+bool sc_measure_surroundings(const sc_query* query, const sc_hypothesis* hypotheses,
                              const uint8_t* accepted, size_t count, sc_surroundings* surroundings);
 
 #endif

@@ -1,8 +1,8 @@
-/* Rough poses: a few votes in every tile of the scene, each aligned and rated at a glance. */
+/* Rough poses: a few votes in every tile of the scene, each aligned and rated. */
 #ifndef SC_VOTE_PROPOSE_H
 #define SC_VOTE_PROPOSE_H
 
-#include "cue/target.h"
+#include "query/query.h"
 
 enum {
   SC_ROUNDS = 4,
@@ -10,41 +10,41 @@ enum {
   SC_TILE_PROPOSALS = SC_ROUNDS * SC_PROPOSALS_PER_ROUND
 };
 
-/* A priority this far above the bar gets the round's density of votes. */
-#define SC_USUAL_CLAIM 1.43F
-/* A priority this far above the bar gets all the votes that one can. */
-#define SC_FULL_CLAIM 5.7F
+/* A priority this far above the threshold gets the round's density of votes. */
+#define SC_USUAL_LEAD 1.43F
+/* A priority this far above the threshold gets all the votes that one can. */
+#define SC_FULL_LEAD 5.7F
 
 typedef struct sc_proposal {
   sc_pose scene_from_model;
   sc_v3 voter;
-  float promise; /* log-odds of being right, above the least that is followed up; 0: none */
-  bool chosen;   /* for refinement */
+  float margin; /* log-odds of being right, above the least that is followed up; 0: none */
+  bool chosen;  /* for refinement */
 } sc_proposal;
 
 /* One target's search. */
-typedef struct sc_ballot {
+typedef struct sc_voter_set {
   float* priority; /* per tiled sample: the cue's log-odds; -infinity once it is explained */
   uint8_t* spent;  /* per tiled sample: it has been a reference point */
   sc_proposal (*proposals)[SC_TILE_PROPOSALS]; /* per tile, by round */
-  atomic_size_t cued;                          /* the samples' claims to votes, summed */
-} sc_ballot;
+  atomic_size_t cued;                          /* the samples' weights in the draw, summed */
+} sc_voter_set;
 
-typedef struct sc_poll {
-  const sc_hunt* hunt;
-  sc_ballot* ballots; /* per target */
-  float bar;          /* only samples with a priority above it vote */
+typedef struct sc_voting {
+  const sc_query* query;
+  sc_voter_set* voter_sets; /* per target */
+  float threshold;          /* only samples with a priority above it vote */
   int round;
-  float density; /* of voters in this round, per square diameter */
+  float density; /* of voters in this round, per square size */
   /* What is worth voting from, worth aligning and worth refining in this round. */
   float least_voter_odds, least_vote_odds, least_rough_odds;
-} sc_poll;
+} sc_voting;
 
-/* `bar` is the cue's threshold, in log-odds. A target with no odds votes from everywhere. */
-bool sc_poll_begin(const sc_hunt* hunt, float bar, sc_poll* poll);
+/* `threshold` is the cue's threshold, in log-odds. A target with no odds votes from everywhere. */
+bool sc_voting_begin(const sc_query* query, float threshold, sc_voting* voting);
 
 /* Fills in the round's proposals. They are then clustered, and the best of each cluster is chosen
  * unless it is outdone by several others in the same place. */
-bool sc_poll_round(sc_poll* poll, int round);
+bool sc_voting_round(sc_voting* voting, int round);
 
 #endif

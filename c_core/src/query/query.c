@@ -1,4 +1,4 @@
-#include "cue/target.h"
+#include "query/query.h"
 
 #include "cue/shape.h"
 #include "scene/edges.h"
@@ -6,18 +6,18 @@
 /* In square sizes: with less surface than this to search, screening the voters saves little. */
 static const float LEAST_SCREENED_AREA = 15;
 
-static bool find_edges(sc_hunt* hunt) {
-  spincue_context* context = hunt->context;
+static bool find_edges(sc_query* query) {
+  spincue_context* context = query->context;
   sc_pixels* smooth = SC_NEW(&context->keep, sc_pixels, 1);
-  sc_tiles* edges = SC_ZEROS(&context->keep, sc_tiles, hunt->scene.layer_count);
-  if (!sc_ok(context) || !sc_smooth_pixels(context, &hunt->scene.pixels, smooth)) return false;
-  hunt->smooth = smooth;
+  sc_tiles* edges = SC_ZEROS(&context->keep, sc_tiles, query->scene.layer_count);
+  if (!sc_ok(context) || !sc_smooth_pixels(context, &query->scene.pixels, smooth)) return false;
+  query->smooth = smooth;
   sc_contours contours = {0};
-  for (sc_target* target = hunt->targets; target < hunt->targets + hunt->count; ++target) {
+  for (sc_target* target = query->targets; target < query->targets + query->count; ++target) {
     if (target->model->creases.points.count == 0) continue;
     if (!contours.start && !sc_trace_contours(context, smooth, &contours)) return false;
     const sc_layer* layer = target->layer;
-    sc_tiles* own = &edges[layer - hunt->scene.layers];
+    sc_tiles* own = &edges[layer - query->scene.layers];
     if (!own->source &&
         !sc_sample_contours(context, &contours, SC_EDGE_SPACING * layer->level.bins.grid.size,
                             layer->tiles.grid.size, own))
@@ -28,39 +28,39 @@ static bool find_edges(sc_hunt* hunt) {
   return true;
 }
 
-bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
-                   const spincue_cloud* cloud, sc_scene_plan plan, sc_hunt* hunt) {
+bool sc_query_begin(spincue_context* context, const spincue_model* const* models, size_t count,
+                    const spincue_cloud* cloud, sc_scene_plan plan, sc_query* query) {
   if (!sc_check_models(context, models, count) || !sc_cloud_check(context, cloud, "scene"))
     return false;
-  *hunt = (sc_hunt){.context = context, .count = count};
-  hunt->targets = SC_NEW(&context->keep, sc_target, count);
+  *query = (sc_query){.context = context, .count = count};
+  query->targets = SC_NEW(&context->keep, sc_target, count);
   sc_model_size* sizes = SC_NEW(&context->keep, sc_model_size, count);
   if (!sc_ok(context)) return false;
   for (size_t i = 0; i < count; ++i) {
     const double size = models[i]->frame.unit;
     sizes[i] = (sc_model_size){size, size * models[i]->surface.diameter};
   }
-  if (!sc_scene_build(context, cloud, sizes, count, plan, &hunt->scene)) return false;
+  if (!sc_scene_build(context, cloud, sizes, count, plan, &query->scene)) return false;
   for (size_t i = 0; i < count; ++i) {
-    hunt->targets[i] =
-        (sc_target){models[i], &hunt->scene.layers[hunt->scene.layer_of[i]],
-                    (float)fmin(sizes[i].size / hunt->scene.frame.unit, 1e8), .odds = NULL};
+    query->targets[i] =
+        (sc_target){models[i], &query->scene.layers[query->scene.layer_of[i]],
+                    (float)fmin(sizes[i].size / query->scene.frame.unit, 1e8), .odds = NULL};
   }
-  return hunt->scene.pixels.width == 0 || find_edges(hunt);
+  return query->scene.pixels.width == 0 || find_edges(query);
 }
 
-bool sc_cue_targets(const sc_hunt* hunt, spincue_classifier classifier, float threshold) {
-  spincue_context* context = hunt->context;
-  sc_cue* cues = SC_NEW(&context->keep, sc_cue, hunt->count);
+bool sc_cue_targets(const sc_query* query, spincue_classifier classifier, float threshold) {
+  spincue_context* context = query->context;
+  sc_cue* cues = SC_NEW(&context->keep, sc_cue, query->count);
   if (!sc_ok(context)) return false;
-  for (size_t i = 0; i < hunt->count; ++i) {
-    const sc_target* target = &hunt->targets[i];
+  for (size_t i = 0; i < query->count; ++i) {
+    const sc_target* target = &query->targets[i];
     cues[i] = (sc_cue){.classifier = &target->model->classifier, .layer = target->layer};
   }
-  if (!sc_cue_by_shape(context, &hunt->scene, classifier, threshold, cues, hunt->count))
+  if (!sc_cue_by_shape(context, &query->scene, classifier, threshold, cues, query->count))
     return false;
-  for (size_t i = 0; i < hunt->count; ++i) {
-    sc_target* target = &hunt->targets[i];
+  for (size_t i = 0; i < query->count; ++i) {
+    sc_target* target = &query->targets[i];
     target->odds = cues[i].odds;
     target->screened =
         classifier == SPINCUE_CLASSIFIER_BAYES &&
@@ -70,7 +70,7 @@ bool sc_cue_targets(const sc_hunt* hunt, spincue_classifier classifier, float th
 }
 
 typedef struct joint_loop {
-  const sc_hunt* hunt;
+  const sc_query* query;
   size_t (*items)(const sc_target*);
   size_t grain;
   sc_target_task task;
@@ -82,7 +82,7 @@ static void run_block(void* data, size_t block, size_t end, int worker) {
   (void)worker;
   const joint_loop* loop = data;
   for (size_t target = 0;; ++target) {
-    const size_t count = loop->items(&loop->hunt->targets[target]);
+    const size_t count = loop->items(&loop->query->targets[target]);
     if (block * loop->grain < count) {
       loop->task(loop->job, target, block * loop->grain,
                  sc_fewer((block + 1) * loop->grain, count));
@@ -92,12 +92,12 @@ static void run_block(void* data, size_t block, size_t end, int worker) {
   }
 }
 
-bool sc_hunt_parallel(const sc_hunt* hunt, size_t (*items)(const sc_target*), size_t grain,
-                      sc_target_task task, void* job) {
-  joint_loop loop = {hunt, items, grain, task, job};
+bool sc_query_parallel(const sc_query* query, size_t (*items)(const sc_target*), size_t grain,
+                       sc_target_task task, void* job) {
+  joint_loop loop = {query, items, grain, task, job};
   size_t blocks = 0;
-  for (size_t i = 0; i < hunt->count; ++i) blocks += sc_blocks(items(&hunt->targets[i]), grain);
-  return sc_parallel(hunt->context, blocks, 1, run_block, &loop);
+  for (size_t i = 0; i < query->count; ++i) blocks += sc_blocks(items(&query->targets[i]), grain);
+  return sc_parallel(query->context, blocks, 1, run_block, &loop);
 }
 
 size_t sc_target_tiles(const sc_target* target) { return target->layer->tiles.grid.count; }

@@ -1,6 +1,6 @@
-/* A model as it is sought in one scene. */
-#ifndef SC_CUE_TARGET_H
-#define SC_CUE_TARGET_H
+/* The models that one call seeks in one scene. Each is a target. */
+#ifndef SC_QUERY_QUERY_H
+#define SC_QUERY_QUERY_H
 
 #include "model/model.h"
 #include "scene/scene.h"
@@ -8,15 +8,15 @@
 typedef struct sc_target {
   const spincue_model* model;
   const sc_layer* layer;
-  float diameter; /* in the scene's local unit */
-  float* odds;    /* per cell of the layer: log-odds of lying on the model; null until cued */
-  bool screened;  /* the odds are the Bayes classifier's, so its voters can be judged first */
+  float size;    /* in the scene's local unit */
+  float* odds;   /* per cell of the layer: log-odds of lying on the model; null until cued */
+  bool screened; /* the odds are the Bayes classifier's, so its voters can be judged first */
   const sc_tiles* edges; /* the scan's; null if it has no pixels, or the model no creases */
 } sc_target;
 
-/* In square diameters. A surface at a random slant has 1.4 samples to each square spacing. */
+/* In square sizes. A surface at a random slant has 1.4 samples to each square spacing. */
 static inline float sc_sample_area(const sc_target* target) {
-  return sc_square(target->layer->level.bins.grid.size / (2 * target->diameter)) / 1.4F;
+  return sc_square(target->layer->level.bins.grid.size / (2 * target->size)) / 1.4F;
 }
 
 /* In cells of a layer: how far apart its edges are sampled. */
@@ -24,35 +24,35 @@ static inline float sc_sample_area(const sc_target* target) {
 
 /* In sizes: the length that each of the target's edges stands for. */
 static inline float sc_edge_length(const sc_target* target) {
-  return SC_EDGE_SPACING * target->layer->level.bins.grid.size / target->diameter;
+  return SC_EDGE_SPACING * target->layer->level.bins.grid.size / target->size;
 }
 
-/* A tiled sample's deviation from its tangent plane, in diameters. */
+/* A tiled sample's deviation from its tangent plane, in sizes. */
 static inline float sc_sample_roughness(const sc_target* target, size_t sample) {
-  return target->layer->level.roughness[target->layer->tiles.source[sample]] / target->diameter;
+  return target->layer->level.roughness[target->layer->tiles.source[sample]] / target->size;
 }
 
-typedef struct sc_hunt {
+typedef struct sc_query {
   spincue_context* context;
   sc_scene scene;
   const sc_pixels* smooth; /* the scan's pixels with less noise; null if it has none */
   size_t count;
   sc_target* targets;
-} sc_hunt;
+} sc_query;
 
 /* Checks the models and the cloud, and prepares the scene for them. */
-bool sc_hunt_begin(spincue_context* context, const spincue_model* const* models, size_t count,
-                   const spincue_cloud* cloud, sc_scene_plan plan, sc_hunt* hunt);
+bool sc_query_begin(spincue_context* context, const spincue_model* const* models, size_t count,
+                    const spincue_cloud* cloud, sc_scene_plan plan, sc_query* query);
 
 /* Sets each target's odds. The threshold is in log-odds. */
-bool sc_cue_targets(const sc_hunt* hunt, spincue_classifier classifier, float threshold);
+bool sc_cue_targets(const sc_query* query, spincue_classifier classifier, float threshold);
 
 /* Handles items [begin, end) of one target. */
 typedef void (*sc_target_task)(void* job, size_t target, size_t begin, size_t end);
 
 /* One parallel loop over `items(target)` items of every target. */
-bool sc_hunt_parallel(const sc_hunt* hunt, size_t (*items)(const sc_target*), size_t grain,
-                      sc_target_task task, void* job);
+bool sc_query_parallel(const sc_query* query, size_t (*items)(const sc_target*), size_t grain,
+                       sc_target_task task, void* job);
 
 size_t sc_target_tiles(const sc_target* target);
 size_t sc_target_samples(const sc_target* target);
