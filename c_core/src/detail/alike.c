@@ -14,10 +14,10 @@ static const float DECIDING_MISFIT = 0.6F;
 enum { DECIDING_POINTS = 4, QUICK_POINTS = 48, SOME_POINTS = 256, MOST_STARTS = 2 };
 
 static bool like_in_size(const sc_target* a, const sc_target* b) {
-  const sc_v3 change = v3_sub(v3_scale(a->model->axes.extent, a->diameter),
-                              v3_scale(b->model->axes.extent, b->diameter));
+  const sc_v3 change =
+      v3_sub(v3_scale(a->model->axes.extent, a->size), v3_scale(b->model->axes.extent, b->size));
   return a->model->mesh.triangle_count > 0 && b->model->mesh.triangle_count > 0 &&
-         v3_length(change) < MOST_SIZE_CHANGE * a->diameter * a->model->fine.diameter;
+         v3_length(change) < MOST_SIZE_CHANGE * a->size * a->model->fine.diameter;
 }
 
 /* Returns the overlap. */
@@ -25,7 +25,7 @@ static float align_models(spincue_isa isa, const sc_target* own, const sc_target
                           sc_pose* pose) {
   const sc_axes* axes = &own->model->axes;
   const sc_axes* others = &other->model->axes;
-  *pose = (sc_pose){sc_match_axes(axes, others, match), .scale = other->diameter / own->diameter};
+  *pose = (sc_pose){sc_match_axes(axes, others, match), .scale = other->size / own->size};
   const sc_v3 turned = m3_apply(m3_multiply(axes->rows, pose->rotation), others->rows.x);
   /* Their longest axes must be laid on each other, unless they have no clear one. */
   if (fabsf(turned.x) < 0.5F && axes->extent.y < 0.7F * axes->extent.x) return 0;

@@ -198,7 +198,7 @@ static bool begin_without_layers(spincue_context* context, const spincue_model* 
   query->targets = SC_NEW(&context->keep, sc_target, count);
   for (size_t i = 0; i < count && query->targets; ++i) {
     query->targets[i] = (sc_target){
-        models[i], .diameter = (float)fmin(models[i]->frame.unit / query->scene.frame.unit, 1e8)};
+        models[i], .size = (float)fmin(models[i]->frame.unit / query->scene.frame.unit, 1e8)};
   }
   sc_lap(context, SPINCUE_STAGE_GEOMETRY);
   return sc_ok(context) && query->scene.pixels.width > 0 &&

@@ -58,7 +58,7 @@ bool sc_scope_reaches(const sc_scope* scope, sc_v3 point, float reach) {
 
 bool sc_scope_votes_from(const sc_scope* scope, size_t target, sc_v3 point, size_t index) {
   const sc_target* sought = &scope->query->targets[target];
-  const float radius = sought->model->nearest.radius * sought->diameter;
+  const float radius = sought->model->nearest.radius * sought->size;
   if (!sc_scope_reaches(scope, point, radius)) return false;
   for (size_t i = 0; i < scope->doubt_count; ++i) {
     const sc_hypothesis* doubt = &scope->doubts[i];

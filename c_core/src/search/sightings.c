@@ -22,7 +22,7 @@ static size_t list_best(const sc_voting* voting, size_t target, sc_hypothesis* l
                .proposals[tile][(size_t)voting->round * SC_PROPOSALS_PER_ROUND + slot];
       if (!proposal->chosen) continue;
       size_t at = count;
-      for (; at > 0 && best[at - 1]->promise < proposal->promise; --at) best[at] = best[at - 1];
+      for (; at > 0 && best[at - 1]->margin < proposal->margin; --at) best[at] = best[at - 1];
       best[at] = proposal;
       count = sc_fewer(count + 1, MOST_CHECKED);
     }
