@@ -7,6 +7,9 @@
 static const float RESCORED_MOVE = 0.03F;
 /* How fast a misfit past 1 rules a model out. */
 static const float MISFIT_STEEPNESS = 8;
+/* A scan that is too imprecise for details still shows a gross misfit, until it is this rough. */
+static const float GROSS_TRUST = 0.16F;
+static const float ROUGH = 2;
 /* A pose that is one of two is a little under even. */
 static const float GUESS = 1.1F;
 /* A part that itself hides what would tell its pose may never show it. It is reported, since it
@@ -219,7 +222,9 @@ static float shared_imprecision(const sc_hypothesis* hypotheses, size_t count, s
 
 static void weigh(float imprecision, sc_hypothesis* hypothesis) {
   sc_detail* detail = &hypothesis->detail;
-  const float trust = sc_square(sc_clamp((SC_BLIND - imprecision) / (SC_BLIND - 1), 0, 1));
+  const float trust =
+      sc_max(sc_square(sc_clamp((SC_BLIND - imprecision) / (SC_BLIND - 1), 0, 1)),
+             GROSS_TRUST * sc_clamp((ROUGH - imprecision) / (ROUGH - SC_BLIND), 0, 1));
   /* Where other instances fit closely, a loose fit is no fault of the sensor's. */
   const float misfit = detail->misfit + sc_max(detail->imprecision / SC_BLIND - 1, 0);
   const float wrong =

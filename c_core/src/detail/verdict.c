@@ -170,7 +170,7 @@ bool sc_is_fragment(const sc_verdict* verdict) {
 }
 
 bool sc_is_proven(const sc_verdict* verdict) {
-  return sc_imprecision(verdict) < 1 && verdict->misfit < SUSPECT_MISFIT &&
+  return sc_imprecision(verdict) < SC_BLIND && verdict->misfit < SUSPECT_MISFIT &&
          verdict->undecided == 0 && verdict->fit.share > PROVING_SHARE &&
          verdict->fit.rim_share > PROVING_RIMS &&
          verdict->piercing.matched > PROVING_AREA * sc_surface_area(&verdict->sighting.model->fine);
