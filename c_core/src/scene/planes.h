@@ -7,6 +7,7 @@
 
 /* Sets level->planar for the planes that are more than `width` across. If there are pixels, a
  * plane ends at a gap in them. */
-bool sc_mark_planes(spincue_context* context, const sc_pixels* pixels, sc_level* level, float width);
+bool sc_mark_planes(spincue_context* context, const sc_pixels* pixels, sc_level* level,
+                    float width);
 
 #endif
