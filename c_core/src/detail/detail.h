@@ -17,9 +17,9 @@ typedef struct sc_detail {
   float imprecision, misfit; /* see verdict.h */
   int undecided;             /* see verdict.h */
   int obscured;              /* that, and other models or slides that nothing in view rules out */
-  bool fragment;
-  float certainty; /* that this is the right one of the poses and models that fit */
-  bool tied;       /* another model fits as well */
+  bool fragment;             /* of something longer, or of the same shape in another size */
+  float certainty;           /* that this is the right one of the poses and models that fit */
+  bool tied;                 /* another model fits as well */
   size_t twin;
   sc_pose model_from_twin;
   float residual;

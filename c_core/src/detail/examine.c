@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "detail/uncertainty.h"
+#include "refine/resize.h"
 
 /* In sizes: a pose that has moved further than this is scored again. */
 static const float RESCORED_MOVE = 0.03F;
@@ -148,7 +149,8 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
   sc_cover cover;
   SC_PICK(isa, sc_find_cover)(&sighting, &cover);
   hypothesis->visible = cover.visible;
-  const bool fragment = sc_is_fragment(verdict);
+  const bool fragment = sc_is_fragment(verdict) ||
+                        (sc_imprecision(verdict) > 1 && sc_is_other_size(query, hypothesis));
   count_free_directions(isa, cover.visible, verdict);
   hypothesis->detail = (sc_detail){
       .examined = true,

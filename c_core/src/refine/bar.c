@@ -9,6 +9,9 @@ static const float TOLERANCE = 0.025F;
 static const float PIERCED_COST = 2;
 static const float BURIED_COST = 0.5F;
 static const float UNSEEN_COST = 0.3F;
+/* A move must gain this much. In a row of bars laid end to end every shift fits about as well, and
+ * only the edges that voted know better. */
+static const float LEAST_GAIN = 0.05F;
 enum { FINE_PROBES = 640, FINE_STEPS = 3 };
 
 typedef struct placement {
@@ -45,7 +48,7 @@ void sc_place_bar(spincue_isa isa, const spincue_model* model, const sc_pixels* 
   const int steps = (int)(0.8F * model->surface.diameter / COARSE_STEP);
   const sc_probe coarse = {pixels, &model->surface, SC_FEW_PROBES, TOLERANCE, 0, SC_EVERYWHERE};
   const sc_probe fine = {pixels, &model->surface, FINE_PROBES, TOLERANCE, 0, SC_EVERYWHERE};
-  float most = -INFINITY;
+  float most = best_shift(isa, &fine, axis, ways[0], 0, 0).merit + LEAST_GAIN;
   for (int way = 0; way < way_count; ++way) {
     const sc_pose rough = best_shift(isa, &coarse, axis, ways[way], COARSE_STEP, steps).pose;
     const placement best = best_shift(isa, &fine, axis, rough, FINE_STEP, FINE_STEPS);
