@@ -11,13 +11,15 @@ static double between(uint64_t* random, double low, double high) {
   return low + (high - low) * next_uniform(random);
 }
 
-/* Looks at the centre and at one axis of the shape, which its symmetries leave alone or reverse. */
+/* Looks at the centre and at one axis of the shape, which its symmetries leave alone or reverse.
+ * A ball has none: give zero. */
 static bool lies_as(const spincue_instance* found, body truth, vec3 axis) {
   const pose at = pose_from(found->scene_from_model);
   const vec3 origin = {0, 0, 0};
   return length(subtract(transform(at, origin), transform(truth.scene_from_model, origin))) <
              0.015 * mesh_diameter(truth.shape) &&
-         fabs(dot(rotate(at, axis), rotate(truth.scene_from_model, axis))) > cos(2 * PI / 180);
+         fabs(dot(rotate(at, axis), rotate(truth.scene_from_model, axis))) >=
+             length(axis) * cos(2 * PI / 180);
 }
 
 /* Of the bodies, exactly the first `wanted` are found. */
@@ -100,6 +102,57 @@ static void finds_boxes_that_are_packed_in_rows(void** state) {
   }
 }
 
+static void a_smaller_part_is_not_the_model(void** state) {
+  (void)state;
+  mesh lump = make_lump();
+  mesh smaller = make_lump();
+  for (size_t i = 0; i < smaller.vertex_count; ++i)
+    smaller.vertices[i] = times(smaller.vertices[i], 0.9);
+  const body lying = on_table(&smaller, 0, 0, 40, 70);
+  assert_finds(&lump, (vec3){0, 0, 1}, &lying, 1, 0);
+  free_mesh(&lump);
+  free_mesh(&smaller);
+}
+
+static void finds_a_cube_that_is_sampled_all_round(void** state) {
+  (void)state;
+  enum { POINTS = 50000, POSES = 6 };
+  mesh cube = make_box((vec3){50, 50, 50});
+  spincue_context* context = make_context(spincue_context_defaults());
+  spincue_model* model = train_mesh(context, &cube);
+  vec3* points = allocate(POINTS, sizeof *points);
+  uint64_t random = 11;
+  for (int draw = 0; draw < POSES; ++draw) {
+    const vec3 axis = {next_normal(&random), next_normal(&random), next_normal(&random)};
+    const pose moved = make_pose(unit(axis), between(&random, 0, 180), (vec3){0, 0, 260});
+    for (size_t i = 0; i < POINTS; ++i) {
+      double at[3] = {between(&random, -25, 25), between(&random, -25, 25),
+                      between(&random, -25, 25)};
+      at[i % 3] = copysign(25, at[i % 3]);
+      points[i] = transform(moved, (vec3){at[0], at[1], at[2]});
+    }
+    const spincue_cloud cloud = cloud_of(points, POINTS);
+    spincue_find_result result;
+    assert_ok(context, spincue_find(context, (const spincue_model* const[]){model}, 1, &cloud, NULL,
+                                    NULL, &result));
+    assert_false(result.scene.has_viewpoint);
+    assert_int_equal(result.instance_count, 1);
+    assert_near(result.instances[0].centre[2], 260, 0.5);
+  }
+  free(points);
+  spincue_model_destroy(model);
+  spincue_context_destroy(context);
+  free_mesh(&cube);
+}
+
+static void finds_balls(void** state) {
+  (void)state;
+  mesh ball = make_sphere(30);
+  const body bodies[2] = {on_table(&ball, -80, 0, 0, 0), on_table(&ball, 60, 40, 0, 0)};
+  assert_finds(&ball, (vec3){0, 0, 0}, bodies, 2, 2);
+  free_mesh(&ball);
+}
+
 static void a_bare_table_holds_no_plate(void** state) {
   (void)state;
   mesh plate = make_box((vec3){110, 60, 2});
@@ -112,6 +165,9 @@ int main(void) {
                                      cmocka_unit_test(a_longer_bar_is_not_the_rod),
                                      cmocka_unit_test(finds_plates_that_lie_flat),
                                      cmocka_unit_test(finds_boxes_that_are_packed_in_rows),
+                                     cmocka_unit_test(a_smaller_part_is_not_the_model),
+                                     cmocka_unit_test(finds_a_cube_that_is_sampled_all_round),
+                                     cmocka_unit_test(finds_balls),
                                      cmocka_unit_test(a_bare_table_holds_no_plate)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@ static const float PARTNER_SPACING = 0.036F;
 static const float SHARED_ANCHOR = 0.028F;
 /* A cell with more entries per anchor than this, as of pairs on one plane, says nothing. */
 static const float MOST_PER_ANCHOR = 1.5F;
+static const float LEAST_TELLING = 0.01F; /* a share of all entries */
 enum { MOST_TRAINING_PARTNERS = 3072, SEEN_SLOTS = 16384 };
 _Static_assert(2 * SC_MOST_CREASES + MOST_TRAINING_PARTNERS < SEEN_SLOTS / 2,
                "the set stays sparse");
@@ -76,6 +77,18 @@ static size_t choose_anchors(const sc_surface* surface, const sc_turns* turns, u
   return count;
 }
 
+/* On a ball every cell is full and every vote is right, so there they are kept. */
+static void empty_full_cells(uint32_t* sizes, size_t anchors) {
+  float most = MOST_PER_ANCHOR * (float)anchors;
+  float total = 0, telling = 0;
+  for (size_t cell = 0; cell < SC_PAIR_CELLS; ++cell) {
+    total += (float)sizes[cell];
+    telling += (float)sizes[cell] > most ? 0 : (float)sizes[cell];
+  }
+  if (telling < LEAST_TELLING * total) most = SC_MOST_CELL_ENTRIES;
+  for (size_t cell = 0; cell < SC_PAIR_CELLS; ++cell) sizes[cell] *= (float)sizes[cell] <= most;
+}
+
 bool sc_pairs_build(spincue_context* context, sc_arena* arena, const sc_surface* surface,
                     sc_vectors scanned, const sc_creases* creases, const sc_turns* turns,
                     sc_pairs* pairs) {
@@ -109,9 +122,7 @@ bool sc_pairs_build(spincue_context* context, sc_arena* arena, const sc_surface*
     for (size_t i = 0; i < job.counts[anchor]; ++i)
       ++pairs->start[job.codes[anchor * partners + i] >> 6];
   }
-  for (size_t cell = 0; cell < SC_PAIR_CELLS; ++cell) {
-    if ((float)pairs->start[cell] > MOST_PER_ANCHOR * (float)anchors) pairs->start[cell] = 0;
-  }
+  empty_full_cells(pairs->start, anchors);
   pairs->entry_count = sc_prefix_sum(pairs->start, SC_PAIR_CELLS);
   pairs->entries = SC_NEW(arena, uint16_t, pairs->entry_count);
   if (!sc_arena_ok(context, arena)) return false;

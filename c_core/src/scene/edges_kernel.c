@@ -49,8 +49,11 @@ SC_INLINE sc_wf shoulder(const float* at, ptrdiff_t step) {
 static bool ends_at_gap(const sc_pixels* pixels, size_t pixel, ptrdiff_t step, float margin) {
   const size_t count = (size_t)pixels->width * (size_t)pixels->height;
   const float own = pixels->depth[pixel];
+  /* A walk along a row must not run on into the next. */
+  const int column = (int)(pixel % (size_t)pixels->width);
+  const int room = step == 1 ? pixels->width - 1 - column : step == -1 ? column : WIDEST_SHADOW;
   bool empty = false;
-  for (int crossed = 0; crossed < WIDEST_SHADOW; ++crossed) {
+  for (int crossed = 0; crossed < WIDEST_SHADOW && crossed < room; ++crossed) {
     pixel += (size_t)step;
     if (pixel >= count) break;
     const float depth = pixels->depth[pixel];

@@ -24,10 +24,15 @@ static const float MOST_HIDDEN = 0.004F;
 /* A table with one part hides little from anywhere, so a mere guess at the view must hide less. */
 static const float MOST_HIDDEN_FROM_GUESS = 0.0003F;
 
+/* From the true viewpoint, only a pixel on an edge holds two surfaces. This tells where points are
+ * strewn too unevenly for a hidden patch to show. */
+static const float MOST_LAYERED = 0.12F;
+
 typedef struct tally {
   float continuity[2]; /* along a row, and down a column */
   float hidden;        /* the share of the full pixels with a second surface behind */
   float edge_on;       /* the area of walls seen edge-on, in the same measure */
+  float layered;       /* the share of the full pixels whose own points are far apart in depth */
 } tally;
 
 static float depth_of(uint32_t bits) {
@@ -76,13 +81,16 @@ static float points_in(const sc_drawing* drawing, size_t pixel) {
   return 1.0F + (float)atomic_load_explicit(&drawing->extras[pixel], memory_order_relaxed);
 }
 
+static bool is_layered(const sc_drawing* drawing, size_t pixel) {
+  const float far = depth_of(atomic_load_explicit(&drawing->farthest[pixel], memory_order_relaxed));
+  return far - drawing->drawn[pixel] >=
+         HIDDEN_DEPTH * sc_camera_footprint(&drawing->pixels->camera, far);
+}
+
 /* A wall that was scanned from elsewhere is edge-on, and all of its points crowd into a line. This
  * is how many pixels they would fill. */
 static float edge_on_area(const sc_drawing* drawing, size_t pixel) {
-  const float far = depth_of(atomic_load_explicit(&drawing->farthest[pixel], memory_order_relaxed));
-  if (far - drawing->drawn[pixel] <
-      HIDDEN_DEPTH * sc_camera_footprint(&drawing->pixels->camera, far))
-    return 0;
+  if (!is_layered(drawing, pixel)) return 0;
   const size_t rows = 2 * (size_t)drawing->pixels->width;
   const float beside =
       sc_min(sc_max(points_in(drawing, pixel - 2), points_in(drawing, pixel + 2)),
@@ -102,11 +110,13 @@ static tally tally_of(const sc_drawing* drawing) {
     sums.continuity[0] += (float)sc_is_measured(drawing->drawn[i + 1]);
     sums.continuity[1] += (float)sc_is_measured(drawing->drawn[i + row]);
     sums.hidden += (float)hides_a_surface(drawing, i);
+    sums.layered += (float)is_layered(drawing, i);
     sums.edge_on += edge_on_area(drawing, i);
   }
   return (tally){{sums.continuity[0] / full, sums.continuity[1] / full},
                  sums.hidden / full,
-                 sums.edge_on / full};
+                 sums.edge_on / full,
+                 sums.layered / full};
 }
 
 /* Widens the pixels along the axis on which they most lack neighbours, as between scan lines, or
@@ -127,6 +137,7 @@ static bool widen(sc_layout* layout, const sc_pixels* pixels, const float contin
 /* A scanner that resamples its own output crowds steep slopes too, so only a guess is held to that.
  */
 static bool is_plausible(const sc_layout* layout, tally seen) {
+  if (seen.layered > MOST_LAYERED) return false;
   return layout->guessed ? seen.hidden + seen.edge_on < MOST_HIDDEN_FROM_GUESS
                          : seen.hidden < MOST_HIDDEN;
 }
