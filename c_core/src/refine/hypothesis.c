@@ -92,7 +92,7 @@ static void keep_inliers(const sc_tiles* tiles, const sc_near* near, sc_hypothes
 static const sc_edge_set* copy_edges(const sc_query* query, const sc_target* target,
                                      const sc_pose* model_from_scene, float reach,
                                      sc_edge_set* edges) {
-  if (!target->edges) return NULL;
+  if (!target->edges || !query->smooth) return NULL;
   sc_near near;
   sc_list_on_model(query->context->isa, target, target->edges, model_from_scene, reach, &near);
   SC_PICK(query->context->isa, sc_tiles_copy)(target->edges, &near, MOST_EDGES, &edges->points);
