@@ -131,7 +131,7 @@ Mesh furniture(Random& random) {
 
 // Half of them have the round edges of a soft package.
 Mesh carton(Random& random) {
-  const Mesh sharp = simulate::randomCarton(random);
+  Mesh sharp = simulate::randomCarton(random);
   if (random.chance(0.5)) return sharp;
   const double radius = random.uniform(0.015, 0.08);
   const Vector3d sides = 2 * sharp.vertices[0].cwiseAbs().cast<double>().array() - 2 * radius;

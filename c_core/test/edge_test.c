@@ -28,10 +28,10 @@ static edge_tally tally_edges(double noise) {
   scan scanned = scan_table(&lying, 1, WIDTH, noise);
   const spincue_cloud cloud = view_of(&scanned);
   spincue_context* context = make_context(spincue_context_defaults());
-  sc_scene scene;
-  sc_pixels smooth;
-  sc_contours contours;
-  sc_tiles edges;
+  sc_scene scene = {0};
+  sc_pixels smooth = {0};
+  sc_contours contours = {0};
+  sc_tiles edges = {0};
   assert_true(sc_begin(context) && sc_scene_prepare(context, &context->keep, &cloud, &scene));
   const float spacing = (float)(SPACING / scene.frame.unit);
   assert_true(sc_smooth_pixels(context, &scene.pixels, &smooth) &&
