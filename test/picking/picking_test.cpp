@@ -145,16 +145,15 @@ INSTANTIATE_TEST_SUITE_P(
                     Kind{"Washers", randomWasher, false}, Kind{"Bars", randomBar, false},
                     Kind{"Shafts", randomShaft, false}, Kind{"Gears", randomWheel, false},
                     Kind{"Plates", randomPlate, false}, Kind{"Brackets", randomBentSheet, false},
-
+                    Kind{"PackedCartons", randomCarton, true},
                     Kind{"PackedBottles", randomBottle, true},
                     Kind{"PackedRings", randomWasher, true}),
     [](const auto& kind) { return kind.param.name; });
 
-// These do not pass yet: a carton's pose is 5% off, and the last bars are left.
-// --gtest_also_run_disabled_tests runs them.
+// This does not pass yet: one of the last bars is picked 17% off.
+// --gtest_also_run_disabled_tests runs it.
 INSTANTIATE_TEST_SUITE_P(DISABLED_Parts, Picking,
-                         testing::Values(Kind{"PackedCartons", randomCarton, true},
-                                         Kind{"PackedBars", randomBar, true}),
+                         testing::Values(Kind{"PackedBars", randomBar, true}),
                          [](const auto& kind) { return kind.param.name; });
 
 }  // namespace
