@@ -2,25 +2,18 @@
 
 #include <string.h>
 
+#include "scene/image.h"
+
 /* In pixel widths per pixel: a contour that climbs faster has jumped to another surface. */
 static const float STEEPEST_CONTOUR = 2.5F;
-enum { BLOCK = 16384, SHORTEST_CONTOUR = 7 };
-
-static size_t pixel_count(const sc_pixels* pixels) {
-  return (size_t)pixels->width * (size_t)pixels->height;
-}
+enum { SHORTEST_CONTOUR = 7 };
 
 bool sc_smooth_pixels(spincue_context* context, const sc_pixels* pixels, sc_pixels* smooth) {
   *smooth = *pixels;
-  const size_t count = pixel_count(pixels);
-  const size_t guard = (size_t)SC_GUARD_ROWS * (size_t)pixels->width;
-  float* padded = SC_NEW(&context->keep, float, count + 2 * guard);
-  if (!padded) return sc_ok(context);
-  sc_edge_job job = {.pixels = pixels, .smooth = smooth->depth = padded + guard};
-  sc_parallel(context, count, BLOCK, SC_PICK(context->isa, sc_smooth_depths), &job);
-  for (size_t i = 0; i < guard; ++i) padded[i] = job.smooth[count + i] = SC_UNTRUSTED;
-  for (size_t i = 0; i < SC_MAX_LANES; ++i) job.smooth[count + guard + i] = SC_UNTRUSTED;
-  return sc_ok(context);
+  sc_edge_job job = {.pixels = pixels, .smooth = sc_new_depths(&context->keep, pixels)};
+  smooth->depth = job.smooth;
+  return sc_parallel(context, sc_pixel_count(pixels), SC_PIXEL_GRAIN,
+                     SC_PICK(context->isa, sc_smooth_depths), &job);
 }
 
 /* One side of one pixel. */
@@ -126,9 +119,10 @@ static void add_contour(const tracer* trace, crack seed, int turn, crack* cracks
 
 bool sc_trace_contours(spincue_context* context, const sc_pixels* smooth, sc_contours* contours) {
   const sc_mark mark = sc_arena_mark(&context->scratch);
-  const size_t count = pixel_count(smooth);
+  const size_t count = sc_pixel_count(smooth);
   sc_edge_job job = {.pixels = smooth, .sides = SC_NEW(&context->scratch, uint8_t, count)};
-  if (!sc_parallel(context, count, BLOCK, SC_PICK(context->isa, sc_mark_edges), &job)) return false;
+  if (!sc_parallel(context, count, SC_PIXEL_GRAIN, SC_PICK(context->isa, sc_mark_edges), &job))
+    return false;
   *contours =
       (sc_contours){0, SC_NEW(&context->keep, uint32_t, job.side_count / SHORTEST_CONTOUR + 1),
                     SC_NEW(&context->keep, sc_v3, job.side_count)};
