@@ -34,6 +34,10 @@ Body slab(const Vector3d& centre, const Vector3d& size, Finish finish = Finish::
           std::nullopt, finish};
 }
 
+Mesh alongX(const Mesh& upright) {
+  return moved(upright, Isometry3d(Eigen::AngleAxisd(kPi / 2, Vector3d::UnitY())));
+}
+
 // Its top is at z = 0.
 Body ground(double width, double depth, double thickness) {
   return slab({0, 0, -thickness / 2}, {width, depth, thickness});
@@ -60,20 +64,24 @@ Body cloth(double width, double size, double height, Random& random) {
 }
 
 // Four walls about `middle`, which may lean outwards. Those that are shiny or give no return still
-// show their rims.
+// show their rims. A rolled rim looks like a bar.
 void addWalls(Bodies& bodies, const Vector3d& middle, const Vector3d& inside, double size,
               Random& random) {
   const double thickness = size * random.logUniform(0.02, 0.25);
   const double lean = random.chance(0.6) ? 0 : random.uniform(0, 0.3);
   const auto finish = static_cast<Finish>(random.below(3));
+  const double roll = random.chance(0.3) ? size * random.logUniform(0.03, 0.15) : 0;
   for (int side = 0; side < 4; ++side) {
     const double length = inside[side % 2] + 2 * (thickness + lean * inside.z());
     const Isometry3d foot = Translation3d(middle) * yaw(side * kPi / 2) *
                             Translation3d(0, inside[1 - side % 2] / 2, 0) *
                             Eigen::AngleAxisd(-lean, Vector3d::UnitX());
+    const Vector3d top(0, thickness / 2, inside.z());
+    const Body rim = roll > 0 ? Body{alongX(simulate::cylinder(roll, length)),
+                                     Isometry3d(Translation3d(top)), std::nullopt}
+                              : slab(top, {length, thickness, size / 200});
     for (Body piece :
-         {slab({0, thickness / 2, inside.z() / 2}, {length, thickness, inside.z()}, finish),
-          slab({0, thickness / 2, inside.z()}, {length, thickness, size / 200})}) {
+         {slab({0, thickness / 2, inside.z() / 2}, {length, thickness, inside.z()}, finish), rim}) {
       piece.world_from_body = foot * piece.world_from_body;
       bodies.push_back(piece);
     }
@@ -216,7 +224,8 @@ Stage inBin(const Bodies& bodies, const Bodies& beside, double size, Random& ran
     body.world_from_body = *pose;
     stage.bodies.push_back(body);
   }
-  const double height = pile.top() * random.uniform(0.6, 1.1) + size * random.uniform(0, 0.8);
+  const double height = pile.top() * random.uniform(0.6, 1.1) +
+                        size * random.uniform(0, random.chance(0.3) ? 2 : 0.8);
   if (random.chance(0.85))
     addWalls(stage.bodies, {0, 0, 0}, {floor.x(), floor.y(), height}, size, random);
   for (Body body : beside) {
@@ -274,7 +283,7 @@ Stage inRows(const Body& body, double size, Random& random) {
   }
   if (random.chance(0.6)) {
     const double height = layers * cell.z() * random.uniform(0.5, 1.4) +
-                          (random.chance(0.4) ? size * random.uniform(0.3, 1.5) : 0);
+                          (random.chance(0.4) ? size * random.uniform(0.3, 2) : 0);
     addWalls(stage.bodies, {0, 0, 0}, {floor.x() + gap, floor.y() + gap, height}, size, random);
   }
   stage.bodies.push_back(ground(4 * stage.width, 4 * stage.width, size));
@@ -297,8 +306,7 @@ Stage bare(double size, Random& random) {
     Body body =
         slab({width * random.uniform(-1.3, 1.3), width * random.uniform(-0.4, 0.4), 0}, sides);
     if (random.chance(0.3)) {
-      body.mesh = moved(simulate::cylinder(std::min(sides.y(), size) / 2, sides.x()),
-                        Isometry3d(Eigen::AngleAxisd(kPi / 2, Vector3d::UnitY())));
+      body.mesh = alongX(simulate::cylinder(std::min(sides.y(), size) / 2, sides.x()));
     }
     body.world_from_body = yaw(kPi / 2 * static_cast<double>(random.below(2))) *
                            Translation3d(0, 0, boundsOf(body.mesh).max().z()) *

@@ -51,7 +51,7 @@ Sensor stereo(Random& random) {
   sensor.artefacts.fattening = static_cast<int>(sometimes(0.6, -2.2, 2.5, random));
   sensor.artefacts.edge_loss = sometimes(0.3, 0.6, 1.6, random);
   sensor.artefacts.filled = static_cast<int>(sometimes(0.7, 3, 20, random));
-  sensor.artefacts.blur = random.uniform(0.9, 3.2);
+  sensor.artefacts.blur = random.uniform(0.9, 4.2);
   sensor.artefacts.bridged = random.logUniform(12, 70);
   sensor.artefacts.lost_patches = sometimes(0.6, 0.002, 0.05, random);
   return sensor;

@@ -79,6 +79,13 @@ Theme themeOf(std::uint64_t seed) {
             {P::kBin, P::kBin, P::kBin, P::kBin, P::kRows, P::kRows, P::kBench},
             {Camera::kStereo, Camera::kFringeOnMetal}};
   }
+  if (seed % 14 == 5) {  // flat parts, which only a fine scanner tells from what they lie on
+    return {{F::kPlate, F::kPlate, F::kPlate, F::kBentSheet, F::kBentSheet, F::kWasher, F::kCarton},
+            4,
+            0.25,
+            {P::kBin, P::kBin, P::kBin, P::kBin, P::kRows, P::kBench, P::kBare},
+            {Camera::kFringe, Camera::kFringe, Camera::kFringeOnMetal}};
+  }
   if (seed % 7 < 2) {
     const Place other = seed % 7 == 0 ? P::kTurntable : P::kBin;
     return {household, 6, 0.4, {P::kTable, P::kTable, P::kTable, P::kTable, P::kRoom, other}};
@@ -114,7 +121,10 @@ Sensor aim(Scene& scene, double width, Place place, Camera camera, double azimut
   sensor.height = sensor.width * 3 / 4;
   const double elevation =
       std::min(90.0, random.uniform(outlook.elevation.low, outlook.elevation.high));
-  const Vector3d aside = kSize * (0.2 * random.direction() + 0.3 * Vector3d::UnitZ());
+  Vector3d aside = kSize * (0.2 * random.direction() + 0.3 * Vector3d::UnitZ());
+  // One camera often serves several bins, so a wall or the image's border cuts parts off.
+  if ((place == Place::kBin || place == Place::kRows) && random.chance(0.35))
+    aside.head<2>() += 0.4 * width * random.direction().head<2>();
   scene.world_from_camera =
       Eigen::Translation3d(aside) * simulate::cameraPose(distance, elevation, azimuth);
   return sensor;
@@ -174,9 +184,11 @@ class TrialMaker {
           theme_.cameras.empty()
               ? randomCamera(at_home && place == Place::kBin ? Place::kTable : place, random_)
               : theme_.cameras[random_.below(theme_.cameras.size())];
-      // The models of what consumer cameras see are mostly scans themselves.
+      // The models of what consumer cameras see are mostly scans themselves, and some CAD models
+      // are only a sketch of a forging or a casting.
       const bool exact = random_.chance(camera == Camera::kFringe ? 0.55 : 0.15);
-      const Range error = camera == Camera::kSpeckle ? Range{0.004, 0.018} : Range{0.001, 0.01};
+      const bool simplified = camera == Camera::kSpeckle || random_.chance(0.15);
+      const Range error = simplified ? Range{0.004, 0.02} : Range{0.001, 0.01};
       error_ = exact ? 0 : random_.logUniform(error.low, error.high);
       addViews(layOut(place, layout < 4 ? layout % theme_.models : anyModel()), place, camera);
     }
