@@ -5,7 +5,8 @@ target_compile_options(spincue_trials PRIVATE -ffp-contract=off)
 target_include_directories(spincue_trials PUBLIC ${PROJECT_SOURCE_DIR}/c_core/include)
 target_link_libraries(spincue_trials PUBLIC spincue_simulator)
 
-add_library(spincue_fitting STATIC commands.cpp descent.cpp examples.cpp folder.cpp networks.cpp)
+add_library(spincue_fitting STATIC
+  commands.cpp descent.cpp examples.cpp folder.cpp networks.cpp reader.cpp shares.cpp)
 target_compile_options(spincue_fitting PRIVATE -ffp-contract=off)
 # Eigen would otherwise block its sums by the size of this processor's caches.
 target_compile_definitions(spincue_fitting PRIVATE EIGEN_DONT_PARALLELIZE EIGEN_NO_CPUID)

@@ -1,5 +1,7 @@
 #include "fit/catalogue.h"
 
+#include <map>
+
 #include "simulate/hardware.h"
 #include "simulate/parts.h"
 #include "simulate/solid.h"
@@ -182,6 +184,25 @@ Mesh subdivided(const Mesh& mesh) {
   return finer;
 }
 
+// Moves the surface outwards, as a forging's allowance does, or inwards. A thin wall stays a wall.
+void offset(Mesh& mesh, double distance) {
+  std::map<std::array<float, 3>, Vector3d> normals;  // by place, which joins the triangles
+  const auto normal_at = [&](const Eigen::Vector3f& at) -> Vector3d& {
+    return normals.try_emplace({at.x(), at.y(), at.z()}, Vector3d::Zero()).first->second;
+  };
+  double volume = 0;
+  for (const auto& corners : mesh.triangles) {
+    const auto corner = [&](int k) { return mesh.vertices[corners.at(k)].cast<double>().eval(); };
+    const Vector3d twice_area = (corner(1) - corner(0)).cross(corner(2) - corner(0));
+    volume += corner(0).dot(twice_area) / 6;
+    for (const std::uint32_t vertex : corners) normal_at(mesh.vertices[vertex]) += twice_area;
+  }
+  const double most = 0.3 * std::abs(volume) / area(mesh);
+  const double step = std::clamp(distance, -most, most) * (volume < 0 ? -1 : 1);
+  for (auto& vertex : mesh.vertices)
+    vertex += (step * normal_at(vertex).normalized()).cast<float>();
+}
+
 void warp(Mesh& mesh, double size, double error, Random& random) {
   const simulate::Points given = mesh.vertices;
   for (const double waves : {0.25, 0.5, 1.0, 1.7, 3.0, 7.0}) {
@@ -223,6 +244,7 @@ Mesh asManufactured(Mesh mesh, double size, double error, Random& random) {
   if (error == 0) return mesh;
   if (error > kLeastErrorWithDetail && random.chance(0.3)) mesh = withDetail(mesh, size, random);
   while (mesh.triangles.size() < kLeastTriangles) mesh = subdivided(mesh);
+  if (random.chance(0.5)) offset(mesh, error * size * random.uniform(-1.5, 0.7));
   warp(mesh, size, error, random);
   return scaled(mesh, 1 + std::min(4 * error, kMostScaleError) * random.uniform(-1, 1));
 }

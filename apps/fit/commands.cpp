@@ -6,6 +6,7 @@
 
 #include "fit/descent.h"
 #include "fit/folder.h"
+#include "fit/reader.h"
 #include "fit/tally.h"
 
 namespace spincue::fit {
@@ -35,11 +36,24 @@ void note(std::ostream& log, const std::string& done) {
   log << std::setw(5) << std::clock() / CLOCKS_PER_SEC << " core-seconds: " << done << std::endl;
 }
 
-void fitNetworks(std::size_t first, std::size_t last, const Lessons& lessons, Networks& networks) {
-  inParallel(last + 1 - first, [&](std::size_t number, spincue_context*) {
-    const std::size_t question = first + number;
-    networks.at(question) =
-        fitNetwork(designOf(question), lessons.at(question), weighingOf(question));
+void fitNetworks(std::size_t first, std::size_t last, Lessons& lessons, Networks& networks) {
+  std::vector<std::pair<std::size_t, std::size_t>> fits;
+  for (std::size_t question = first; question <= last; ++question) {
+    if (question == SC_ASK_PROFILE) {
+      networks[question] = fitReader(lessons[SC_ASK_POSE]);
+      readProfiles(networks[question], lessons[SC_ASK_POSE]);
+      continue;
+    }
+    const Design& design = designOf(question);
+    networks.at(question).resize(1 + design.features.size(), design.fits * SC_UNITS);
+    for (std::size_t fit = 0; fit < design.fits; ++fit) fits.emplace_back(question, fit);
+  }
+  inParallel(fits.size(), [&](std::size_t number, spincue_context*) {
+    const auto [question, fit] = fits[number];
+    const Design& design = designOf(question);
+    networks.at(question).middleCols<SC_UNITS>(static_cast<Eigen::Index>(fit * SC_UNITS)) =
+        fitUnits(design, lessons.at(question), weighingOf(question), fit) /
+        static_cast<float>(design.fits);
   });
 }
 
@@ -83,15 +97,19 @@ void recordExamples(const std::string& path, std::size_t trials, Reuse reuse, st
         lessons.at(question) += each[number].at(question);
     }
     note(log, "recorded the examples up to \"" + designOf(pass.last).name + '"');
-    if (&pass != &kPasses.back()) fitNetworks(pass.first, pass.last, recording.training, networks);
+    if (&pass == &kPasses.back()) break;
+    // On a copy, so that what is saved is what was recorded.
+    Lessons lessons = recording.training;
+    fitNetworks(pass.first, pass.last, lessons, networks);
   }
   folder.save(recording);
 }
 
 void trainNetworks(const std::string& path, const std::string& weights_file, std::ostream& log) {
-  const Recording recording = Folder(path).recording();
+  Recording recording = Folder(path).recording();
   Networks networks;
   fitNetworks(0, SC_QUESTIONS - 1, recording.training, networks);
+  readProfiles(networks[SC_ASK_PROFILE], recording.validation[SC_ASK_POSE]);
   std::ofstream file(weights_file);
   writeNetworks(file, networks);
   if (!file.flush()) throw std::runtime_error("cannot write " + weights_file);
@@ -99,6 +117,7 @@ void trainNetworks(const std::string& path, const std::string& weights_file, std
   log << "network   examples     right   training loss   validation loss\n"
       << std::fixed << std::setprecision(4);
   for (std::size_t question = 0; question < SC_QUESTIONS; ++question) {
+    if (question == SC_ASK_PROFILE) continue;
     const Lesson& lesson = recording.training.at(question);
     const auto loss = [&](const Lessons& lessons) {
       return lossOf(networks.at(question), lessons.at(question), weighingOf(question));

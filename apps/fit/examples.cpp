@@ -20,6 +20,8 @@ constexpr float kSurelyWrong = -20;
 
 using Judge = std::function<float(sc_question, const float*, const sc_subject*)>;
 thread_local Judge judge_of_thread;
+thread_local const Weights* reader_of_thread;  // null until it has been fitted
+thread_local sc_profiles last_profiles;
 
 // Hears one search. A voter comes before its votes, and a vote before its rough pose, so each waits
 // for the answers that follow it.
@@ -36,10 +38,12 @@ class Recorder {
 
   float hear(sc_question question, const float* features, const sc_subject* subject) {
     if (question < pass_.first) {
-      const bool lenient = question == SC_ASK_ROUGH && pass_.first == SC_ASK_POSE;
+      const bool lenient = question == SC_ASK_ROUGH && pass_.last == SC_ASK_POSE;
       return oddsOf(networks_.at(question), features) + (lenient ? kLeeway : 0);
     }
-    if (question > pass_.last) return kSurelyWrong;
+    // The last pass, which follows the reports, asks about some poses again.
+    concluded_ |= question == SC_ASK_REPORT;
+    if (question > pass_.last || (concluded_ && question != SC_ASK_REPORT)) return kSurelyWrong;
     if (question == SC_ASK_VOTER) {
       settleVoter();
       voter_ = Example{};
@@ -52,6 +56,7 @@ class Recorder {
         answer(sc_subject_instance(subject), question != SC_ASK_ROUGH);
     if (!example) return kSurelyWrong;
     keep(question, *example);
+    if (question == SC_ASK_FIT) return INFINITY;
     if (question != SC_ASK_ROUGH)
       return example->right && question == SC_ASK_POSE ? kSurelyRight : kSurelyWrong;
     if (!asked_[SC_ASK_VOTE].empty()) keep(SC_ASK_VOTE, *example);
@@ -72,6 +77,7 @@ class Recorder {
     if (verdict.answer == Answer::kNeither) return std::nullopt;
     Example example;
     example.right = verdict.answer == Answer::kRight;
+    example.on_body = verdict.body > 0;
     example.mostly_hidden =
         example.right && view_.scan.truth[verdict.body - 1].visible < kLeastVisible;
     example.group = (number_ << 8U | about.model) << kBodyBits |
@@ -98,6 +104,11 @@ class Recorder {
     Lesson& lesson = lessons_.at(question);
     lesson.examples.push_back(example);
     lesson.features.insert(lesson.features.end(), features.begin(), features.end());
+    if (question != SC_ASK_POSE) return;
+    for (const auto& row : last_profiles.values) {
+      for (const float value : row)
+        lesson.profiles.push_back(static_cast<std::int8_t>(std::lrint(value * kProfileSteps)));
+    }
   }
 
   const Parts& parts_;
@@ -109,6 +120,7 @@ class Recorder {
   std::array<std::vector<float>, SC_QUESTIONS> asked_;  // the last features of each question
   std::optional<Example> voter_;
   std::size_t voter_model_ = 0;
+  bool concluded_ = false;
   std::array<std::size_t, SC_QUESTIONS> wrong_{};
 };
 
@@ -117,6 +129,7 @@ class Recorder {
 Lesson& Lesson::operator+=(const Lesson& more) {
   examples.insert(examples.end(), more.examples.begin(), more.examples.end());
   features.insert(features.end(), more.features.begin(), more.features.end());
+  profiles.insert(profiles.end(), more.profiles.begin(), more.profiles.end());
   return *this;
 }
 
@@ -124,6 +137,7 @@ void record(spincue_context* context, const Parts& parts, const View& view, std:
             const Pass& pass, const Networks& networks, Lessons& lessons) {
   Recorder recorder(parts, view, number, pass, networks, lessons);
   judge_of_thread = [&](auto... question) { return recorder.hear(question...); };
+  reader_of_thread = pass.first > SC_ASK_POSE ? &networks[SC_ASK_PROFILE] : nullptr;
   search(context, parts, view, spincue_find_defaults().min_score);
   judge_of_thread = nullptr;
   recorder.settleVoter();
@@ -134,6 +148,7 @@ std::vector<spincue_instance> searchWith(const Networks& networks, spincue_conte
   judge_of_thread = [&](sc_question question, const float* features, const sc_subject*) {
     return oddsOf(networks.at(question), features);
   };
+  reader_of_thread = &networks[SC_ASK_PROFILE];
   std::vector<spincue_instance> reports = search(context, parts, view, min_score);
   judge_of_thread = nullptr;
   return reports;
@@ -141,7 +156,14 @@ std::vector<spincue_instance> searchWith(const Networks& networks, spincue_conte
 
 }  // namespace spincue::fit
 
-// The linker takes this one, and leaves the core's in its archive.
+// The linker takes these, and leaves the core's in its archive.
 float sc_judge(sc_question question, const float* features, const sc_subject* subject) {
   return spincue::fit::judge_of_thread(question, features, subject);
+}
+
+void sc_judge_silhouette(spincue_isa /*isa*/, const sc_profiles* profiles, float* readings) {
+  using namespace spincue::fit;
+  last_profiles = *profiles;
+  std::fill_n(readings, SC_SILHOUETTE_FEATURES, 0);
+  if (reader_of_thread) readingsOf(*reader_of_thread, *profiles, readings);
 }

@@ -93,6 +93,7 @@ void layOutRecording(File& file, AnyRecording& recording) {
     for (auto& lesson : *lessons) {
       list(file, lesson.examples);
       list(file, lesson.features);
+      list(file, lesson.profiles);
     }
   }
 }

@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
   app.require_subcommand();
   std::string folder;
   std::string weights;
-  std::size_t trials = 280;
+  std::size_t trials = 420;
   std::string reuse;
   const auto command = [&](const char* name, const char* description) {
     CLI::App* added = app.add_subcommand(name, description);

@@ -13,6 +13,14 @@ std::string rowName(const Design& design, Eigen::Index row) {
   return "ROW(" + design.name + ", " + feature.name + ", " + feature.sign + ")";
 }
 
+// Valid until this thread's next call.
+sc_network viewOf(const Weights& weights) {
+  thread_local std::vector<const float*> rows;
+  rows.resize(weights.rows());
+  for (Eigen::Index row = 0; row < weights.rows(); ++row) rows[row] = &weights(row, 0);
+  return {rows.size() - 1, static_cast<std::size_t>(weights.cols() / SC_UNITS), rows.data()};
+}
+
 }  // namespace
 
 const Design& designOf(std::size_t question) {
@@ -23,12 +31,13 @@ const Design& designOf(std::size_t question) {
 }
 
 float oddsOf(const Weights& weights, const float* features) {
-  thread_local std::vector<const float*> rows;
-  rows.resize(weights.rows());
-  for (Eigen::Index row = 0; row < weights.rows(); ++row) rows[row] = &weights(row, 0);
-  const sc_network network{rows.size() - 1, static_cast<std::size_t>(weights.cols() / SC_UNITS),
-                           rows.data()};
-  return sc_network_odds(&network, features);
+  const sc_network network = viewOf(weights);
+  return sc_network_odds(SPINCUE_ISA_BASELINE, &network, features);
+}
+
+void readingsOf(const Weights& weights, const sc_profiles& profiles, float* readings) {
+  const sc_network network = viewOf(weights);
+  sc_network_read(SPINCUE_ISA_BASELINE, &network, &profiles, readings);
 }
 
 void writeNetworks(std::ostream& out, const Networks& networks) {

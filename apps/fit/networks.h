@@ -34,6 +34,8 @@ using Networks = std::array<Weights, SC_QUESTIONS>;
 // By the core's own arithmetic.
 float oddsOf(const Weights& weights, const float* features);
 
+void readingsOf(const Weights& weights, const sc_profiles& profiles, float* readings);
+
 void writeNetworks(std::ostream& out, const Networks& networks);
 // Throws if a feature has no row.
 Networks readNetworks(std::istream& in);

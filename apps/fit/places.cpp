@@ -108,9 +108,6 @@ Eigen::Vector2d floorFor(const Bodies& bodies, double cover) {
   return {kAspect * depth, depth};
 }
 
-// A pile keeps its bodies a cell or two apart. Laid out a little smaller, they come to touch.
-Mesh shrunk(const Mesh& mesh) { return scaled(mesh, 0.97); }
-
 Stage sideBySide(const Bodies& bodies, double size, double standing_share, Random& random) {
   const Eigen::Vector2d floor = floorFor(bodies, random.uniform(0.2, 0.5));
   Pile pile(floor.x(), floor.y(), size / kCellsPerSize);
@@ -208,14 +205,18 @@ Stage inRoom(const Bodies& large, const Bodies& small, double size, Random& rand
   return stage;
 }
 
-Stage inBin(const Bodies& bodies, const Bodies& beside, double size, Random& random) {
+Stage inBin(const Bodies& bodies, const Bodies& beside, double size, bool may_cram,
+            Random& random) {
   const Eigen::Vector2d floor = floorFor(bodies, random.logUniform(0.3, 1.8));
   const double shaken_share = random.uniform(0, 1.3);
   Pile pile(floor.x(), floor.y(), size / kCellsPerSize);
   Stage stage{{}, floor.x()};
   bool floor_is_full = random.chance(0.3);
+  // A pile keeps its bodies a cell or two apart. Laid out a little smaller they come to touch, and
+  // smaller still they are crammed in, with few steps in depth between them.
+  const double shrinkage = may_cram && random.chance(0.35) ? random.uniform(0.88, 0.95) : 0.97;
   for (Body body : bodies) {
-    const Mesh mesh = shrunk(body.mesh);
+    const Mesh mesh = scaled(body.mesh, shrinkage);
     std::optional<Isometry3d> pose = floor_is_full ? std::nullopt : pile.rest(mesh, random);
     floor_is_full = !pose;
     if (!pose)
@@ -252,13 +253,16 @@ Stage inRows(const Body& body, double size, Random& random) {
   const Vector3d sides = boundsOf(body.mesh).sizes();
   // Tall things lie down, and flat ones do not stand on edge.
   const bool lying =
-      sides.z() > 4 * sides.x() || (sides.z() > 0.5 * sides.x() && random.chance(0.3));
+      sides.z() > 4 * sides.x() || (sides.z() > 0.5 * sides.x() && random.chance(0.45));
   const Vector3d up = Vector3d::Unit(!lying ? 2 : random.chance(0.7) ? 0 : 1);
   const Isometry3d pose = upright(body.mesh, random.chance(0.8) ? up : Vector3d(-up));
   const Vector3d cell = boundsOf(moved(body.mesh, pose)).sizes();
-  const double gap = size * random.logUniform(lying ? 0.002 : 0.012, 0.12);
+  const bool touching = lying && random.chance(0.5);
+  const double gap = size * (touching ? 0.001 : random.logUniform(lying ? 0.004 : 0.012, 0.12));
   // Long parts that have rolled together lie side by side, but not end to end.
-  const double stagger = lying && random.chance(0.6) ? cell.x() * random.uniform(0.1, 0.5) : 0;
+  const double stagger = !lying               ? 0
+                         : random.chance(0.6) ? cell.x() * random.uniform(0.1, 0.5)
+                                              : size * random.uniform(0.03, 0.15);
   const Eigen::Array2d pitch = cell.head<2>().array() + Eigen::Array2d(gap + stagger, gap);
   const Eigen::Array2i counts =
       (size * random.uniform(1.8, 3.2) * Eigen::Array2d(kAspect, 1) / pitch)

@@ -23,8 +23,10 @@ Stage onTable(const Bodies& bodies, double size, double standing_share, simulate
 Stage onTurntable(const Bodies& bodies, double size, simulate::Random& random);
 // The large bodies stand on the floor, among tables and cupboards. The small ones are on a table.
 Stage inRoom(const Bodies& large, const Bodies& small, double size, simulate::Random& random);
-// In one to three layers. `beside` lie around the bin, or on its rim.
-Stage inBin(const Bodies& bodies, const Bodies& beside, double size, simulate::Random& random);
+// In one to three layers. `beside` lie around the bin, or on its rim. Crammed bodies overlap a
+// little.
+Stage inBin(const Bodies& bodies, const Bodies& beside, double size, bool may_cram,
+            simulate::Random& random);
 // Copies of one body, packed on a pallet or in a tray.
 Stage inRows(const simulate::Body& body, double size, simulate::Random& random);
 // An empty bin, or the edges of counters and steps.

@@ -32,7 +32,7 @@ struct Outlook {
 
 // In the order of the places.
 constexpr std::array<Outlook, kPlaceNames.size()> kOutlooks{{
-    {{15, 65}, {55, 190}, {0.68, 0.12, 0.05, 0.15, 0}},
+    {{10, 60}, {55, 190}, {0.68, 0.12, 0.05, 0.15, 0}},
     {{0, 30}, {100, 220}, {0.25, 0, 0, 0.75, 0}},
     {{15, 45}, {28, 60}, {0.8, 0.1, 0.1, 0, 0}},
     {{68, 90}, {55, 150}, {0.13, 0.22, 0.03, 0.37, 0.25}},
@@ -76,7 +76,7 @@ Theme themeOf(std::uint64_t seed) {
              F::kFastener, F::kWheel, F::kForging},
             4,
             0.25,
-            {P::kBin, P::kBin, P::kBin, P::kBin, P::kRows, P::kRows, P::kBench},
+            {P::kBin, P::kBin, P::kBin, P::kBin, P::kRows, P::kRows, P::kBench, P::kBare},
             {Camera::kStereo, Camera::kFringeOnMetal}};
   }
   if (seed % 14 == 5) {  // flat parts, which only a fine scanner tells from what they lie on
@@ -87,8 +87,9 @@ Theme themeOf(std::uint64_t seed) {
             {Camera::kFringe, Camera::kFringe, Camera::kFringeOnMetal}};
   }
   if (seed % 7 < 2) {
-    const Place other = seed % 7 == 0 ? P::kTurntable : P::kBin;
-    return {household, 6, 0.4, {P::kTable, P::kTable, P::kTable, P::kTable, P::kRoom, other}};
+    const Place other = seed % 14 == 0 ? P::kTurntable : P::kBin;
+    return {
+        household, 6, 0.4, {P::kTable, P::kTable, P::kTable, P::kTable, P::kRoom, other, P::kRows}};
   }
   return {factory,
           4,
@@ -119,8 +120,9 @@ Sensor aim(Scene& scene, double width, Place place, Camera camera, double azimut
   Sensor sensor = randomSensor(camera, distance, distance / pixel, random);
   sensor.width = std::clamp(static_cast<int>(taken / pixel), 200, kWidestImage);
   sensor.height = sensor.width * 3 / 4;
-  const double elevation =
-      std::min(90.0, random.uniform(outlook.elevation.low, outlook.elevation.high));
+  double elevation = std::min(90.0, random.uniform(outlook.elevation.low, outlook.elevation.high));
+  // A camera on a robot may look over a bin's wall.
+  if (place == Place::kBin && random.chance(0.2)) elevation -= random.uniform(10, 35);
   Vector3d aside = kSize * (0.2 * random.direction() + 0.3 * Vector3d::UnitZ());
   // One camera often serves several bins, so a wall or the image's border cuts parts off.
   if ((place == Place::kBin || place == Place::kRows) && random.chance(0.35))
@@ -182,13 +184,13 @@ class TrialMaker {
       const Place place = theme_.places[layout];
       const Camera camera =
           theme_.cameras.empty()
-              ? randomCamera(at_home && place == Place::kBin ? Place::kTable : place, random_)
+              ? randomCamera(at_home && place >= Place::kBin ? Place::kTable : place, random_)
               : theme_.cameras[random_.below(theme_.cameras.size())];
       // The models of what consumer cameras see are mostly scans themselves, and some CAD models
       // are only a sketch of a forging or a casting.
       const bool exact = random_.chance(camera == Camera::kFringe ? 0.55 : 0.15);
-      const bool simplified = camera == Camera::kSpeckle || random_.chance(0.15);
-      const Range error = simplified ? Range{0.004, 0.02} : Range{0.001, 0.01};
+      Range error = camera == Camera::kSpeckle ? Range{0.004, 0.018} : Range{0.001, 0.01};
+      if (random_.chance(0.18)) error = {0.008, 0.02};
       error_ = exact ? 0 : random_.logUniform(error.low, error.high);
       addViews(layOut(place, layout < 4 ? layout % theme_.models : anyModel()), place, camera);
     }
@@ -202,7 +204,7 @@ class TrialMaker {
   }
 
   Trial plain(Place place, Camera camera) {
-    with_strangers_ = false;
+    troubled_ = false;
     const Stage stage = layOut(place, 0);
     Scene scene{withFinish(stage.bodies, camera)};
     const Sensor sensor = aim(scene, stage.width, place, camera, 10, random_);
@@ -242,18 +244,22 @@ class TrialMaker {
   Bodies assortment(double present_share, std::size_t strangers) {
     Bodies bodies;
     for (std::size_t model = 0; model < theme_.models; ++model) {
-      if (with_strangers_ && !random_.chance(present_share)) continue;
+      if (troubled_ && !random_.chance(present_share)) continue;
       const std::size_t copies = random_.chance(0.8) ? 1 : 2 + random_.below(2);
       bodies.insert(bodies.end(), copies, copyOf(model));
     }
-    for (std::size_t i = 0; i < strangers; ++i) bodies.push_back(stranger());
+    for (std::size_t i = 0; i < strangers; ++i) {
+      Body& body = bodies.emplace_back(stranger());
+      if (random_.chance(0.3))
+        body.mesh = scaled(body.mesh, random_.uniform(1.3, 2));  // hides others
+    }
     return shuffled(bodies);
   }
 
   // Copies of one model, and sometimes of a second one or of something else.
   Bodies batch(std::size_t model, std::size_t count) {
     Bodies bodies(count, copyOf(model));
-    if (with_strangers_ && random_.chance(0.35)) {
+    if (troubled_ && random_.chance(0.35)) {
       const Body other = random_.chance(0.5) ? copyOf(anyModel()) : stranger();
       std::fill_n(bodies.begin(), 1 + random_.below(count * 2 / 3), other);
       for (std::size_t i = random_.below(4); i > 0; --i) bodies.push_back(stranger());
@@ -292,9 +298,9 @@ class TrialMaker {
                       random_);
       }
       case Place::kBin: {
-        Bodies beside(with_strangers_ && random_.chance(0.4) ? 2 + random_.below(5) : 0);
+        Bodies beside(troubled_ && random_.chance(0.4) ? 2 + random_.below(5) : 0);
         for (Body& body : beside) body = stranger();
-        return inBin(batch(model, 6 + random_.below(22)), beside, kSize, random_);
+        return inBin(batch(model, 6 + random_.below(22)), beside, kSize, troubled_, random_);
       }
       case Place::kRows:
         return inRows(copyOf(model), kSize, random_);
@@ -417,8 +423,8 @@ class TrialMaker {
   Random random_;
   Trial trial_;
   std::vector<Mesh> clutter_;
-  double error_ = 0;  // of the layout's bodies against their models
-  bool with_strangers_ = true;
+  double error_ = 0;      // of the layout's bodies against their models
+  bool troubled_ = true;  // with strangers, absent models and crammed bins
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ constexpr double kRoughTolerance = 0.1;
 constexpr double kTolerance = 0.07;
 constexpr double kNearMiss = 0.13;
 // In sizes: surfaces this close on average differ only in detail.
-constexpr double kAlike = 0.02;
+constexpr double kAlike = 0.03;
 // In sizes: a pose this near to a body's centre is at that body.
 constexpr double kSamePlace = 0.45;
 constexpr int kProbes = 48;  // any leading part of a model's surface covers all of it
@@ -68,6 +68,7 @@ Part::Part(spincue_context* context, const ModelFile& file, const Shape& shape)
   const spincue_model_info info = spincue_model_describe(model());
   centre_ = Eigen::Vector3d(info.centre);
   size_ = shape.size;
+  closed_ = info.closed;
   spacing_ = static_cast<float>(info.spacing);
   Eigen::Matrix3Xd points(3, info.surface_points);
   Eigen::Matrix3Xf normals(3, info.surface_points);
@@ -142,8 +143,11 @@ Verdict verdictOn(const spincue_instance& instance, bool refined, const Parts& p
     const Part& there = parts[truth.model];
     const double distance = (truth.scene_from_model * there.centre() - pose * part.centre()).norm();
     if (!(distance < kSamePlace * part.size())) continue;
-    const Answer answer = part.liesOn(there, truth.scene_from_model.inverse() * pose,
-                                      refined ? kTolerance : kRoughTolerance);
+    Answer answer = part.liesOn(there, truth.scene_from_model.inverse() * pose,
+                                refined ? kTolerance : kRoughTolerance);
+    // One side of a can fits it all the way round.
+    if (answer == Answer::kWrong && refined && &there == &part && !part.closed())
+      answer = Answer::kNeither;
     // Thin parts lie within the tolerance of those under them, so the nearest is the one.
     const bool better = answer == verdict.answer
                             ? distance < nearest

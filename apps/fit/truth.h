@@ -34,6 +34,7 @@ class Part {
   [[nodiscard]] const spincue_model* model() const { return model_.get(); }
   [[nodiscard]] const Eigen::Vector3d& centre() const { return centre_; }
   [[nodiscard]] double size() const { return size_; }
+  [[nodiscard]] bool closed() const { return closed_; }
 
   // Whether this part lies on `other`. It may be off by `tolerance` times its size, apart from any
   // turn that leaves its shape as it was.
@@ -46,6 +47,7 @@ class Part {
   std::unique_ptr<spincue_model, decltype(&spincue_model_destroy)> model_;
   Eigen::Vector3d centre_;
   double size_;
+  bool closed_;
   float spacing_;
   Eigen::MatrixX3f points_, normals_;
 };

@@ -29,14 +29,13 @@ static edge_tally tally_edges(double noise) {
   const spincue_cloud cloud = view_of(&scanned);
   spincue_context* context = make_context(spincue_context_defaults());
   sc_scene scene = {0};
-  sc_pixels smooth = {0};
-  sc_contours contours = {0};
   sc_tiles edges = {0};
   assert_true(sc_begin(context) && sc_scene_prepare(context, &context->keep, &cloud, &scene));
   const float spacing = (float)(SPACING / scene.frame.unit);
-  assert_true(sc_smooth_pixels(context, &scene.pixels, &smooth) &&
-              sc_trace_contours(context, &smooth, &contours) &&
-              sc_sample_contours(context, &contours, spacing, 10 * spacing, &edges));
+  sc_edges* found = sc_find_edges(context, &context->keep, &scene.pixels);
+  assert_non_null(found);
+  sc_trace_contours(found);
+  assert_true(sc_sample_contours(context, &found->contours, spacing, 10 * spacing, &edges));
 
   edge_tally tally = {0};
   for (size_t i = 0; i < edges.points.count; ++i) {
@@ -47,9 +46,9 @@ static edge_tally tally_edges(double noise) {
                                 subtract((vec3){world_point[0], world_point[1], world_point[2]},
                                          transform(lying.scene_from_model, (vec3){0, 0, 0})));
     if (length(at) > 150) continue;
-    const vec3 out = turned_back(
-        lying.scene_from_model,
-        wide(v3_cross(sc_get(edges.points.normal, i), sc_camera_towards(&smooth.camera, local))));
+    const vec3 out = turned_back(lying.scene_from_model,
+                                 wide(v3_cross(sc_get(edges.points.normal, i),
+                                               sc_camera_towards(&scene.pixels.camera, local))));
     const bool on_outline = fabs(fmax(fabs(at.x) - PLATE.x / 2, fabs(at.y) - PLATE.y / 2)) < 2;
     tally.on_outline += SPACING * on_outline;
     tally.outwards += SPACING * (on_outline && out.x * at.x + out.y * at.y > 0);

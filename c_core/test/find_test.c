@@ -53,9 +53,13 @@ static void is_precise_without_noise(void** state) {
 
 static void finds_the_same_without_the_cue_and_with_the_papers(void** state) {
   const world* w = *state;
-  spincue_find_options choices[] = {spincue_find_defaults(), spincue_find_defaults()};
+  spincue_find_options choices[5];
+  for (size_t i = 0; i < COUNT_OF(choices); ++i) choices[i] = spincue_find_defaults();
   choices[0].use_cue = false;
   choices[1].cue.classifier = SPINCUE_CLASSIFIER_PAPER;
+  choices[2].skipped_cue_steps = SPINCUE_CUE_CLASSIFIER;
+  choices[3].skipped_cue_steps = SPINCUE_CUE_PLANES;
+  choices[4].skipped_cue_steps = SPINCUE_CUE_VOTER;
   for (size_t i = 0; i < COUNT_OF(choices); ++i) {
     spincue_find_result result;
     assert_ok(w->context, spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, &choices[i],

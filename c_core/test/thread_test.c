@@ -1,4 +1,5 @@
 /* Threads inside someone else's program: forks, small stacks, executors and CPU quotas. */
+#include <link.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,9 +21,19 @@ static const bool SANITIZED = false;
 static const size_t SMALL_STACK = (size_t)128 << 10;
 static const size_t LARGE_STACK = (size_t)8 << 20;
 
+/* Thread-local variables come out of the stack, and OpenBLAS has more of them than a small one. */
+static int add_thread_locals(struct dl_phdr_info* library, size_t size, void* total) {
+  (void)size;
+  for (size_t i = 0; i < library->dlpi_phnum; ++i) {
+    if (library->dlpi_phdr[i].p_type == PT_TLS) *(size_t*)total += library->dlpi_phdr[i].p_memsz;
+  }
+  return 0;
+}
+
 static pthread_t start_thread(size_t stack, void* (*run)(void*), void* argument) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
+  dl_iterate_phdr(add_thread_locals, &stack);
   pthread_attr_setstacksize(&attributes, stack);
   pthread_attr_setguardsize(&attributes, LARGE_STACK); /* no frame can leap over it */
   pthread_t thread;

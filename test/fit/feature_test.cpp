@@ -5,6 +5,7 @@
 #include <fstream>
 #include <functional>
 #include <map>
+#include <numeric>
 
 #include "fit/examples.h"
 #include "simulate/parts.h"
@@ -97,6 +98,15 @@ Trial trialOf(const Situation& given) {
 // By "network.feature".
 using Means = std::map<std::string, double>;
 
+// Each pose's mean profile, as its features.
+Lesson meanProfiles(const Lesson& poses) {
+  Lesson lesson{poses.examples, {}, {}};
+  for (auto row = poses.profiles.begin(); row != poses.profiles.end(); row += SC_PROFILES)
+    lesson.features.push_back(std::accumulate(row, row + SC_PROFILES, 0.0F) / kProfileSteps /
+                              SC_PROFILES);
+  return lesson;
+}
+
 Means meansIn(const Situation& situation) {
   std::ifstream file(WEIGHTS_FILE);
   const Networks networks = readNetworks(file);
@@ -106,6 +116,7 @@ Means meansIn(const Situation& situation) {
   Lessons lessons;
   for (const Pass& pass : kPasses)
     record(context.get(), parts, trial.views[0], 0, pass, networks, lessons);
+  lessons[SC_ASK_PROFILE] = meanProfiles(lessons[SC_ASK_POSE]);
   Means means;
   for (std::size_t question = 0; question < lessons.size(); ++question) {
     const Design& design = designOf(question);
@@ -136,32 +147,36 @@ const std::vector<Change>& changes() {
       {"more noise",
        [](Situation& s) { s.sensor.noise = 2; },
        {"voter.roughness", "voter.region_roughness", "voter.scan_noise", "vote.roughness",
-        "rough.roughness", "rough.residual", "pose.roughness", "pose.scan_noise"},
-       {"rough.closeness", "pose.fine_correlation", "pose.middle_correlation"}},
+        "rough.residual", "fit.roughness", "fit.scan_noise"},
+       {"pose.fine_correlation", "pose.middle_correlation"}},
       {"lost patches",
        [](Situation& s) { s.sensor.artefacts.lost_patches = 0.25; },
-       {"vote.unseen_square", "rough.unseen_square", "pose.unseen_square", "pose.lost_around",
-        "vote.unseen", "rough.unseen", "pose.unseen", "pose.border_ends"},
-       {"vote.fitting", "rough.fitting", "pose.fitting", "pose.log_fitting", "pose.matched_view",
-        "pose.border_falls", "pose.matched_area", "rough.aligned_area"}},
+       {"vote.unseen_square", "fit.unseen_square", "pose.lost_around", "vote.unseen", "fit.unseen",
+        "pose.border_ends", "profile.lost_1", "profile.lost_2", "profile.lost_3"},
+       {"vote.fitting", "fit.fitting", "fit.log_fitting", "pose.matched_view", "pose.border_falls",
+        "fit.matched_area", "vote.support", "profile.level_1", "profile.level_2",
+        "profile.level_3"}},
       {"blur",
        [](Situation& s) {
          s.sensor.artefacts.blur = 2.5;
          s.sensor.artefacts.bridged = 80;
        },
-       {"pose.grazed", "pose.joined_fringe", "pose.residual_over_noise"},
-       {"pose.scan_sharpness", "pose.closeness", "pose.inliers", "pose.fine_covariance",
-        "pose.middle_covariance", "pose.coarse_covariance", "pose.coarse_correlation"}},
+       {"fit.grazed", "pose.joined_fringe", "fit.residual_over_noise"},
+       {"pose.scan_sharpness", "fit.closeness", "fit.inliers", "pose.fine_covariance",
+        "pose.middle_covariance", "pose.coarse_covariance", "pose.coarse_correlation",
+        "rough.closeness"}},
       {"half out of view",
        [](Situation& s) { s.aside = 290; },
-       {"vote.unknown", "rough.unknown", "pose.unknown"},
-       {}},
+       {"vote.unknown", "fit.unknown"},
+       {"profile.outer_slope", "rough.aligned_area"}},
       {"larger pixels", [](Situation& s) { s.sensor.focal = 450; }, {"pose.pixel_size"}, {}},
       {"from above",
        [](Situation& s) { s.elevation = 88; },
        {},
-       {"vote.facing_area", "rough.facing_area", "pose.facing_area", "rough.normal_spread",
-        "pose.normal_spread", "pose.stability", "pose.border_stands"}},
+       {"vote.facing_area", "fit.facing_area", "rough.normal_spread", "fit.normal_spread",
+        "fit.stability", "pose.border_stands", "profile.height_4", "profile.height_5",
+        "profile.height_6", "profile.height_7", "profile.level_4", "profile.level_5",
+        "profile.level_6", "profile.level_7", "profile.near_rise", "profile.far_rise"}},
       {"two scans merged",
        [](Situation& s) {
          s.merged = true;
@@ -169,25 +184,25 @@ const std::vector<Change>& changes() {
        },
        {},
        {"voter.facing", "voter.region_flatness", "voter.normal_agreement", "voter.has_viewpoint",
-        "vote.has_viewpoint", "rough.has_viewpoint", "pose.has_viewpoint", "vote.edges_around",
-        "rough.edges_around", "rough.aligned_edges", "pose.matched_creases"}},
+        "vote.has_viewpoint", "pose.has_viewpoint", "vote.edges_around", "rough.aligned_edges",
+        "pose.matched_creases"}},
       {"no table",
        [](Situation& s) { s.others.erase(s.others.begin()); },
-       {},
-       {"pose.has_ground", "pose.rests_on_ground"}},
+       {"profile.lost_4", "profile.lost_5", "profile.lost_6", "profile.lost_7"},
+       {"pose.has_ground", "pose.rests_on_ground", "profile.grounded", "profile.drop"}},
       {"a wavy table", [](Situation& s) { s.sensor.swell = 1; }, {"pose.ground_waviness"}, {}},
       {"sunk",
        [](Situation& s) {
          s.add(boxAt({0, 0, 6}, {900, 900, 12}));
        },
-       {"pose.sunk_in_ground", "vote.buried", "rough.buried", "pose.buried"},
-       {"pose.rests_on_ground"}},
+       {"pose.sunk_in_ground", "vote.buried", "fit.buried"},
+       {"pose.rests_on_ground", "report.lead"}},
       {"no boss",
        [](Situation& s) {
          s.parts[0] = boxAt({0, 0, 15}, {90, 56, 30});
          append(s.parts[0], boxAt({-25, 10, 40}, {40, 36, 24}));
        },
-       {"vote.pierced", "rough.pierced", "pose.pierced", "pose.unmatched_creases", "report.pierced",
+       {"vote.pierced", "fit.pierced", "pose.unmatched_creases", "report.pierced",
         "report.excess_pierced", "report.excess_creases"},
        {"pose.matched_crease_share", "report.own_odds"}},
       {"joined to a bar",
@@ -201,7 +216,8 @@ const std::vector<Change>& changes() {
        [](Situation& s) {
          s.add(boxAt({20, -40, 100}, {14, 160, 6}));
        },
-       {"pose.border_rises", "pose.border_length"},
+       {"pose.border_rises", "pose.border_length", "profile.height_1", "profile.height_2",
+        "profile.height_3"},
        {"report.visible"}},
       {"swollen",
        [](Situation& s) { s.parts[0] = scaled(s.parts[0], 1.03); },
@@ -221,36 +237,34 @@ const std::vector<Change>& changes() {
         "report.model_is_present", "report.model_odds"}},
       {"beside another model",
        [](Situation& s) { s.second_model = true; },
-       {"report.other_odds", "report.explained_surroundings"},
+       {"report.explained_surroundings"},
        {}},
       {"a bar",
        [](Situation& s) {
          s.reshape(boxAt({0, 0, 6}, {12, 150, 12}));
        },
-       {"voter.centroid_height", "voter.model_is_bar", "vote.model_is_bar", "rough.model_is_bar",
-        "pose.model_is_bar"},
+       {"voter.centroid_height", "voter.model_is_bar", "vote.model_is_bar", "fit.model_is_bar",
+        "profile.step_length", "report.model_is_bar"},
        {"voter.centroid_distance", "voter.region_area", "voter.model_area", "vote.model_area",
-        "rough.model_area", "pose.model_area"}},
+        "fit.model_area", "vote.cast_share"}},
       {"a ring",
        [](Situation& s) {
          s.reshape(moved(simulate::ring(40, 14), Isometry3d(Translation3d(0, 0, 14))));
        },
        {},
-       {"rough.stability", "voter.model_creases", "vote.model_creases", "rough.model_creases",
-        "pose.model_creases"}},
+       {"rough.stability", "voter.model_creases", "vote.model_creases", "fit.model_creases"}},
       {"taught from one side",
        [](Situation& s) { s.one_side_taught = true; },
        {},
-       {"pose.model_closed"}},
+       {"fit.model_closed"}},
       {"wrong poses",
        [](Situation& s) {
          s.wrong_examples = true;
          s.add(moved(simulate::figurine(1, 110, 30), Isometry3d(Translation3d(60, -90, 30))));
        },
        {},
-       {"voter.cue_odds", "voter.region_cue_odds", "vote.votes", "vote.voted_area",
-        "vote.voted_share", "rough.voted_area", "rough.voted_share", "rough.inliers",
-        "pose.outline_length"}},
+       {"voter.cue_odds", "voter.region_cue_odds", "vote.surprise", "vote.voted_area",
+        "vote.voted_share", "rough.inliers", "pose.outline_length"}},
 
   };
   return kChanges;
@@ -262,9 +276,17 @@ TEST(Features, AreEachTested) {
     tested.insert(tested.end(), change.raises.begin(), change.raises.end());
     tested.insert(tested.end(), change.lowers.begin(), change.lowers.end());
   }
+  // `rough` starts with the features of `vote`, and `pose` with those of `fit`. It ends with the
+  // readings of the silhouette, which have a test of their own.
   for (std::size_t question = 0; question < SC_QUESTIONS; ++question) {
-    for (const Feature& feature : designOf(question).features) {
-      const std::string name = designOf(question).name + '.' + feature.name;
+    const Design& design = designOf(question);
+    const std::size_t first = question == SC_ASK_ROUGH  ? designOf(SC_ASK_VOTE).features.size()
+                              : question == SC_ASK_POSE ? designOf(SC_ASK_FIT).features.size()
+                                                        : 0;
+    const std::size_t end =
+        question == SC_ASK_POSE ? std::size_t{SC_FIRST_SILHOUETTE} : design.features.size();
+    for (std::size_t k = first; k < end; ++k) {
+      const std::string name = design.name + '.' + design.features[k].name;
       EXPECT_NE(std::find(tested.begin(), tested.end(), name), tested.end()) << name;
     }
   }

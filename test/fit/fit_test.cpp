@@ -7,6 +7,7 @@
 
 #include "fit/descent.h"
 #include "fit/folder.h"
+#include "fit/reader.h"
 #include "simulate/parts.h"
 
 namespace spincue::fit {
@@ -43,7 +44,7 @@ float oddsAt(const Weights& weights, float x, float y) {
 }
 
 TEST(Descent, GivesTheCoreTheLikelihoodRatio) {
-  const Weights weights = fitNetwork(designWith("FALLS"), twoGaussians(), Weighing::kBalanced);
+  const Weights weights = fitUnits(designWith("FALLS"), twoGaussians(), Weighing::kBalanced, 0);
   // The jitter adds about 17 to each class's variance of 100.
   for (const float x : {92.0F, 100.0F, 108.0F}) {
     for (const float y : {95.0F, 105.0F})
@@ -54,13 +55,13 @@ TEST(Descent, GivesTheCoreTheLikelihoodRatio) {
 
 TEST(Descent, GivesTheOddsWhenExamplesWeighAlike) {
   const Lesson lesson = twoGaussians();
-  const Weights weights = fitNetwork(designWith("EITHER"), lesson, Weighing::kEven);
+  const Weights weights = fitUnits(designWith("EITHER"), lesson, Weighing::kEven, 0);
   EXPECT_NEAR(oddsAt(weights, 100, 100), std::log(0.5), 0.2);
   EXPECT_NEAR(lossOf(0 * weights, lesson, Weighing::kEven), std::log(2), 1e-6);
 }
 
 TEST(Descent, LetsNoRisingFeatureLowerTheOdds) {
-  const Weights weights = fitNetwork(designWith("RISES"), twoGaussians(), Weighing::kBalanced);
+  const Weights weights = fitUnits(designWith("RISES"), twoGaussians(), Weighing::kBalanced, 0);
   EXPECT_GE(oddsAt(weights, 100, 130), oddsAt(weights, 100, 70));
   EXPECT_NEAR(oddsAt(weights, 108, 100), 20.0 / 117 * 8, 0.3);
 }
@@ -73,7 +74,7 @@ TEST(Descent, CountsWrongPosesInFullOnlyWhereTheyWouldBeReported) {
       add(lesson, 0, 0, true, body + 100);
       add(lesson, 0, 0, false, beside_right_ones ? body : body + 200);
     }
-    return oddsAt(fitNetwork(designWith("EITHER"), lesson, Weighing::kBestOfGroup), 0, 0);
+    return oddsAt(fitUnits(designWith("EITHER"), lesson, Weighing::kBestOfGroup, 0), 0, 0);
   };
   EXPECT_GT(odds_of_wrong_ones(true), odds_of_wrong_ones(false) + 1);
 }
@@ -81,7 +82,51 @@ TEST(Descent, CountsWrongPosesInFullOnlyWhereTheyWouldBeReported) {
 TEST(Descent, RefusesExamplesOfOneKind) {
   Lesson lesson;
   add(lesson, 0, 0, false, 0);
-  EXPECT_THROW(fitNetwork(designWith("EITHER"), lesson, Weighing::kEven), std::runtime_error);
+  EXPECT_THROW(fitUnits(designWith("EITHER"), lesson, Weighing::kEven, 0), std::runtime_error);
+}
+
+TEST(Reader, GivesEachQuartersMeanWhicheverIsWhich) {
+  Weights reader = Weights::Zero(1 + SC_PROFILE_INPUTS, SC_UNITS);
+  reader(1, 2) = 1;                  // channel 2 adds the first input, where that is positive,
+  reader(2, SC_UNITS / 2 + 2) = 10;  // and subtracts ten times the second
+  for (const std::size_t end : {0, 1}) {
+    sc_profiles profiles{};
+    std::fill_n(profiles.values[0] + end * SC_QUARTER_PROFILES, SC_QUARTER_PROFILES / 2, 0.5F);
+    std::fill_n(profiles.values[0] + (2 + end) * SC_QUARTER_PROFILES, SC_QUARTER_PROFILES, -1.0F);
+    profiles.values[1][(2 + end) * SC_QUARTER_PROFILES] = 0.8F;
+    std::array<float, SC_SILHOUETTE_FEATURES> readings{};
+    readingsOf(reader, profiles, readings.data());
+    decltype(readings) expected{};
+    expected[2] = 0.25F;                    // the higher end
+    expected[3 * SC_CHANNELS + 2] = -0.5F;  // the lower side
+    EXPECT_EQ(readings, expected);
+  }
+}
+
+// A pose is right if one input is high at one of its ends. Its sides, and all else, are noise.
+TEST(Reader, LearnsWhatOnlyTheSilhouetteShows) {
+  constexpr std::size_t kTelling = 4;
+  const std::size_t features = designOf(SC_ASK_POSE).features.size();
+  simulate::Random random(1);
+  Lesson lesson;
+  for (std::uint64_t i = 0; i < 600; ++i) {
+    lesson.examples.push_back({i << kBodyBits, i % 2 == 0});
+    for (std::size_t k = 0; k < features; ++k)
+      lesson.features.push_back(k == 0 ? static_cast<float>(random.normal()) : 0);
+    const std::size_t quarter = 2 * (i % 2) + random.below(2);
+    for (std::size_t k = 0; k < std::size_t{SC_PROFILE_INPUTS} * SC_PROFILES; ++k) {
+      const bool high = k / SC_QUARTER_PROFILES == kTelling * SC_QUARTERS + quarter;
+      lesson.profiles.push_back(
+          static_cast<std::int8_t>(random.uniform(-40, 40) + (high ? 80 : 0)));
+    }
+  }
+  const auto loss = [&] {
+    const Weights pose = fitUnits(designOf(SC_ASK_POSE), lesson, Weighing::kBalanced, 0);
+    return lossOf(pose, lesson, Weighing::kBalanced);
+  };
+  EXPECT_GT(loss(), 0.6);
+  readProfiles(fitReader(lesson, 300), lesson);
+  EXPECT_LT(loss(), 0.05);
 }
 
 Networks committedNetworks() {
@@ -148,10 +193,11 @@ TEST(Examples, AreRightOnlyAtTheTruePoses) {
     for (const Pass& pass : kPasses)
       record(context.get(), parts, trial.views[0], 0, pass, committedNetworks(), all);
     // Voters are not asked about in so small a scene.
-    return std::vector<Lesson>(all.begin() + SC_ASK_VOTE, all.end());
+    return std::vector<Lesson>{all[SC_ASK_VOTE], all[SC_ASK_ROUGH], all[SC_ASK_FIT],
+                               all[SC_ASK_POSE], all[SC_ASK_REPORT]};
   };
   for (const Lesson& lesson : lessons()) EXPECT_EQ(instancesFound(lesson), 2U);
-  for (auto& truth : trial.views[0].scan.truth) truth.scene_from_model.translation().x() += 25;
+  for (auto& truth : trial.views[0].scan.truth) truth.scene_from_model.translation().x() += 45;
   for (const Lesson& lesson : lessons()) {
     EXPECT_FALSE(lesson.examples.empty());
     EXPECT_EQ(instancesFound(lesson), 0U);

@@ -355,6 +355,13 @@ typedef struct spincue_tracker spincue_tracker;
 SPINCUE_API spincue_status spincue_tracker_create(spincue_tracker** tracker);
 SPINCUE_API void spincue_tracker_destroy(spincue_tracker* tracker);
 
+/* How the cue narrows a search. */
+typedef enum spincue_cue_step {
+  SPINCUE_CUE_CLASSIFIER = 1, /* spin images decide where votes are cast */
+  SPINCUE_CUE_PLANES = 2,     /* wide planes, and what is too noisy, cast none */
+  SPINCUE_CUE_VOTER = 4       /* a network passes over unlikely voters */
+} spincue_cue_step;
+
 typedef struct spincue_find_options {
   bool use_cue; /* false: vote from all over the scene */
   spincue_cue_options cue;
@@ -378,8 +385,9 @@ typedef struct spincue_find_options {
   /* Null, or gets an item per scene point: its distance from the nearest instance's model, positive
    * outside it. NaN for a point that is on none. */
   float* deviations;
-  size_t max_rejections; /* how many of the best rejected candidates to give; 0: none */
-  uint64_t reserved[35];
+  size_t max_rejections;      /* how many of the best rejected candidates to give; 0: none */
+  uint64_t skipped_cue_steps; /* a sum of spincue_cue_step, to measure what each is worth */
+  uint64_t reserved[34];
 } spincue_find_options;
 
 /* The arrays belong to the context: see spincue_result_keep. */

@@ -51,6 +51,14 @@ SC_INLINE sc_wi wi_load(const void* from) {
   return value;
 }
 
+/* One 16-bit number to a lane. */
+SC_INLINE sc_wi wi_load_shorts(const uint16_t* from) {
+  typedef uint16_t narrow __attribute__((vector_size(2 * SC_LANES)));
+  narrow shorts;
+  memcpy(&shorts, from, sizeof shorts);
+  return __builtin_convertvector(shorts, sc_wi);
+}
+
 SC_INLINE void wf_store(float* to, sc_wf value) { memcpy(to, &value, sizeof value); }
 SC_INLINE void wi_store(void* to, sc_wi value) { memcpy(to, &value, sizeof value); }
 
@@ -113,12 +121,18 @@ SC_INLINE sc_wf wf_clamp(sc_wf value, float low, float high) {
   return wf_min(wf_max(value, wf_all(low)), wf_all(high));
 }
 
-SC_INLINE float wf_sum(sc_wf value) {
-  typedef float quad __attribute__((vector_size(16)));
-  quad parts[SC_LANES / 4];
+typedef float sc_quad __attribute__((vector_size(16)));
+
+SC_INLINE sc_quad sum_of_quads(sc_wf value) {
+  sc_quad parts[SC_LANES / 4];
   memcpy(parts, &value, sizeof value);
   for (int part = 1; part < SC_LANES / 4; ++part) parts[0] += parts[part];
-  return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
+  return parts[0];
+}
+
+SC_INLINE float wf_sum(sc_wf value) {
+  const sc_quad sums = sum_of_quads(value);
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
 /* table[index] per lane, for a table of any 4-byte type. */
@@ -146,9 +160,9 @@ typedef struct sc_wide_row {
 /* The rows of lanes `first`, `first` + 4 and so on, side by side. */
 SC_INLINE sc_wf load_rows(const float* table, const int32_t* index, int first) {
 #if SC_LANES == 4
-  return wf_load(table + 4 * (ptrdiff_t)index[first]);
+  return wf_load(table + index[first]);
 #else
-#define SC_ROW(k) _mm_loadu_ps(table + 4 * (ptrdiff_t)index[first + 4 * (k)])
+#define SC_ROW(k) _mm_loadu_ps(table + index[first + 4 * (k)])
 #if SC_LANES == 8
   return _mm256_insertf128_ps(_mm256_castps128_ps256(SC_ROW(0)), SC_ROW(1), 1);
 #else
@@ -167,10 +181,17 @@ SC_INLINE sc_wf zip_low(sc_wf a, sc_wf b) { return vzip1q_f32(a, b); }
 SC_INLINE sc_wf zip_high(sc_wf a, sc_wf b) { return vzip2q_f32(a, b); }
 #endif
 
-/* From a table with four items of four bytes to a row. It costs less than one gather. */
-SC_INLINE sc_wide_row gather_rows(const void* table, sc_wi index) {
+/* wf_sum of four vectors, for the cost of about one. */
+SC_INLINE sc_quad wf_sums(sc_wf a, sc_wf b, sc_wf c, sc_wf d) {
+  const sc_wf even = zip_low(a, c) + zip_high(a, c);
+  const sc_wf odd = zip_low(b, d) + zip_high(b, d);
+  return sum_of_quads(zip_low(even, odd) + zip_high(even, odd));
+}
+
+/* The four items from table[offsets] on, for items of four bytes. It costs less than one gather. */
+SC_INLINE sc_wide_row gather_quads(const void* table, sc_wi offsets) {
   int32_t rows[SC_LANES];
-  wi_store(rows, index);
+  wi_store(rows, offsets);
   /* Read back from memory, which is quicker than taking the vector apart. */
   __asm__("" : "+m"(rows));
   const sc_wf a = load_rows(table, rows, 0), b = load_rows(table, rows, 1);
@@ -179,6 +200,11 @@ SC_INLINE sc_wide_row gather_rows(const void* table, sc_wi index) {
   const sc_wf high[2] = {zip_high(a, c), zip_high(b, d)};
   return (sc_wide_row){{zip_low(low[0], low[1]), zip_high(low[0], low[1]),
                         zip_low(high[0], high[1]), zip_high(high[0], high[1])}};
+}
+
+/* From a table with four items to a row. */
+SC_INLINE sc_wide_row gather_rows(const void* table, sc_wi index) {
+  return gather_quads(table, index << 2);
 }
 
 /* Writes the lanes whose bit is set to the front of `to`, which has room for a whole vector,

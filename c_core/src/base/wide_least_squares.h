@@ -30,27 +30,42 @@ typedef struct sc_solution {
   float looseness;     /* 1 over the root of the determinant */
 } sc_solution;
 
-/* Cholesky's method, with `damping` added to the diagonal. */
+/* The LDL' factorisation, with `damping` added to the diagonal. */
 SC_INLINE sc_solution system_solve(const sc_wide_system* system, const float damping[SC_UNKNOWNS]) {
-  float a[SC_TERMS][SC_TERMS];
-  for (int row = 0, at = 0; row < SC_TERMS; ++row) {
-    for (int column = row; column < SC_TERMS; ++column) a[row][column] = wf_sum(system->sums[at++]);
+  enum { SUMS = sizeof system->sums / sizeof *system->sums };
+  sc_quad sums[SUMS / 4];
+#pragma GCC unroll 7
+  for (size_t k = 0; k < SUMS / 4; ++k) {
+    const sc_wf* four = system->sums + 4 * k;
+    sums[k] = wf_sums(four[0], four[1], four[2], four[3]);
   }
-  sc_solution solution = {.before = a[SC_UNKNOWNS][SC_UNKNOWNS], .looseness = 1};
+  float a[SC_TERMS][SC_TERMS];
+  int at = 0;
+#pragma GCC unroll 7
+  for (int row = 0; row < SC_TERMS; ++row) {
+#pragma GCC unroll 7
+    for (int column = row; column < SC_TERMS; ++column, ++at) a[row][column] = sums[at / 4][at % 4];
+  }
+  sc_solution solution = {.before = a[SC_UNKNOWNS][SC_UNKNOWNS]};
+  double inverse_determinant = 1;
 #pragma GCC unroll 6
   for (int i = 0; i < SC_UNKNOWNS; ++i) {
-    const float scale = 1 / sqrtf(sc_max(a[i][i] + damping[i], 1e-12F));
-    for (int k = i + 1; k < SC_TERMS; ++k) a[i][k] *= scale;
-    a[i][i] = scale;
-    solution.looseness *= scale;
+    a[i][i] = 1 / sc_max(a[i][i] + damping[i], 1e-12F);
+    inverse_determinant *= a[i][i];
+#pragma GCC unroll 6
     for (int j = i + 1; j < SC_TERMS; ++j) {
-      for (int k = j; k < SC_TERMS; ++k) a[j][k] -= a[i][j] * a[i][k];
+      const float factor = a[i][j] * a[i][i];
+#pragma GCC unroll 6
+      for (int k = j; k < SC_TERMS; ++k) a[j][k] -= factor * a[i][k];
     }
   }
+  solution.looseness = (float)sqrt(inverse_determinant);
   solution.after = sc_max(a[SC_UNKNOWNS][SC_UNKNOWNS], 0);
+#pragma GCC unroll 6
   for (int i = SC_UNKNOWNS - 1; i >= 0; --i) {
     float sum = a[i][SC_UNKNOWNS];
-    for (int k = i + 1; k < SC_UNKNOWNS; ++k) sum -= a[i][k] * solution.x[k];
+#pragma GCC unroll 6
+    for (int k = SC_UNKNOWNS - 1; k > i; --k) sum -= a[i][k] * solution.x[k];
     solution.x[i] = sum * a[i][i];
   }
   return solution;

@@ -53,4 +53,14 @@ SC_INLINE sc_w3 w3_unpack(sc_wi packed) {
   return w3_scale(whole, wf_all(1.0F / 511));
 }
 
+typedef struct sc_wide_point {
+  sc_w3 at, normal;
+} sc_wide_point;
+
+SC_INLINE sc_wide_point gather_points(const sc_packed_point* table, sc_wi index) {
+  const sc_wide_row row = gather_rows(table, index);
+  return (sc_wide_point){{row.items[0], row.items[1], row.items[2]},
+                         w3_unpack((sc_wi)row.items[3])};
+}
+
 #endif

@@ -1,6 +1,6 @@
-/* Carmichael and Hebert score a sample of the scene and grow from what passes. So does this, over
- * cells. The paper takes P(image) to be uniform; the Bayes classifier estimates it from the
- * sample, and averages the evidence of neighbouring cells. */
+/* Carmichael and Hebert score a sample of the scene and grow from what passes, with P(image) taken
+ * to be uniform. The Bayes classifier estimates it from the sample, and averages the evidence of
+ * neighbouring cells, which finds as much as growing does. */
 #include "cue/shape.h"
 
 #include "base/random.h"
@@ -15,9 +15,8 @@ static const float TEMPER = 0.08F;
 static const float MOST_EVIDENCE = 2.5F;
 
 typedef struct search_plan {
-  bool against_scene;  /* divide by P(image), and use the mixture of views */
-  float growth_margin; /* above the threshold, in log-odds */
-  int growth_passes;   /* at most */
+  bool against_scene; /* divide by P(image), and use the mixture of views */
+  int growth_passes;  /* at most */
   int smoothing_passes;
 } search_plan;
 
@@ -49,7 +48,7 @@ static void rate(const search* job, size_t cell, const sc_cue_image* image) {
     const float ratio = TEMPER * (own - (bayes ? usual : classifier->whole_threshold));
     const float odds = sc_clamp(ratio, -MOST_EVIDENCE, MOST_EVIDENCE);
     job->cues[i]->odds[cell] = odds;
-    passed |= odds >= job->threshold + job->plan.growth_margin;
+    passed |= odds >= job->threshold;
   }
   job->next_state[cell] = passed ? PASSED : FAILED;
 }
@@ -177,8 +176,7 @@ static bool search_layer(spincue_context* context, search* job) {
 
 bool sc_cue_by_shape(spincue_context* context, const sc_scene* scene, spincue_classifier classifier,
                      float threshold, sc_cue* cues, size_t count) {
-  const search_plan bayes = {
-      .against_scene = true, .growth_margin = 0.4F, .growth_passes = 1, .smoothing_passes = 3};
+  const search_plan bayes = {.against_scene = true, .smoothing_passes = 2};
   const search_plan paper = {.growth_passes = 64};
   for (size_t layer = 0; layer < scene->layer_count; ++layer) {
     const sc_mark mark = sc_arena_mark(&context->scratch);

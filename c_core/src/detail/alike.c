@@ -5,7 +5,7 @@
 /* Models whose boxes differ by more than this, in diameters, are not mistaken for each other. */
 static const float MOST_SIZE_CHANGE = 0.2F;
 /* This share of one must lie on the other's coarse surface. */
-static const float LEAST_OVERLAP = 0.8F;
+static const float LEAST_OVERLAP = 0.55F;
 static const float COARSE_TOLERANCE = 0.015F;
 /* In sizes: starts this close end at the same pose. */
 static const float SAME_START = 0.04F;

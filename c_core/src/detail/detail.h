@@ -18,6 +18,7 @@ typedef struct sc_detail {
   int undecided;             /* see verdict.h */
   int obscured;              /* that, and other models or slides that nothing in view rules out */
   bool fragment;             /* of something longer, or of the same shape in another size */
+  float unbounded;           /* the share of its outline past which the surface runs on */
   float certainty;           /* that this is the right one of the poses and models that fit */
   bool tied;                 /* another model fits as well */
   size_t twin;

@@ -2,7 +2,10 @@
 
 #include "base/sort.h"
 #include "detail/uncertainty.h"
+#include "model/align.h"
+#include "refine/inliers.h"
 #include "refine/resize.h"
+#include "score/peers.h"
 
 /* In sizes: a pose that has moved further than this is scored again. */
 static const float RESCORED_MOVE = 0.03F;
@@ -19,11 +22,15 @@ static const float UNSURE_SCORE = 0.6F;
 /* Both leave room for a user's own threshold to overrule the pass. */
 static const float FRAGMENT_CHANCE = 0.1F;
 static const float PROVEN_SCORE = 0.95F;
+/* A doubtful pose may fit badly because it is wrong, and so says nothing of the sensor. */
+static const float PEER_SCORE = 0.3F;
 static const float IN_FULL_VIEW = 0.9F;
 /* Deviations in pixels, and in sizes. */
 static const float CLOSE_FIT = 0.5F;
 static const float QUIET_FIT = 0.006F;
-enum { LEAST_PEERS = 3 };
+/* In sizes: how far the faces of a similar model may be from the scan at first. */
+static const float ALIKE_REACH = 0.11F;
+enum { LEAST_PEERS = 3, ALIKE_SAMPLES = 128, ALIKE_STEPS = 5 };
 
 bool sc_examiner_begin(const sc_query* query, bool may_change_model, sc_examiner* examiner) {
   *examiner = (sc_examiner){query, may_change_model,
@@ -76,16 +83,32 @@ typedef struct contest {
   sc_pose model_from_twin;
 } contest;
 
+/* Two models are laid on each other by all of their faces. Only those that were scanned matter, as
+ * the top of a nut that may be of either height. */
+static sc_pose onto_samples(const sc_query* query, size_t target, const sc_points* samples,
+                            sc_pose start) {
+  sc_pose model_from_scene = sc_pose_inverse(&start);
+  SC_PICK(query->context->isa, sc_align)
+  (&query->targets[target].model->nearest, samples,
+   (sc_align_plan){ALIKE_STEPS, ALIKE_REACH, RESCORED_MOVE, true, false}, &model_from_scene);
+  return sc_pose_inverse(&model_from_scene);
+}
+
 /* Fits each similar model in the same place, and keeps whichever the differing pixels are for. */
 static void try_alikes(const sc_examiner* examiner, contest* best) {
   const sc_query* query = examiner->query;
   const spincue_isa isa = query->context->isa;
   const sc_alikes* alikes = &examiner->alikes[best->target];
   const sc_pose found = best->verdict.sighting.scene_from_model;
+  if (alikes->count == 0) return;
+  SC_LOCAL_POINTS(samples, ALIKE_SAMPLES);
+  sc_copy_samples_on(isa, &query->targets[best->target], &found, RESCORED_MOVE / 2, ALIKE_SAMPLES,
+                     &samples);
   for (size_t i = 0; i < alikes->count; ++i) {
     const size_t target = alikes->items[i].target;
     sc_pose start = sc_pose_after(&found, &alikes->items[i].model_from_other);
     start.scale = query->targets[target].size;
+    start = onto_samples(query, target, &samples, start);
     const sc_verdict other = judge(query, target, &start);
     if (!sc_fits_as_closely(&other, &best->verdict)) continue;
     const int order = sc_compare_models(isa, &best->verdict, &other);
@@ -152,14 +175,19 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
   const bool fragment = sc_is_fragment(verdict) ||
                         (sc_imprecision(verdict) > 1 && sc_is_other_size(query, hypothesis));
   count_free_directions(isa, cover.visible, verdict);
+  /* Only a precise scan overrules the networks outright. */
+  const bool proven = sc_is_proven(verdict) &&
+                      (hypothesis->score > SC_LEAST_HOPEFUL_SCORE || sc_imprecision(verdict) < 1);
+  const float running = verdict->outline.joined + verdict->outline.overrun;
   hypothesis->detail = (sc_detail){
       .examined = true,
-      .searched_score = sc_max(hypothesis->score, sc_is_proven(verdict) ? PROVEN_SCORE : 0),
+      .searched_score = sc_max(hypothesis->score, proven ? PROVEN_SCORE : 0),
       .imprecision = sighting.model->mesh.triangle_count > 0 ? sc_imprecision(verdict) : SC_BLIND,
       .misfit = verdict->misfit,
       .undecided = verdict->undecided,
       .obscured = verdict->obscured,
       .fragment = fragment,
+      .unbounded = running / (running + verdict->outline.matched + sighting.pixel),
       .tied = best.tied,
       .twin = best.twin,
       .model_from_twin = best.model_from_twin,
@@ -217,7 +245,8 @@ static float shared_imprecision(const sc_hypothesis* hypotheses, size_t count, s
                                 float* values) {
   size_t peers = 0;
   for (const sc_hypothesis* peer = hypotheses; peer < hypotheses + count; ++peer) {
-    if (peer->detail.examined && peer->target == target) values[peers++] = peer->detail.imprecision;
+    if (peer->detail.examined && peer->target == target && peer->detail.searched_score > PEER_SCORE)
+      values[peers++] = peer->detail.imprecision;
   }
   return peers < LEAST_PEERS ? -1 : sc_quantile(values, peers, 0.4F);
 }

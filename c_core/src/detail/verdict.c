@@ -21,6 +21,7 @@ static const float FINEST_PIXEL = 0.005F;
 static const float SCALE_STEP = 0.013F;
 /* A share of the whole surface. A fair view shows a tenth or more. */
 static const float SLIVER = 0.04F;
+static const float EDGE_ON = 0.025F; /* a pipe that is seen end-on shows more */
 /* A share of the side that faces the sensor. */
 static const float PATCHY = 0.35F;
 static const float UNBOUNDED = 0.5F; /* of its rims */
@@ -160,10 +161,11 @@ float sc_imprecision(const sc_verdict* verdict) {
 bool sc_is_fragment(const sc_verdict* verdict) {
   if (verdict->sighting.model->rims.points.count == 0) return false;
   const float running = verdict->outline.joined + verdict->outline.overrun;
-  const bool sliver =
-      verdict->piercing.matched < SLIVER * sc_surface_area(&verdict->sighting.model->fine);
+  const float shown = verdict->piercing.matched / sc_surface_area(&verdict->sighting.model->fine);
+  const bool sliver = shown < SLIVER;
   /* All that shows of a sheet seen edge-on is its outline. */
-  const bool unbounded = verdict->fit.share > PROVING_SHARE && verdict->fit.rim_share < UNBOUNDED;
+  const bool unbounded =
+      shown < EDGE_ON && verdict->fit.share > PROVING_SHARE && verdict->fit.rim_share < UNBOUNDED;
   const bool patchy = verdict->fit.share < PATCHY && verdict->outline.matched < 2 * running;
   return (running > 2 * verdict->sighting.pixel && (sliver || patchy)) ||
          (sliver && (verdict->undecided > 0 || unbounded));

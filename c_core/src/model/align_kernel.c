@@ -31,14 +31,16 @@ typedef struct totals {
   sc_w3 normal;
 } totals;
 
-SC_INLINE void locate(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points,
-                      size_t first, batch* run) {
+/* With `creases`, the entries are those of the nearest creases. */
+SC_INLINE void locate(const sc_nearest* nearest, const sc_creases* creases, const sc_pose* pose,
+                      const sc_points* points, size_t first, batch* run) {
   run->vectors = sc_fewer(BATCH, (points->count - first + SC_LANES - 1) / SC_LANES);
   for (size_t k = 0; k < run->vectors; ++k) {
     const size_t i = first + k * SC_LANES;
     const sc_wi live = wi_before(i, points->count);
     run->point[k] = w3_select(live, w3_move(pose, w3_get(points->at, i)), w3_all(0, 0, 0));
-    run->entry[k] = nearest_entry(nearest, run->point[k]) | ~live;
+    run->entry[k] = creases ? (nearest_crease(nearest, creases, run->point[k]) | ~live) & 0xFFFF
+                            : nearest_entry(nearest, run->point[k]) | ~live;
   }
 }
 
@@ -83,12 +85,14 @@ static float add_edges(const sc_nearest* nearest, const sc_pose* pose, const sc_
   const sc_v3 towards = m3_apply(pose->rotation, edges->towards);
   const float falloff = 1 / sc_square(reach + 0.5F * SC_CREASE_SPACING);
   sc_wf support = {0}, squares = {0};
+  batch run;
   for (size_t i = 0; i < edges->points.count; i += SC_LANES) {
+    const size_t k = i / SC_LANES % BATCH;
+    if (k == 0) locate(nearest, edges->creases, pose, &edges->points, i, &run);
     const sc_wi live = wi_before(i, edges->points.count);
-    const sc_w3 point =
-        w3_select(live, w3_move(pose, w3_get(edges->points.at, i)), w3_all(0, 0, 0));
+    const sc_w3 point = run.point[k];
     const sc_crease_match match =
-        crease_match(nearest, edges->creases, point,
+        crease_match(edges->creases, run.entry[k], point,
                      w3_turn(&pose->rotation, w3_get(edges->points.normal, i)), towards);
     const sc_wf nearness = wf_max(1 - match.distance2 * falloff, wf_all(0));
     const sc_wf along = wf_clamp((match.agreement - LEAST_EDGE_AGREEMENT) *
@@ -113,7 +117,7 @@ static float step(const sc_nearest* nearest, const sc_points* points, const sc_e
   totals sums = {0};
   for (size_t first = 0; first < points->count; first += (size_t)BATCH * SC_LANES) {
     batch run;
-    locate(nearest, &pose, points, first, &run);
+    locate(nearest, NULL, &pose, points, first, &run);
     weigh(nearest, &pose, points, first, plan, &run, &sums);
     accumulate(&run, &sums);
   }
@@ -173,6 +177,7 @@ size_t SC_KERNEL(sc_points_on_model)(const sc_nearest* nearest, const sc_pose* m
   size_t count = 0;
   for (size_t i = begin; i < end; i += SC_LANES) {
     const sc_w3 point = w3_move(model_from_scene, w3_get(points, i));
+    if (!wi_bits(in_box(nearest, point, reach))) continue;
     const sc_wi entry = nearest_entry(nearest, point);
     const sc_wi live = wi_before(i, end) & ~entry_is_empty(entry);
     if (!wi_bits(live)) continue;
@@ -205,6 +210,7 @@ float SC_KERNEL(sc_share_inside)(const sc_nearest* nearest, const sc_pose* model
   int inside = 0;
   for (size_t i = 0; i < count; i += SC_LANES) {
     const sc_w3 point = w3_move(model_from_points, w3_get(points, i));
+    if (!wi_bits(in_box(nearest, point, -depth))) continue;
     const sc_wi entry = nearest_entry(nearest, point);
     const sc_wi live = wi_before(i, count) & ~entry_is_empty(entry);
     if (!wi_bits(live)) continue;

@@ -84,13 +84,6 @@ SC_INLINE void store_steps(uint16_t* to, sc_wf steps) {
   memcpy(to, &rounded, sizeof rounded);
 }
 
-SC_INLINE sc_wf load_counts(const uint16_t* from) {
-  typedef uint16_t narrow __attribute__((vector_size(2 * SC_LANES)));
-  narrow counts;
-  memcpy(&counts, from, sizeof counts);
-  return wf_from(__builtin_convertvector(counts, sc_wi));
-}
-
 /* The table first holds counts, so there are at most 65535 images. */
 static void estimate(const sc_cue_image* images, size_t count, size_t step, const uint8_t* labels,
                      sc_mixture_plan plan, sc_mixture* mixture) {
@@ -102,12 +95,12 @@ static void estimate(const sc_cue_image* images, size_t count, size_t step, cons
       ++mixture->value[bin][images[i].bins[bin]][label];
   }
   for (size_t k = 0; k < SC_COMPONENTS; k += SC_LANES) {
-    const sc_wf members = load_counts(mixture->prior + k);
+    const sc_wf members = wf_from(wi_load_shorts(mixture->prior + k));
     const sc_wf share = (1 - plan.smoothing) / (members + 1);
     for (size_t row = 0; k < (size_t)plan.components && row < (size_t)SC_CUE_BINS * SC_CUE_VALUES;
          ++row) {
       uint16_t* value = mixture->value[row / SC_CUE_VALUES][row % SC_CUE_VALUES] + k;
-      const sc_wf seen = load_counts(value) + 1.0F / SC_CUE_VALUES;
+      const sc_wf seen = wf_from(wi_load_shorts(value)) + 1.0F / SC_CUE_VALUES;
       store_steps(value, -SC_LOG_STEPS * logarithm(seen * share + plan.smoothing / SC_CUE_VALUES));
     }
     const sc_wf prior =

@@ -11,7 +11,7 @@ static const char MAGIC[8] = {'S', 'P', 'I', 'N', 'C', 'U', 'E', 0x1A};
 enum {
   FORMAT_VERSION = 2,
   /* Raise this with any change to what sc_model_build makes, or to how it is read. */
-  RECIPE = 5
+  RECIPE = 6
 };
 
 typedef struct header {
@@ -290,9 +290,8 @@ static bool read_model(spincue_context* context, const char* bytes, size_t size,
   if (file.failed || file.at != size || !cache_is_sound(model) || !detail_is_sound(model))
     return damaged(context, model, "cache");
   sc_creases_pack(&model->memory, &model->creases);
-  model->long_axis = sc_find_long_axis(&model->surface);
   sc_list_turns(&model->surface, &model->symmetries, &model->turns);
-  return sc_arena_ok(context, &model->memory);
+  return sc_model_complete(context, &model->memory, model);
 }
 
 static uint32_t checksum(const void* bytes, size_t size) {

@@ -4,23 +4,11 @@
 static const float BAR_LENGTH = 2.2F;
 static const float BAR_SIDES = 0.8F;
 static const float SQUARE_COSINE = 0.25F;
-enum { POINTS = 1024, ITERATIONS = 8 };
+enum { POINTS = 1024 };
 
-sc_long_axis sc_find_long_axis(const sc_surface* surface) {
+sc_long_axis sc_find_long_axis(const sc_surface* surface, sc_v3 direction) {
   const sc_points* points = &surface->points;
   const size_t count = sc_fewer(POINTS, points->count);
-  /* The power method, from the farthest point. It is slow only where the answer hardly matters. */
-  sc_v3 direction = {0, 0, 0};
-  for (size_t i = 0; i < count; ++i) {
-    const sc_v3 at = sc_get(points->at, i);
-    direction = v3_dot(at, at) > v3_dot(direction, direction) ? at : direction;
-  }
-  for (int iteration = 0; iteration < ITERATIONS; ++iteration) {
-    sc_v3 sum = {0, 0, 0};
-    for (size_t i = 0; i < count; ++i)
-      sum = v3_along(sum, sc_get(points->at, i), v3_dot(sc_get(points->at, i), direction));
-    direction = v3_unit(sum);
-  }
   float radius = 0;
   size_t sides = 0;
   for (size_t i = 0; i < count; ++i) {

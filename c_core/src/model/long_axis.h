@@ -10,6 +10,7 @@ typedef struct sc_long_axis {
   bool slides;  /* it is a bar: most of its surface says nothing of where along it one is */
 } sc_long_axis;
 
-sc_long_axis sc_find_long_axis(const sc_surface* surface);
+/* `direction` is its first principal axis. */
+sc_long_axis sc_find_long_axis(const sc_surface* surface, sc_v3 direction);
 
 #endif

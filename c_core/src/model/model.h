@@ -8,6 +8,7 @@
 #include "model/nearest.h"
 #include "model/pairs.h"
 #include "model/self_similar.h"
+#include "model/sides.h"
 #include "model/symmetry.h"
 #include "model/words.h"
 
@@ -19,6 +20,7 @@ struct spincue_model {
 
   /* Derived from the surface alone. */
   sc_nearest nearest;
+  sc_sides sides;
   sc_long_axis long_axis;
   sc_creases creases;
   sc_turns turns;
@@ -46,6 +48,9 @@ bool sc_model_build(spincue_context* context, const spincue_cloud* vertices,
                     const uint32_t* triangles, size_t triangle_count, spincue_model* model);
 /* Makes the rest of a model that has its frame, its mesh and its surface. */
 bool sc_model_derive(spincue_context* context, spincue_model* model);
+
+/* Makes what a file does not hold, since it is quicker made than read. */
+bool sc_model_complete(spincue_context* context, sc_arena* arena, spincue_model* model);
 
 /* Fails the call unless these are between one and SPINCUE_MAX_MODELS models. */
 bool sc_check_models(spincue_context* context, const spincue_model* const* models, size_t count);

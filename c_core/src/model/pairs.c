@@ -4,8 +4,8 @@
 
 /* In sizes. Partners are denser than the table's cells, so that a pair near a cell's border is
  * entered on both sides of it. */
-static const float ANCHOR_SPACING = 0.05F;
-static const float PARTNER_SPACING = 0.036F;
+static const float ANCHOR_SPACING = 0.07F;
+static const float PARTNER_SPACING = 0.033F;
 /* Points that a symmetry brings this close share an anchor. */
 static const float SHARED_ANCHOR = 0.028F;
 /* A cell with more entries per anchor than this, as of pairs on one plane, says nothing. */

@@ -21,8 +21,8 @@ enum {
   SC_MOST_ANCHORS = 1024,
   SC_MOST_CELL_ENTRIES = 2 * SC_MOST_ANCHORS,
   /* More cost time and find no more, and a byte holds any count of votes. */
-  SC_MOST_PARTNERS = 120,
-  SC_MOST_EDGE_PARTNERS = 96
+  SC_MOST_PARTNERS = 128,
+  SC_MOST_EDGE_PARTNERS = 64
 };
 
 /* In sizes: the longest pair. Longer ones mostly reach into clutter. */
@@ -59,6 +59,8 @@ SC_DECLARE_KERNEL(void, sc_pair_codes,
 typedef struct sc_peak {
   sc_pose scene_from_model;
   float votes;
+  float casters; /* the partners that voted at all */
+  float chance;  /* the votes of an average pose */
 } sc_peak;
 
 enum { SC_PEAKS = 2 };

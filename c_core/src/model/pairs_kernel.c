@@ -7,15 +7,17 @@ static const float SHORTEST_PAIR = 0.07F;
 static const float ELEVATION_STEPS = 4.5F;
 static const float TILT_STEPS = 2.4F;
 /* A second peak is tried if it has this share of the first one's votes. */
-static const float SECOND_PEAK = 0.85F;
 
+static const float SECOND_PEAK = 0.85F;
 enum {
   TURNS = 32,
   BATCH = 2048,
   SHORTS = 2 * SC_LANES,
   BYTES = 4 * SC_LANES,
   LEAST_VOTES = 4,
-  MOST_CODES = SC_MOST_PARTNERS + SC_MOST_EDGE_PARTNERS
+  MOST_VOTES = 6000, /* of one voter: half as many find less, and twice as many no more */
+  AHEAD = 8,         /* cells */
+  ROOM = SC_MOST_PARTNERS + SC_MOST_EDGE_PARTNERS + SC_MAX_LANES
 };
 
 /* atan2 in 64ths of a turn, good to a fiftieth of one. */
@@ -63,29 +65,65 @@ SC_INLINE void count_votes(const uint16_t* votes, size_t count, uint8_t* tally) 
   for (size_t i = 0; i < count; ++i) ++tally[votes[i]];
 }
 
+/* The partners that vote, and their cells. */
+typedef struct ballot {
+  size_t count, votes;
+  uint32_t begin[ROOM], size[ROOM], code[ROOM];
+} ballot;
+
+SC_INLINE int32_t votes_up_to(const ballot* cells, int32_t most) {
+  sc_wi sum = {0};
+  for (size_t i = 0; i < cells->count; i += SC_LANES) {
+    const sc_wi size = wi_load(cells->size + i);
+    sum += size & (size <= most);
+  }
+  return (int32_t)wf_sum(wf_from(sum));
+}
+
+/* The fullest cells cost most and say least, so they are left out until the rest is affordable. */
+static void fill_ballot(const sc_pairs* pairs, const uint32_t* codes, size_t count, ballot* cells) {
+  cells->count = count;
+  for (size_t i = 0; i < count; i += SC_LANES) {
+    const sc_wi cell = wi_load(codes + i) >> 6;
+    const sc_wi paired = wi_before(i, count) & (cell < SC_PAIR_CELLS);
+    const sc_wide_row starts = gather_quads(pairs->start, cell & paired);
+    wi_store(cells->begin + i, (sc_wi)starts.items[0]);
+    wi_store(cells->size + i, ((sc_wi)starts.items[1] - (sc_wi)starts.items[0]) & paired);
+  }
+  int32_t most = SC_MOST_CELL_ENTRIES;
+  int32_t votes = votes_up_to(cells, most);
+  for (; votes > MOST_VOTES && most > 1; votes = votes_up_to(cells, most)) most = most * 3 / 4;
+  size_t kept = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const int32_t size = (int32_t)cells->size[i];
+    const bool extra = size > most && votes + size <= MOST_VOTES && size <= 2 * most;
+    votes += extra ? size : 0;
+    __builtin_prefetch(pairs->entries + cells->begin[i]);
+    cells->begin[kept] = cells->begin[i];
+    cells->size[kept] = (uint32_t)size;
+    cells->code[kept] = codes[i];
+    kept += extra || (size > 0 && size <= most);
+  }
+  cells->count = kept;
+  cells->votes = (size_t)votes;
+}
+
 /* Cells are short and uneven. Whole vectors of them are copied into one list, and only that is
  * counted, so that the counting loop has no branch to mispredict. */
-static void cast_votes(const sc_pairs* pairs, const uint32_t* codes, size_t count, uint8_t* tally) {
-  sc_range cells[MOST_CODES] = {{0}};
-  uint16_t azimuths[MOST_CODES] = {0};
-  size_t used = 0;
-  for (size_t i = 0; i < count; ++i) {
-    const uint32_t cell = codes[i] >> 6;
-    cells[used] = (sc_range){pairs->start[cell], pairs->start[cell + (cell < SC_PAIR_CELLS)]};
-    azimuths[used] = codes[i] & 63;
-    __builtin_prefetch(pairs->entries + cells[used].begin);
-    __builtin_prefetch(pairs->entries + cells[used].begin + 32);
-    used += cells[used].end > cells[used].begin;
-  }
+static void cast_votes(const sc_pairs* pairs, const ballot* cells, uint8_t* tally) {
   uint16_t votes[BATCH + SC_MOST_CELL_ENTRIES + SHORTS];
   size_t waiting = 0;
-  for (size_t i = 0; i < used; ++i) {
-    const uint16_t* entries = pairs->entries + cells[i].begin;
-    const size_t size = cells[i].end - cells[i].begin;
+  for (size_t i = 0; i < cells->count; ++i) {
+    const uint16_t* entries = pairs->entries + cells->begin[i];
+    const uint16_t azimuth = cells->code[i] & 63;
+    const size_t size = cells->size[i];
+    if (i + AHEAD < cells->count) {
+      for (size_t line = 1; line < 4; ++line)
+        __builtin_prefetch(pairs->entries + cells->begin[i + AHEAD] + 32 * line);
+    }
     for (size_t k = 0; k < size; k += SHORTS) {
       const sc_wu16 entry = (sc_wu16)wi_load(entries + k);
-      wi_store(votes + waiting + k,
-               (sc_wi)(((entry & 0xFFC0) | ((entry - azimuths[i]) & 63)) >> 1));
+      wi_store(votes + waiting + k, (sc_wi)(((entry & 0xFFC0) | ((entry - azimuth) & 63)) >> 1));
     }
     waiting += size;
     if (waiting < BATCH) continue;
@@ -121,13 +159,16 @@ static sc_pose pose_of(const sc_pairs* pairs, sc_reference reference, const uint
 size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_turns* turns, sc_reference reference,
                           const sc_points* partners, const sc_points* edges,
                           sc_peak peaks[SC_PEAKS]) {
-  uint32_t codes[MOST_CODES + SC_MAX_LANES];
+  uint32_t codes[ROOM];
   SC_KERNEL(sc_pair_codes)(reference, partners, false, codes);
   SC_KERNEL(sc_pair_codes)(reference, edges, true, codes + partners->count);
+  ballot cells;
+  fill_ballot(pairs, codes, partners->count + edges->count, &cells);
+  if (cells.count < LEAST_VOTES) return 0;
   _Alignas(64) uint8_t padded[(SC_MOST_ANCHORS + 6) * TURNS];
   const size_t bins = pairs->anchor_count * TURNS;
   uint8_t* tally = (uint8_t*)memset(padded, 0, bins + 6 * TURNS) + 2 * TURNS;
-  cast_votes(pairs, codes, partners->count + edges->count, tally);
+  cast_votes(pairs, &cells, tally);
 
   sc_wu8 most = {0};
   for (size_t at = 0; at < bins; at += BYTES) most = wu8_max(most, paired_turns(tally, at));
@@ -160,7 +201,8 @@ size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_turns* turns, sc_refer
     for (size_t i = 0; i < rival_count; ++i) {
       if ((rivals[i] & 0xFFFF) / TURNS == (top & 0xFFFF) / TURNS) rivals[i] = 0;
     }
-    peaks[count] = (sc_peak){pose_of(pairs, reference, tally, top & 0xFFFF), (float)(top >> 16)};
+    peaks[count] = (sc_peak){pose_of(pairs, reference, tally, top & 0xFFFF), (float)(top >> 16),
+                             (float)cells.count, 2 * (float)cells.votes / (float)bins};
     count += count == 0 || !sc_same_placement(turns, &peaks[0].scene_from_model,
                                               &peaks[count].scene_from_model, 0.2F);
   }

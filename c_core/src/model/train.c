@@ -94,11 +94,19 @@ static bool derive_detail(spincue_context* context, spincue_model* model) {
                               &model->axes, &model->group, &model->similar);
 }
 
+bool sc_model_complete(spincue_context* context, sc_arena* arena, spincue_model* model) {
+  /* On the baseline, so that a loaded model is the same on any processor. */
+  const sc_axes axes = sc_principal_axes(SPINCUE_ISA_BASELINE, &model->surface);
+  model->long_axis = sc_find_long_axis(&model->surface, axes.rows.x);
+  sc_list_sides(arena, &model->surface, &model->sides);
+  return sc_arena_ok(context, arena);
+}
+
 bool sc_model_derive(spincue_context* context, spincue_model* model) {
-  model->long_axis = sc_find_long_axis(&model->surface);
   sc_nearest_lay_out(&model->memory, &model->surface, &model->nearest);
   return sc_arena_ok(context, &model->memory) && sc_progress(context, "training", 0.4) &&
          sc_nearest_fill(context, &model->surface, &model->nearest) &&
+         sc_model_complete(context, &model->memory, model) &&
          sc_find_symmetries(context, &model->surface, &model->nearest, &model->symmetries) &&
          sc_creases_build(context, &model->memory, &model->surface, &model->nearest,
                           &model->creases) &&

@@ -37,5 +37,5 @@ bool sc_view_scan(spincue_context* context, const sc_surface* surface, int view,
   return sc_level_resample(context, scratch, &source, size / SC_CELLS_PER_DIAMETER,
                            &layer->level) &&
          sc_layer_sample(context, scratch, true, layer) &&
-         (whole || sc_orient_towards(context, &layer->tiles.points, v3_scale(direction, 100)));
+         (whole || sc_orient_towards(context, &layer->tiles, v3_scale(direction, 100)));
 }

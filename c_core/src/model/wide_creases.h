@@ -23,12 +23,15 @@ SC_INLINE sc_w3 crease_out(sc_w3 tangent, sc_w3 outward, sc_v3 towards, sc_wf* f
   return w3_flip(out, *facing);
 }
 
-/* `towards` is the unit vector to the sensor. */
-SC_INLINE sc_crease_match crease_match(const sc_nearest* nearest, const sc_creases* creases,
-                                       sc_w3 point, sc_w3 tangent, sc_v3 towards) {
+SC_INLINE sc_wi nearest_crease(const sc_nearest* nearest, const sc_creases* creases, sc_w3 point) {
   const sc_wi cell = nearest_cell(nearest, point);
-  sc_wi index =
-      (sc_wi)((sc_wu)wi_gather(creases->nearest, cell >> 1) >> (sc_wu)((cell & 1) << 4)) & 0xFFFF;
+  return (sc_wi)((sc_wu)wi_gather(creases->nearest, cell >> 1) >> (sc_wu)((cell & 1) << 4)) &
+         0xFFFF;
+}
+
+/* `towards` is the unit vector to the sensor. */
+SC_INLINE sc_crease_match crease_match(const sc_creases* creases, sc_wi index, sc_w3 point,
+                                       sc_w3 tangent, sc_v3 towards) {
   const sc_wi found = index != SC_NO_POINT;
   index &= found;
   const sc_wide_row row = gather_rows(creases->rows, index);

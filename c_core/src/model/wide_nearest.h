@@ -24,6 +24,17 @@ SC_INLINE sc_wi nearest_cell(const sc_nearest* nearest, sc_w3 point) {
   return (z * nearest->size[1] + y) * nearest->size[0] + x;
 }
 
+/* Whether a point is within `reach` of the surface's box, which spares most lookups. */
+SC_INLINE sc_wi in_box(const sc_nearest* nearest, sc_w3 point, float reach) {
+  const sc_v3 half =
+      v3_scale((sc_v3){(float)nearest->size[0], (float)nearest->size[1], (float)nearest->size[2]},
+               SC_NEAREST_CELL / 2);
+  const sc_w3 off = w3_sub(point, w3_of(v3_add(nearest->corner, half)));
+  const float slack = reach + SC_DISC_RADIUS - SC_NEAREST_REACH;
+  return (wf_abs(off.x) < half.x + slack) & (wf_abs(off.y) < half.y + slack) &
+         (wf_abs(off.z) < half.z + slack);
+}
+
 SC_INLINE sc_wi nearest_entry(const sc_nearest* nearest, sc_w3 point) {
   return wi_gather(nearest->cells, nearest_cell(nearest, point));
 }
@@ -35,18 +46,14 @@ SC_INLINE sc_match nearest_match(const sc_nearest* nearest, sc_w3 point, sc_wi e
   sc_wi index = entry & 0xFFFF;
   match.found = index != SC_NO_POINT;
   index &= match.found;
-  sc_wide_row row = gather_rows(nearest->packed, index);
-  match.normal = w3_unpack((sc_wi)row.items[3]);
+  sc_wide_point on = gather_points(nearest->packed, index);
   if (side) {
     const sc_wi other = (sc_wi)((sc_wu)entry >> 16);
-    const sc_wi turn = (w3_dot(match.normal, *side) < 0) & (other != SC_NO_POINT);
-    if (wi_bits(turn)) {
-      row = gather_rows(nearest->packed, wi_select(turn, other, index));
-      match.normal = w3_unpack((sc_wi)row.items[3]);
-    }
+    const sc_wi turn = (w3_dot(on.normal, *side) < 0) & (other != SC_NO_POINT);
+    if (wi_bits(turn)) on = gather_points(nearest->packed, wi_select(turn, other, index));
   }
-  const sc_w3 on = {row.items[0], row.items[1], row.items[2]};
-  const sc_w3 offset = w3_sub(point, on);
+  match.normal = on.normal;
+  const sc_w3 offset = w3_sub(point, on.at);
   const sc_w3 above = w3_scale(match.normal, w3_dot(offset, match.normal));
   const sc_w3 beside = w3_sub(offset, above);
   /* Nothing within the disc, and nearly all of the way far outside it. */

@@ -5,21 +5,21 @@
 
 /* In square sizes: with less surface than this to search, screening the voters saves little. */
 static const float LEAST_SCREENED_AREA = 15;
+/* What the classifier gives a shape that is as common on the model as in the scene. */
+static const float USUAL_ODDS = 1;
 
-static bool find_edges(sc_query* query) {
+static bool sample_edges(sc_query* query) {
   spincue_context* context = query->context;
-  sc_pixels* smooth = SC_NEW(&context->keep, sc_pixels, 1);
+  const sc_contours* contours = &query->scene.edges->contours;
+  query->smooth = &query->scene.edges->smooth;
   sc_tiles* edges = SC_ZEROS(&context->keep, sc_tiles, query->scene.layer_count);
-  if (!sc_ok(context) || !sc_smooth_pixels(context, &query->scene.pixels, smooth)) return false;
-  query->smooth = smooth;
-  sc_contours contours = {0};
+  if (!sc_ok(context)) return false;
   for (sc_target* target = query->targets; target < query->targets + query->count; ++target) {
     if (target->model->creases.points.count == 0) continue;
-    if (!contours.start && !sc_trace_contours(context, smooth, &contours)) return false;
     const sc_layer* layer = target->layer;
     sc_tiles* own = &edges[layer - query->scene.layers];
     if (!own->source &&
-        !sc_sample_contours(context, &contours, SC_EDGE_SPACING * layer->level.bins.grid.size,
+        !sc_sample_contours(context, contours, SC_EDGE_SPACING * layer->level.bins.grid.size,
                             layer->tiles.grid.size, own))
       return false;
     target->edges = own;
@@ -46,7 +46,21 @@ bool sc_query_begin(spincue_context* context, const spincue_model* const* models
         (sc_target){models[i], &query->scene.layers[query->scene.layer_of[i]],
                     (float)fmin(sizes[i].size / query->scene.frame.unit, 1e8), .odds = NULL};
   }
-  return query->scene.pixels.width == 0 || find_edges(query);
+  return query->scene.pixels.width == 0 || sample_edges(query);
+}
+
+static bool is_worth_screening(const sc_target* target) {
+  return (float)sc_target_voters(target) * sc_coarse_area(target) > LEAST_SCREENED_AREA;
+}
+
+bool sc_cue_targets_evenly(const sc_query* query) {
+  for (sc_target* target = query->targets; target < query->targets + query->count; ++target) {
+    const size_t cells = target->layer->level.bins.grid.count;
+    target->odds = SC_NEW(&query->context->keep, float, cells);
+    for (size_t cell = 0; target->odds && cell < cells; ++cell) target->odds[cell] = USUAL_ODDS;
+    target->screened = is_worth_screening(target);
+  }
+  return sc_ok(query->context);
 }
 
 bool sc_cue_targets(const sc_query* query, spincue_classifier classifier, float threshold) {
@@ -62,9 +76,7 @@ bool sc_cue_targets(const sc_query* query, spincue_classifier classifier, float 
   for (size_t i = 0; i < query->count; ++i) {
     sc_target* target = &query->targets[i];
     target->odds = cues[i].odds;
-    target->screened =
-        classifier == SPINCUE_CLASSIFIER_BAYES &&
-        (float)sc_target_samples(target) * sc_sample_area(target) > LEAST_SCREENED_AREA;
+    target->screened = classifier == SPINCUE_CLASSIFIER_BAYES && is_worth_screening(target);
   }
   return true;
 }
@@ -100,5 +112,5 @@ bool sc_query_parallel(const sc_query* query, size_t (*items)(const sc_target*),
   return sc_parallel(query->context, blocks, 1, run_block, &loop);
 }
 
-size_t sc_target_tiles(const sc_target* target) { return target->layer->tiles.grid.count; }
-size_t sc_target_samples(const sc_target* target) { return target->layer->tiles.points.count; }
+size_t sc_target_tiles(const sc_target* target) { return target->layer->coarse.grid.count; }
+size_t sc_target_voters(const sc_target* target) { return target->layer->coarse.points.count; }

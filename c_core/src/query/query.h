@@ -19,6 +19,11 @@ static inline float sc_sample_area(const sc_target* target) {
   return sc_square(target->layer->level.bins.grid.size / (2 * target->size)) / 1.4F;
 }
 
+/* The same of a coarse sample, which stands for a cell. */
+static inline float sc_coarse_area(const sc_target* target) {
+  return 3.5F * sc_sample_area(target);
+}
+
 /* In cells of a layer: how far apart its edges are sampled. */
 #define SC_EDGE_SPACING 0.4F
 
@@ -47,6 +52,9 @@ bool sc_query_begin(spincue_context* context, const spincue_model* const* models
 /* Sets each target's odds. The threshold is in log-odds. */
 bool sc_cue_targets(const sc_query* query, spincue_classifier classifier, float threshold);
 
+/* The same without the classifier: every cell gets the same odds. */
+bool sc_cue_targets_evenly(const sc_query* query);
+
 /* Handles items [begin, end) of one target. */
 typedef void (*sc_target_task)(void* job, size_t target, size_t begin, size_t end);
 
@@ -55,6 +63,6 @@ bool sc_query_parallel(const sc_query* query, size_t (*items)(const sc_target*),
                        sc_target_task task, void* job);
 
 size_t sc_target_tiles(const sc_target* target);
-size_t sc_target_samples(const sc_target* target);
+size_t sc_target_voters(const sc_target* target);
 
 #endif

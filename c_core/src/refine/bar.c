@@ -11,8 +11,8 @@ static const float BURIED_COST = 0.5F;
 static const float UNSEEN_COST = 0.3F;
 /* A move must gain this much. In a row of bars laid end to end every shift fits about as well, and
  * only the edges that voted know better. */
-static const float LEAST_GAIN = 0.05F;
-enum { FINE_PROBES = 640, FINE_STEPS = 3 };
+static const float LEAST_GAIN = 0.02F;
+enum { FINE_PROBES = 256, FINE_STEPS = 3 };
 
 typedef struct placement {
   sc_pose pose;
@@ -46,8 +46,8 @@ void sc_place_bar(spincue_isa isa, const spincue_model* model, const sc_pixels* 
       ways[0].rotation, m3_turn(v3_unit(v3_along(towards, axis, -v3_dot(towards, axis))), SC_PI));
   const int way_count = sc_same_placement(&model->turns, &ways[0], &ways[1], 0.1F) ? 1 : 2;
   const int steps = (int)(0.8F * model->surface.diameter / COARSE_STEP);
-  const sc_probe coarse = {pixels, &model->surface, SC_FEW_PROBES, TOLERANCE, 0, SC_EVERYWHERE};
-  const sc_probe fine = {pixels, &model->surface, FINE_PROBES, TOLERANCE, 0, SC_EVERYWHERE};
+  const sc_probe coarse = {pixels, model, SC_FEW_PROBES, TOLERANCE, 0, SC_EVERYWHERE};
+  const sc_probe fine = {pixels, model, FINE_PROBES, TOLERANCE, 0, SC_EVERYWHERE};
   float most = best_shift(isa, &fine, axis, ways[0], 0, 0).merit + LEAST_GAIN;
   for (int way = 0; way < way_count; ++way) {
     const sc_pose rough = best_shift(isa, &coarse, axis, ways[way], COARSE_STEP, steps).pose;

@@ -4,11 +4,13 @@
 #include "model/align.h"
 #include "model/sliding.h"
 #include "refine/bar.h"
+#include "refine/inliers.h"
+#include "score/judge.h"
 #include "score/score.h"
 
 enum {
-  MOST_SAMPLES = 160,
-  MOST_VOXELS = 768,
+  MOST_SAMPLES = 96,
+  MOST_VOXELS = 512,
   MOST_EDGES = 640,
   LEAST_SAMPLES = 8,
   SAMPLE_STEPS = 8,
@@ -22,27 +24,10 @@ static const float NOISE_TOLERANCE = 2.5F;
 
 /* In sizes: how far a rough pose may be off. */
 static const float FIRST_REACH = 0.07F;
+/* In log-odds: what is worth inspecting. */
+static const float LEAST_FIT_ODDS = -2;
 /* No score could make up for more of the surface than this being seen through. */
-static const float MOST_PIERCED = 0.15F;
-
-static sc_ball bounds_of(const sc_target* target, const sc_pose* pose, float margin) {
-  return (sc_ball){pose->shift, (target->model->nearest.radius + margin) * target->size};
-}
-
-void sc_list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* tiles,
-                      const sc_pose* model_from_scene, float reach, sc_near* near) {
-  const sc_pose pose = sc_pose_inverse(model_from_scene);
-  const sc_ball ball = bounds_of(target, &pose, reach);
-  near->count = 0;
-  sc_row_walk walk = sc_grid_rows(&tiles->grid, ball.centre, ball.radius);
-  for (sc_range row; sc_next_row(&walk, &row);) {
-    const size_t begin = tiles->grid.start[row.begin];
-    const size_t end = sc_fewer(tiles->grid.start[row.end], begin + SC_MOST_NEAR - near->count);
-    near->count += SC_PICK(isa, sc_points_on_model)(&target->model->nearest, model_from_scene,
-                                                    tiles->points.at, begin, end, reach,
-                                                    near->index + near->count);
-  }
-}
+static const float MOST_PIERCED = 0.25F;
 
 /* The flatter samples show the noise without curvature. In sizes. */
 static float noise_of(const sc_target* target, const sc_near* near) {
@@ -77,25 +62,30 @@ static void copy_voxels(const sc_layer* layer, const sc_near* near, sc_points* v
   }
 }
 
-static void keep_inliers(const sc_tiles* tiles, const sc_near* near, sc_hypothesis* hypothesis) {
+/* Keeps a spread of the samples that are within the hypothesis's tolerance. */
+static void keep_inliers(spincue_isa isa, const sc_target* target, const sc_near* near,
+                         const sc_pose* model_from_scene, sc_hypothesis* hypothesis) {
+  SC_LOCAL_POINTS(samples, SC_KEPT_INLIERS);
+  SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, near, SC_KEPT_INLIERS, &samples);
+  uint32_t on[SC_KEPT_INLIERS + SC_MAX_LANES];
+  hypothesis->inlier_count =
+      SC_PICK(isa, sc_points_on_model)(&target->model->nearest, model_from_scene, samples.at, 0,
+                                       samples.count, hypothesis->tolerance, on);
   const sc_vectors inliers = {hypothesis->inliers[0], hypothesis->inliers[1],
                               hypothesis->inliers[2]};
   memset(hypothesis->inliers, 0, sizeof hypothesis->inliers);
-  hypothesis->inlier_count = sc_fewer(near->count, SC_KEPT_INLIERS);
-  for (size_t k = 0; k < hypothesis->inlier_count; ++k) {
-    sc_set(inliers, k,
-           sc_get(tiles->points.at, near->index[near->count * k / hypothesis->inlier_count]));
-  }
+  for (size_t k = 0; k < hypothesis->inlier_count; ++k)
+    sc_set(inliers, k, sc_get(samples.at, on[k]));
 }
 
 /* Copies the scan's edges that are near the model. Null if there are none to be had. */
 static const sc_edge_set* copy_edges(const sc_query* query, const sc_target* target,
-                                     const sc_pose* model_from_scene, float reach,
+                                     const sc_pose* model_from_scene, float reach, size_t most,
                                      sc_edge_set* edges) {
   if (!target->edges || !query->smooth) return NULL;
   sc_near near;
   sc_list_on_model(query->context->isa, target, target->edges, model_from_scene, reach, &near);
-  SC_PICK(query->context->isa, sc_tiles_copy)(target->edges, &near, MOST_EDGES, &edges->points);
+  SC_PICK(query->context->isa, sc_tiles_copy)(target->edges, &near, most, &edges->points);
   edges->towards =
       sc_camera_towards(&query->smooth->camera, sc_pose_inverse(model_from_scene).shift);
   return edges;
@@ -106,14 +96,16 @@ static void align_samples(const sc_query* query, const sc_target* target, int st
   const spincue_isa isa = query->context->isa;
   sc_near near;
   SC_LOCAL_POINTS(samples, MOST_SAMPLES);
-  SC_LOCAL_POINTS(edge_points, MOST_EDGES);
+  SC_LOCAL_POINTS(edge_points, MOST_SAMPLES);
   sc_edge_set edges = {.creases = &target->model->creases, .points = edge_points};
-  sc_list_on_model(isa, target, &target->layer->tiles, model_from_scene, 1.3F * FIRST_REACH, &near);
-  SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, MOST_SAMPLES, &samples);
+  sc_list_on_model(isa, target, &target->layer->coarse, model_from_scene, 1.3F * FIRST_REACH,
+                   &near);
+  SC_PICK(isa, sc_tiles_copy)(&target->layer->coarse, &near, MOST_SAMPLES, &samples);
   const sc_align_plan plan = {steps, FIRST_REACH, MOST_TOLERANCE, query->scene.oriented, false};
   SC_PICK(isa, sc_align_with_edges)
   (&target->model->nearest, &samples,
-   copy_edges(query, target, model_from_scene, 1.3F * FIRST_REACH, &edges), plan, model_from_scene);
+   copy_edges(query, target, model_from_scene, 1.3F * FIRST_REACH, MOST_SAMPLES, &edges), plan,
+   model_from_scene);
 }
 
 /* The coarse half of refinement. False if the pose is then plainly wrong. */
@@ -128,8 +120,8 @@ static bool align_coarsely(const sc_query* query, const sc_target* target,
   }
   align_samples(query, target, SAMPLE_STEPS, model_from_scene);
   const sc_pose pose = sc_pose_inverse(model_from_scene);
-  const sc_probe probe = {query->smooth,  &target->model->surface, SC_FEW_PROBES,
-                          MOST_TOLERANCE, MOST_TOLERANCE / 2,      SC_EVERYWHERE};
+  const sc_probe probe = {query->smooth,  target->model,      SC_FEW_PROBES,
+                          MOST_TOLERANCE, MOST_TOLERANCE / 2, SC_EVERYWHERE};
   return !query->smooth || SC_PICK(isa, sc_measure_coverage)(&probe, &pose).pierced <= MOST_PIERCED;
 }
 
@@ -157,6 +149,8 @@ void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* 
   sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
   hypothesis->score = hypothesis->explained = 0;
   hypothesis->detail = (sc_detail){0};
+  const bool screened = hypothesis->screened;
+  hypothesis->screened = false;
   sc_near near;
   SC_LOCAL_POINTS(points, MOST_VOXELS);
   if (refine && !align_coarsely(query, target, &model_from_scene)) return;
@@ -171,7 +165,7 @@ void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* 
   SC_LOCAL_POINTS(edge_points, MOST_EDGES);
   sc_edge_set edge_set = {.creases = &target->model->creases, .points = edge_points};
   const sc_edge_set* edges =
-      copy_edges(query, target, &model_from_scene, 1.5F * MOST_TOLERANCE, &edge_set);
+      copy_edges(query, target, &model_from_scene, 1.5F * MOST_TOLERANCE, MOST_EDGES, &edge_set);
   if (refine) {
     const sc_align_plan plan = {VOXEL_STEPS, sc_max(reach, 0.035F), reach, scene->oriented, false};
     SC_PICK(isa, sc_align_with_edges)(nearest, &points, edges, plan, &model_from_scene);
@@ -187,6 +181,11 @@ void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* 
   evidence.scene_from_model = hypothesis->scene_from_model;
 
   const sc_pose* pose = &hypothesis->scene_from_model;
+  if (query->smooth) {
+    const sc_probe probe = sc_full_probe(query->smooth, target->model, tolerance);
+    evidence.seen.coverage = SC_PICK(isa, sc_measure_coverage)(&probe, pose);
+    if (screened && !(sc_fit_odds(query, target, &evidence) > LEAST_FIT_ODDS)) return;
+  }
   const sc_v3 viewpoint = viewpoint_of(query, pose, evidence.alignment.mean_normal);
   evidence.ground = sc_find_ground(isa, target, pose, query->smooth ? viewpoint : pose->shift);
   if (edges) {
@@ -199,14 +198,27 @@ void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* 
                                     viewpoint,
                                     tolerance,
                                     evidence.ground,
+                                    evidence.seen.coverage,
                                     edges ? &edges->points : NULL};
-  evidence.seen = SC_PICK(isa, sc_inspect)(&inspection);
+  sc_profiles profiles;
+  evidence.seen = SC_PICK(isa, sc_inspect)(&inspection, &profiles);
+  sc_judge_silhouette(isa, &profiles, evidence.silhouette);
   hypothesis->score = sc_score(query, target, &evidence, &hypothesis->misfit);
   const sc_coverage* seen = &evidence.seen.coverage;
   hypothesis->visible = seen->fitting + seen->pierced + seen->grazed + seen->unseen + seen->unknown;
   if (kept) *kept = evidence;
   hypothesis->tolerance = tolerance;
   hypothesis->explained = evidence.matched * sc_square(target->size);
-  sc_list_on_model(isa, target, &target->layer->tiles, &model_from_scene, tolerance, &near);
-  keep_inliers(&target->layer->tiles, &near, hypothesis);
+  keep_inliers(isa, target, &near, &model_from_scene, hypothesis);
+}
+
+float sc_share_on(const sc_query* query, const sc_hypothesis* own, const sc_hypothesis* other) {
+  const sc_pose model_from_scene = sc_pose_inverse(&other->scene_from_model);
+  const sc_vectors inliers = {(float*)own->inliers[0], (float*)own->inliers[1],
+                              (float*)own->inliers[2]};
+  uint32_t on[SC_KEPT_INLIERS + SC_MAX_LANES];
+  const size_t shared = SC_PICK(query->context->isa, sc_points_on_model)(
+      &query->targets[other->target].model->nearest, &model_from_scene, inliers, 0,
+      own->inlier_count, other->tolerance, on);
+  return (float)shared / sc_max((float)own->inlier_count, 1);
 }

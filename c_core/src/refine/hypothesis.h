@@ -10,7 +10,8 @@ enum { SC_KEPT_INLIERS = 96 };
 
 typedef struct sc_hypothesis {
   size_t target;
-  int round; /* of the search that it came from */
+  int round;     /* of the search that it came from */
+  bool screened; /* it is a mere proposal, and gets no score if it plainly does not fit */
   sc_pose scene_from_model;
   float score; /* 0 to 1 */
   sc_misfit misfit;
@@ -23,9 +24,8 @@ typedef struct sc_hypothesis {
   sc_detail detail;
 } sc_hypothesis;
 
-/* Lists, in rising order, the points of `tiles` that are within `reach` sizes of a posed model. */
-void sc_list_on_model(spincue_isa isa, const sc_target* target, const sc_tiles* tiles,
-                      const sc_pose* model_from_scene, float reach, sc_near* near);
+/* The share of one's inliers that lie on the other. */
+float sc_share_on(const sc_query* query, const sc_hypothesis* own, const sc_hypothesis* other);
 
 /* Sets everything from the target and the pose, which is first refined if asked. */
 void sc_assess(const sc_query* query, bool refine, sc_hypothesis* hypothesis);

@@ -1,9 +1,11 @@
 #include "refine/resize.h"
 
 #include "model/align.h"
+#include "refine/inliers.h"
 
 /* Halfway to this is beyond any sensor's error of scale. */
 static const float SIZE_STEP = 1.09F;
+static const float SCALE_ERROR = 1.025F;
 /* In sizes: how far that step moves a point, and how near a point must then be to count. */
 static const float FIRST_REACH = 0.06F;
 static const float LAST_REACH = 0.025F;
@@ -26,15 +28,13 @@ static float misfit_at(const sc_query* query, const sc_hypothesis* hypothesis,
 }
 
 bool sc_is_other_size(const sc_query* query, const sc_hypothesis* hypothesis) {
-  const spincue_isa isa = query->context->isa;
-  const sc_target* target = &query->targets[hypothesis->target];
-  const sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
-  sc_near near;
   SC_LOCAL_POINTS(samples, MOST_SAMPLES);
-  sc_list_on_model(isa, target, &target->layer->tiles, &model_from_scene, 1.5F * LAST_REACH, &near);
-  SC_PICK(isa, sc_tiles_copy)(&target->layer->tiles, &near, MOST_SAMPLES, &samples);
+  sc_copy_samples_on(query->context->isa, &query->targets[hypothesis->target],
+                     &hypothesis->scene_from_model, 1.5F * LAST_REACH, MOST_SAMPLES, &samples);
   const float own = misfit_at(query, hypothesis, &samples, 1);
   const float other = sc_min(misfit_at(query, hypothesis, &samples, SIZE_STEP),
                              misfit_at(query, hypothesis, &samples, 1 / SIZE_STEP));
-  return other < LEFT_MISFIT * own;
+  return other < LEFT_MISFIT * own &&
+         other < LEFT_MISFIT * misfit_at(query, hypothesis, &samples, SCALE_ERROR) &&
+         other < LEFT_MISFIT * misfit_at(query, hypothesis, &samples, 1 / SCALE_ERROR);
 }

@@ -8,16 +8,8 @@
 static const float STEEPEST_CONTOUR = 2.5F;
 enum { SHORTEST_CONTOUR = 7 };
 
-bool sc_smooth_pixels(spincue_context* context, const sc_pixels* pixels, sc_pixels* smooth) {
-  *smooth = *pixels;
-  sc_edge_job job = {.pixels = pixels, .smooth = sc_new_depths(&context->keep, pixels)};
-  smooth->depth = job.smooth;
-  return sc_parallel(context, sc_pixel_count(pixels), SC_PIXEL_GRAIN,
-                     SC_PICK(context->isa, sc_smooth_depths), &job);
-}
-
 /* One side of one pixel. */
-typedef struct crack {
+typedef struct sc_crack {
   int x, y, side;
 } crack;
 
@@ -117,37 +109,47 @@ static void add_contour(const tracer* trace, crack seed, int turn, crack* cracks
   contours->start[contours->count] = first + (uint32_t)count;
 }
 
-bool sc_trace_contours(spincue_context* context, const sc_pixels* smooth, sc_contours* contours) {
-  const sc_mark mark = sc_arena_mark(&context->scratch);
-  const size_t count = sc_pixel_count(smooth);
-  sc_edge_job job = {.pixels = smooth, .sides = SC_NEW(&context->scratch, uint8_t, count)};
+sc_edges* sc_find_edges(spincue_context* context, sc_arena* arena, const sc_pixels* pixels) {
+  const size_t count = sc_pixel_count(pixels);
+  sc_edges* edges = SC_NEW(arena, sc_edges, 1);
+  sc_edge_job job = {pixels, sc_new_depths(arena, pixels),
+                     SC_NEW(&context->scratch, uint8_t, count), 0};
+  if (!sc_arena_ok(context, arena) ||
+      !sc_parallel(context, count, SC_PIXEL_GRAIN, SC_PICK(context->isa, sc_smooth_depths), &job))
+    return NULL;
+  *edges = (sc_edges){*pixels, .sides = job.sides};
+  edges->smooth.depth = job.smooth;
+  job.pixels = &edges->smooth;
   if (!sc_parallel(context, count, SC_PIXEL_GRAIN, SC_PICK(context->isa, sc_mark_edges), &job))
-    return false;
-  *contours =
-      (sc_contours){0, SC_NEW(&context->keep, uint32_t, job.side_count / SHORTEST_CONTOUR + 1),
-                    SC_NEW(&context->keep, sc_v3, job.side_count)};
-  crack* cracks = SC_NEW(&context->scratch, crack, job.side_count);
-  if (!sc_ok(context)) return false;
-  contours->start[0] = 0;
+    return NULL;
   memset(job.sides + count, 0, sizeof(uint64_t));
-  const tracer trace = {smooth, job.sides};
+  edges->contours.start = SC_ZEROS(arena, uint32_t, job.side_count / SHORTEST_CONTOUR + 1);
+  edges->contours.at = SC_NEW(arena, sc_v3, job.side_count);
+  edges->cracks = SC_NEW(&context->scratch, crack, job.side_count);
+  return sc_arena_ok(context, arena) ? edges : NULL;
+}
+
+void sc_trace_contours(sc_edges* edges) {
+  const sc_pixels* smooth = &edges->smooth;
+  const size_t count = sc_pixel_count(smooth);
+  const tracer trace = {smooth, edges->sides};
   const int turn = forward_turn(smooth);
   for (size_t i = 0; i < count;) {
     uint64_t ahead = 0;
-    memcpy(&ahead, job.sides + i, sizeof ahead);
+    memcpy(&ahead, trace.sides + i, sizeof ahead);
     if (!ahead) {
       i += sizeof ahead;
       continue;
     }
     const int bit = __builtin_ctzll(ahead);
     i += (size_t)bit / 8;
-    job.sides[i] &= (uint8_t) ~(1 << bit % 8);
+    trace.sides[i] &= (uint8_t) ~(1 << bit % 8);
     const crack seed = {(int)(i % (size_t)smooth->width), (int)(i / (size_t)smooth->width),
                         bit % 8};
-    add_contour(&trace, seed, turn, cracks, contours);
+    add_contour(&trace, seed, turn, edges->cracks, &edges->contours);
   }
-  sc_arena_release(&context->scratch, mark);
-  return true;
+  edges->sides = NULL;
+  edges->cracks = NULL;
 }
 
 /* Stops every half spacing. Every other stop is a sample, and those around it give its tangent. */

@@ -13,10 +13,19 @@ typedef struct sc_contours {
   sc_v3* at;
 } sc_contours;
 
-/* The pixels with less noise and with lone dropouts filled. Only the depths are a copy. */
-bool sc_smooth_pixels(spincue_context* context, const sc_pixels* pixels, sc_pixels* smooth);
+typedef struct sc_edges {
+  sc_pixels smooth; /* with less noise and with lone dropouts filled; only the depths are a copy */
+  sc_contours contours;
+  uint8_t* sides; /* until the contours are traced */
+  struct sc_crack* cracks;
+} sc_edges;
 
-bool sc_trace_contours(spincue_context* context, const sc_pixels* smooth, sc_contours* contours);
+/* Smooths the pixels and marks their edges. Null on failure. Some scratch memory stays in use until
+ * the contours are traced. */
+sc_edges* sc_find_edges(spincue_context* context, sc_arena* arena, const sc_pixels* pixels);
+
+/* A task may call this. */
+void sc_trace_contours(sc_edges* edges);
 
 /* Points about `spacing` apart, each with its tangent in the place of a normal. */
 bool sc_sample_contours(spincue_context* context, const sc_contours* contours, float spacing,

@@ -15,7 +15,9 @@ enum { WIDEST_SHADOW = 48 };
 void SC_KERNEL(sc_smooth_depths)(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const sc_edge_job* job = data;
-  const sc_pixels* pixels = job->pixels;
+  const sc_pixels copy = *job->pixels;
+  const sc_pixels* pixels = &copy;
+  float* smooth = job->smooth;
   const ptrdiff_t steps[4] = {1, pixels->width - 1, pixels->width, pixels->width + 1};
   for (size_t i = begin; i < end; i += SC_LANES) {
     const float* at = pixels->depth + i;
@@ -35,7 +37,7 @@ void SC_KERNEL(sc_smooth_depths)(void* data, size_t begin, size_t end, int worke
     around *= 0.125F;
     const sc_wi lone = ~(own < SC_NO_RETURN) & (around < SC_NO_RETURN) &
                        (steepest < 2 * STEEPEST * camera_footprint(&pixels->camera, around));
-    wf_store(job->smooth + i, wf_select(lone, around, own + bends / count));
+    wf_store(smooth + i, wf_select(lone, around, own + bends / count));
   }
 }
 
@@ -46,11 +48,11 @@ SC_INLINE sc_wf shoulder(const float* at, ptrdiff_t step) {
 }
 
 /* Whether the gap beside a pixel is the end of its surface, and not a shadow cast on it. */
-static bool ends_at_gap(const sc_pixels* pixels, size_t pixel, ptrdiff_t step, float margin) {
+SC_INLINE bool ends_at_gap(const sc_pixels* pixels, size_t pixel, ptrdiff_t step, float margin) {
   const size_t count = (size_t)pixels->width * (size_t)pixels->height;
   const float own = pixels->depth[pixel];
   /* A walk along a row must not run on into the next. */
-  const int column = (int)(pixel % (size_t)pixels->width);
+  const int column = (int)((uint32_t)pixel % (uint32_t)pixels->width);
   const int room = step == 1 ? pixels->width - 1 - column : step == -1 ? column : WIDEST_SHADOW;
   bool empty = false;
   for (int crossed = 0; crossed < WIDEST_SHADOW && crossed < room; ++crossed) {
@@ -102,14 +104,18 @@ void SC_KERNEL(sc_mark_edges)(void* data, size_t begin, size_t end, int worker) 
   (void)worker;
   sc_edge_job* job = data;
   size_t count = 0;
-  memset(job->sides + begin, 0, end - begin);
+  const sc_pixels pixels = *job->pixels;
+  uint8_t* sides = job->sides;
+  memset(sides + begin, 0, end - begin);
   for (size_t i = begin; i < end; i += SC_LANES) {
+    if (!wi_bits(wf_load(pixels.depth + i) < SC_NO_RETURN)) continue;
+#pragma GCC unroll 2
     for (int axis = 0; axis < 2; ++axis) {
       unsigned ends[2] = {0, 0};
-      mark_along(job->pixels, i, axis ? job->pixels->width : 1, ends);
+      mark_along(&pixels, i, axis ? pixels.width : 1, ends);
       for (int back = 0; back < 2; ++back) {
         for (unsigned left = ends[back]; left; left &= left - 1, ++count)
-          job->sides[i + (size_t)__builtin_ctz(left)] |= (uint8_t)(1 << (axis + 2 * back));
+          sides[i + (size_t)__builtin_ctz(left)] |= (uint8_t)(1 << (axis + 2 * back));
       }
     }
   }

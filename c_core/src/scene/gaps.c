@@ -19,8 +19,6 @@ static inline bool is_behind(const sc_pixels* pixels, ptrdiff_t pixel, half_spac
 
 /* A pixel that is alone in being deep is noise, or a dropout. */
 static bool has_deep_neighbours(const sc_pixels* pixels, ptrdiff_t pixel, half_space below) {
-  if (pixel <= pixels->width || pixel + 1 >= (ptrdiff_t)pixels->width * (pixels->height - 1))
-    return false;
   int deep = 0;
   for (ptrdiff_t v = -1; v <= 1; ++v) {
     for (ptrdiff_t u = -1; u <= 1; ++u)
@@ -29,23 +27,27 @@ static bool has_deep_neighbours(const sc_pixels* pixels, ptrdiff_t pixel, half_s
   return deep >= 3;
 }
 
-bool sc_crosses_gap(const sc_pixels* pixels, sc_v3 from, sc_v3 to, sc_v3 normal, float tolerance) {
-  const sc_camera* camera = &pixels->camera;
-  const sc_projected a = sc_camera_project(camera, from);
-  const sc_projected b = sc_camera_project(camera, to);
+static bool is_inside(const sc_pixels* pixels, sc_projected at) {
+  return at.depth > 0 && at.u > 1 && at.v > 1 && at.u < (float)(pixels->width - 2) &&
+         at.v < (float)(pixels->height - 2);
+}
+
+bool sc_crosses_gap(const sc_pixels* pixels, sc_seen_point from, sc_seen_point to, sc_v3 normal,
+                    float tolerance) {
+  const sc_projected a = from.pixel, b = to.pixel;
   /* Steps along one axis at a time, which cannot slip through a diagonal line. */
   const float length = fabsf(b.u - a.u) + fabsf(b.v - a.v);
-  if (!(length < LONGEST_WAY && a.depth > 0 && b.depth > 0)) return false;
-  const float cosine = v3_dot(normal, sc_camera_towards(camera, from));
+  if (!(length < LONGEST_WAY && is_inside(pixels, a) && is_inside(pixels, b))) return false;
+  const float cosine = v3_dot(normal, sc_camera_towards(&pixels->camera, from.at));
   half_space below = {v3_scale(normal, copysignf(1, cosine)), 0};
-  below.level = sc_min(v3_dot(from, below.normal), v3_dot(to, below.normal)) - tolerance -
+  below.level = sc_min(v3_dot(from.at, below.normal), v3_dot(to.at, below.normal)) - tolerance -
                 GAP_DEVIATIONS * fabsf(cosine) * sc_pixels_noise(pixels, a.depth);
   const int steps = (int)length + 1;
   const float across = (b.u - a.u) / (float)steps;
   const float down = (b.v - a.v) / (float)steps;
-  sc_projected at = a;
+  sc_projected at = {a.u + 0.5F, a.v + 0.5F, a.depth};
   for (int i = 0; i <= steps; ++i) {
-    const ptrdiff_t pixel = (ptrdiff_t)sc_pixel_at(pixels, at);
+    const ptrdiff_t pixel = (ptrdiff_t)at.v * pixels->width + (ptrdiff_t)at.u;
     if (is_behind(pixels, pixel, below) && has_deep_neighbours(pixels, pixel, below)) return true;
     at.u += across;
     at.v += down;

@@ -3,7 +3,6 @@
 enum { SPREAD = 128, NEIGHBOURS = 64 };
 
 typedef struct orient_job {
-  const sc_points* points;
   sc_v3 viewpoint;
   const sc_tiles* tiles;
   float radius;
@@ -13,17 +12,17 @@ typedef struct orient_job {
 static void face_viewpoint(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const orient_job* job = data;
-  const sc_points points = *job->points;
+  const sc_points points = job->tiles->points;
   for (size_t i = begin; i < end; ++i) {
     const sc_v3 normal = sc_get(points.normal, i);
     const float side = v3_dot(normal, v3_sub(job->viewpoint, sc_get(points.at, i)));
-    sc_set(points.normal, i, v3_scale(normal, copysignf(1, side)));
+    sc_tiles_set_normal(job->tiles, i, v3_scale(normal, copysignf(1, side)));
   }
 }
 
-bool sc_orient_towards(spincue_context* context, const sc_points* points, sc_v3 viewpoint) {
-  orient_job job = {.points = points, .viewpoint = viewpoint};
-  return sc_parallel(context, points->count, 4096, face_viewpoint, &job);
+bool sc_orient_towards(spincue_context* context, const sc_tiles* tiles, sc_v3 viewpoint) {
+  orient_job job = {.tiles = tiles, .viewpoint = viewpoint};
+  return sc_parallel(context, tiles->points.count, 2048, face_viewpoint, &job);
 }
 
 float sc_share_facing(const sc_points* points, sc_v3 viewpoint) {
@@ -65,7 +64,7 @@ static void face_outwards(void* data, size_t begin, size_t end, int worker) {
   const orient_job* job = data;
   const sc_vectors normal = job->tiles->points.normal;
   for (size_t i = begin; i < end; ++i)
-    sc_set(normal, i, v3_facing(sc_get(normal, i), bulge(job, i)));
+    sc_tiles_set_normal(job->tiles, i, v3_facing(sc_get(normal, i), bulge(job, i)));
 }
 
 bool sc_orient_outwards(spincue_context* context, const sc_tiles* tiles, float radius) {

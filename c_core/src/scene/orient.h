@@ -5,7 +5,7 @@
 #include "spatial/tiles.h"
 
 /* Turns every normal towards the viewpoint. */
-bool sc_orient_towards(spincue_context* context, const sc_points* points, sc_v3 viewpoint);
+bool sc_orient_towards(spincue_context* context, const sc_tiles* tiles, sc_v3 viewpoint);
 
 /* The share of a spread of the normals that point towards the viewpoint. */
 float sc_share_facing(const sc_points* points, sc_v3 viewpoint);

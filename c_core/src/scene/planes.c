@@ -30,16 +30,20 @@ typedef struct plane {
   float noise;
 } plane;
 
-typedef struct plane_job {
+typedef struct sc_plane_search {
   const sc_pixels* pixels;
   sc_level* level;
   float* thickness2; /* per cell, along its own normal; negative if it has too few voxels to tell */
-  plane* seeds;      /* of every SEED_STEP-th cell */
-  float* flatness;   /* per seed: minus its noise, or -infinity */
+  sc_projected* seen_at; /* per cell, if there are pixels */
+  plane* seeds;          /* of every SEED_STEP-th cell */
+  float* flatness;       /* per seed: minus its noise, or -infinity */
   plane* planes;
   uint32_t* visit; /* per cell: the last region that looked at it */
   uint8_t* tried;  /* per cell: it has been in a region */
   uint32_t* region;
+  const uint32_t* order; /* of the seeds, flattest first */
+  float width;
+  uint32_t plane_count;
   spincue_isa isa;
 } plane_job;
 
@@ -51,6 +55,8 @@ static void measure_cells(void* data, size_t begin, size_t end, int worker) {
   SC_PICK(job->isa, sc_fit_planes)(moments + begin, end - begin, fits);
   for (size_t cell = begin; cell < end; ++cell) {
     job->thickness2[cell] = moments[cell].count < LEAST_VOXELS ? -1 : fits[cell - begin].thickness2;
+    if (job->seen_at)
+      job->seen_at[cell] = sc_camera_project(&job->pixels->camera, moments[cell].mean);
   }
 }
 
@@ -80,8 +86,9 @@ static void rate_seeds(void* data, size_t begin, size_t end, int worker) {
   sc_fit fits[SEED_GRAIN];
   float limits[SEED_GRAIN];
   for (size_t i = 0; i < end - begin; ++i) {
+    const size_t seed = (begin + i) * SEED_STEP;
     uint32_t cells[27];
-    const size_t count = sc_around_cells(&level->around[(begin + i) * SEED_STEP], cells);
+    const size_t count = level->planar[seed] ? 0 : sc_around_cells(&level->around[seed], cells);
     texture own = {0, 0};
     for (size_t k = 0; k < count; ++k) {
       sc_moments_merge(&blocks[i], &level->voxels.moments[cells[k]]);
@@ -117,16 +124,19 @@ static float region_width(const plane_job* job, size_t count, sc_v3 middle) {
 
 /* Whether the pixels show a gap between two cells of a plane, or a step too sharp for their noise,
  * as from one sheet to the next. The plane's own tolerance must allow for slow waves. */
-static bool is_parted(const plane_job* job, const sc_moments* from, const sc_moments* to,
-                      const plane* surface) {
+static bool is_parted(const plane_job* job, uint32_t from, uint32_t to, const plane* surface) {
+  if (!job->seen_at) return false;
   const sc_pixels* pixels = job->pixels;
-  if (pixels->width == 0) return false;
-  const float noise = sc_pixels_noise(pixels, sc_camera_view(&pixels->camera, to->mean).depth);
+  const sc_moments* cells = job->level->voxels.moments;
+  const float noise = sc_pixels_noise(pixels, job->seen_at[to].depth);
   const float most = STEP_DEVIATIONS * noise + STEP_SLOPE * job->level->bins.grid.size;
-  const float step = v3_dot(v3_sub(to->mean, from->mean), surface->normal);
+  const float step = v3_dot(v3_sub(cells[to].mean, cells[from].mean), surface->normal);
   /* A step within a cell gives it a deviation of up to half of the height. */
-  return fabsf(step) > most || 4 * sc_spread_along(to->spread, surface->normal) > most * most ||
-         sc_crosses_gap(pixels, from->mean, to->mean, surface->normal, surface->noise);
+  if (fabsf(step) > most || 4 * sc_spread_along(cells[to].spread, surface->normal) > most * most)
+    return true;
+  return sc_crosses_gap(pixels, (sc_seen_point){cells[from].mean, job->seen_at[from]},
+                        (sc_seen_point){cells[to].mean, job->seen_at[to]}, surface->normal,
+                        surface->noise);
 }
 
 /* Grows job->region from a seed's cell and refits the plane. Returns its cells, or 0 if it is
@@ -159,9 +169,10 @@ static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane*
           sc_square(v3_dot(v3_sub(cell->mean, found->point), found->normal)) + across2;
       const float thickness2 = job->thickness2[cells[k]];
       const bool tilted = thickness2 >= 0 && across2 > 2 * thickness2 + sc_square(MOST_TILT * size);
-      if (level->plane_of[cells[k]] || tilted || off2 > sc_square(CELL_TOLERANCE * found->noise))
+      if (level->plane_of[cells[k]] || level->planar[cells[k]] || tilted ||
+          off2 > sc_square(CELL_TOLERANCE * found->noise))
         continue;
-      if (is_parted(job, &level->voxels.moments[job->region[head]], cell, found)) {
+      if (is_parted(job, job->region[head], cells[k], found)) {
         job->visit[cells[k]] = 0; /* another way may yet lead there */
         continue;
       }
@@ -198,7 +209,7 @@ static void mark_voxels(void* data, size_t begin, size_t end, int worker) {
   const plane_job* job = data;
   const sc_level* level = job->level;
   for (size_t cell = begin; cell < end; ++cell) {
-    if (level->plane_of[cell]) {
+    if (level->plane_of[cell] || level->planar[cell]) {
       level->planar[cell] = level->voxels.occupied[cell];
       continue;
     }
@@ -214,35 +225,41 @@ static void mark_voxels(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-bool sc_mark_planes(spincue_context* context, const sc_pixels* pixels, sc_level* level,
-                    float width) {
+sc_plane_search* sc_seed_planes(spincue_context* context, const sc_pixels* pixels, sc_level* level,
+                                float width) {
   sc_arena* scratch = &context->scratch;
-  const sc_mark mark = sc_arena_mark(scratch);
   const size_t cells = level->bins.grid.count;
   const size_t seeds = sc_blocks(cells, SEED_STEP);
-  plane_job job = {.pixels = pixels, .level = level, .isa = context->isa};
-  job.seeds = SC_NEW(scratch, plane, seeds);
-  job.flatness = SC_NEW(scratch, float, seeds);
-  job.planes = SC_NEW(scratch, plane, seeds);
-  job.visit = SC_ZEROS(scratch, uint32_t, cells);
-  job.tried = SC_ZEROS(scratch, uint8_t, cells);
-  job.region = SC_NEW(scratch, uint32_t, cells);
-  job.thickness2 = SC_NEW(scratch, float, cells);
-  sc_parallel(context, cells, CELL_GRAIN, measure_cells, &job);
-  if (!sc_parallel(context, seeds, SEED_GRAIN, rate_seeds, &job)) return false;
-  const uint32_t* order = sc_rank(context, scratch, job.flatness, seeds);
-  if (!order) return false;
+  plane_job* job = SC_NEW(scratch, plane_job, 1);
+  if (!sc_ok(context)) return NULL;
+  *job = (plane_job){.pixels = pixels, .level = level, .width = width, .isa = context->isa};
+  job->seeds = SC_NEW(scratch, plane, seeds);
+  job->flatness = SC_NEW(scratch, float, seeds);
+  job->planes = SC_NEW(scratch, plane, seeds);
+  job->visit = SC_ZEROS(scratch, uint32_t, cells);
+  job->tried = SC_ZEROS(scratch, uint8_t, cells);
+  job->region = SC_NEW(scratch, uint32_t, cells);
+  job->thickness2 = SC_NEW(scratch, float, cells);
+  if (pixels->width > 0) job->seen_at = SC_NEW(scratch, sc_projected, cells);
+  sc_parallel(context, cells, CELL_GRAIN, measure_cells, job);
+  if (!sc_parallel(context, seeds, SEED_GRAIN, rate_seeds, job)) return NULL;
+  job->order = sc_rank(context, scratch, job->flatness, seeds);
+  return job->order ? job : NULL;
+}
 
-  uint32_t plane_count = 0;
-  for (size_t i = 0; i < seeds && job.flatness[order[i]] > -INFINITY; ++i) {
-    const uint32_t cell = order[i] * SEED_STEP;
-    if (job.tried[cell]) continue;
-    job.planes[plane_count] = job.seeds[order[i]];
-    const size_t members = grow(&job, cell, width, &job.planes[plane_count]);
-    plane_count += members > 0;
-    for (size_t k = 0; k < members; ++k) level->plane_of[job.region[k]] = plane_count;
+void sc_grow_planes(sc_plane_search* job) {
+  const size_t seeds = sc_blocks(job->level->bins.grid.count, SEED_STEP);
+  for (size_t i = 0; i < seeds && job->flatness[job->order[i]] > -INFINITY; ++i) {
+    const uint32_t cell = job->order[i] * SEED_STEP;
+    if (job->tried[cell]) continue;
+    job->planes[job->plane_count] = job->seeds[job->order[i]];
+    const size_t members = grow(job, cell, job->width, &job->planes[job->plane_count]);
+    job->plane_count += members > 0;
+    for (size_t k = 0; k < members; ++k) job->level->plane_of[job->region[k]] = job->plane_count;
   }
-  if (plane_count > 0) sc_parallel(context, cells, CELL_GRAIN, mark_voxels, &job);
-  sc_arena_release(scratch, mark);
-  return sc_ok(context);
+}
+
+bool sc_mark_planes(spincue_context* context, sc_plane_search* job) {
+  return job->plane_count == 0 ||
+         sc_parallel(context, job->level->bins.grid.count, CELL_GRAIN, mark_voxels, job);
 }

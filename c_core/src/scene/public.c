@@ -125,7 +125,10 @@ static spincue_scene* new_scene(spincue_context* context, spincue_scene* const* 
 static spincue_status finish(spincue_context* context, spincue_scene* scene, spincue_scene** out) {
   if (scene && sc_ok(context)) {
     scene->cloud.prepared = scene;
-    sc_scene_prepare(context, &scene->arena, &scene->cloud, &scene->scene);
+    sc_scene* own = &scene->scene;
+    if (sc_scene_prepare(context, &scene->arena, &scene->cloud, own) && own->pixels.width > 0)
+      own->edges = sc_find_edges(context, &scene->arena, &own->pixels);
+    if (own->edges) sc_trace_contours(own->edges);
   }
   const spincue_status status = sc_end(context);
   if (status == SPINCUE_OK && out) {

@@ -11,6 +11,8 @@ static const double LAYER_RATIO = 1.5;
 static const float WIDE_PLANE = 1.2F;
 /* In sizes. */
 static const float BULGE_RADIUS = 0.3F;
+/* In sizes: of 1,000 simulated parts that are found, 998 lie where the pixels have less noise. */
+static const float MOST_NOISE = 0.03F;
 /* Seen from behind, a scan is hollow nearly everywhere. */
 static const float LEAST_OUTWARDS = 0.3F;
 /* Given normals that all face a wrong viewpoint were merely turned towards it. */
@@ -65,7 +67,7 @@ static bool orient_layer(spincue_context* context, sc_scene* scene, size_t index
   const float radius = BULGE_RADIUS * SC_CELLS_PER_DIAMETER * layer->level.bins.grid.size;
   if (scene->has_viewpoint) {
     scene->oriented = true;
-    return sc_orient_towards(context, points, scene->viewpoint);
+    return sc_orient_towards(context, &layer->tiles, scene->viewpoint);
   }
   if (index == 0) {
     scene->oriented = sc_voxels_have_normals(&layer->level.voxels) &&
@@ -82,29 +84,107 @@ static sc_source layer_source(const sc_scene* scene, size_range range, size_t in
                      .local_normals = first->normals};
 }
 
-static bool build_layer(spincue_context* context, sc_scene* scene, size_range range,
-                        sc_scene_plan plan, size_t index) {
-  sc_arena* keep = &context->keep;
+typedef struct noise_job {
+  const sc_pixels* pixels;
+  sc_level* level;
+  float most;
+} noise_job;
+
+static void mark_noisy_cells(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const noise_job* job = data;
+  const sc_voxels* voxels = &job->level->voxels;
+  for (size_t cell = begin; cell < end; ++cell) {
+    const float depth = sc_camera_view(&job->pixels->camera, voxels->moments[cell].mean).depth;
+    if (sc_pixels_noise(job->pixels, depth) > job->most)
+      job->level->planar[cell] = voxels->occupied[cell];
+  }
+}
+
+/* A camera's noise grows with depth, so its far background has most of the cells and shows none of
+ * the models. The usual depth is searched however noisy it is. */
+static bool set_aside_noisy_cells(spincue_context* context, const sc_scene* scene, size_range range,
+                                  sc_level* level) {
+  const sc_pixels* pixels = &scene->pixels;
+  if (pixels->width == 0 || pixels->noise_growth == 0) return true;
+  noise_job job = {pixels, level,
+                   sc_max((float)(MOST_NOISE * range.largest / scene->frame.unit),
+                          sc_pixels_noise(pixels, 1.2F * pixels->usual_depth))};
+  return sc_parallel(context, level->bins.grid.count, 2048, mark_noisy_cells, &job);
+}
+
+static bool resample_layer(spincue_context* context, sc_scene* scene, size_range range,
+                           size_t index) {
   sc_layer* layer = &scene->layers[index];
   sc_level* level = &layer->level;
   const sc_source source = layer_source(scene, range, index);
   const sc_mark mark = sc_arena_mark(&context->scratch);
-  if (!sc_level_resample(context, keep, &source, cell_size(scene, range), level)) return false;
-  layer->noise = sc_scan_noise(level);
-  /* Cells with a point or two cannot show it. */
-  if (layer->noise == 0) layer->noise = (float)(scene->report.noise / scene->frame.unit);
-  const float width = (float)fmin(WIDE_PLANE * range.longest / scene->frame.unit, 1e9);
-  if (range.smallest == 0) {
-    memset(level->planar, 0xFF, level->bins.grid.count * sizeof *level->planar);
-  } else if (!sc_mark_planes(context, &scene->pixels, level, width)) {
+  if (!sc_level_resample(context, &context->keep, &source, cell_size(scene, range), level))
     return false;
-  }
   sc_arena_release(&context->scratch, mark);
   level->bins.items = level->bins.normals = NULL;
-  return sc_progress(context, "resampling",
-                     0.4 * (double)(index + 1) / (double)scene->layer_count) &&
-         sc_layer_sample(context, keep, plan.sample_planes && range.smallest > 0, layer) &&
-         orient_layer(context, scene, index);
+  layer->noise = scene->pixels.width > 0 ? 0 : sc_scan_noise(level);
+  /* Cells with a point or two cannot show it. */
+  if (layer->noise == 0) layer->noise = (float)(scene->report.noise / scene->frame.unit);
+  if (range.smallest == 0)
+    memset(level->planar, 0xFF, level->bins.grid.count * sizeof *level->planar);
+  return set_aside_noisy_cells(context, scene, range, level);
+}
+
+/* Growing a layer's planes and tracing the contours cannot be shared out, so they run side by side.
+ */
+typedef struct walk_job {
+  sc_plane_search** planes; /* per layer; null for one that is skipped */
+  size_t layer_count;
+  sc_edges* untraced;
+} walk_job;
+
+static void take_walk(void* data, size_t index, size_t end, int worker) {
+  (void)end;
+  (void)worker;
+  const walk_job* job = data;
+  if (index == job->layer_count) {
+    sc_trace_contours(job->untraced);
+  } else if (job->planes[index]) {
+    sc_grow_planes(job->planes[index]);
+  }
+}
+
+static bool find_planes_and_edges(spincue_context* context, sc_scene* scene,
+                                  const size_range* ranges) {
+  const sc_mark mark = sc_arena_mark(&context->scratch);
+  const size_t count = scene->layer_count;
+  walk_job job = {SC_ZEROS(&context->scratch, sc_plane_search*, count), count, NULL};
+  if (scene->pixels.width > 0 && !scene->edges)
+    scene->edges = job.untraced = sc_find_edges(context, &context->keep, &scene->pixels);
+  for (size_t i = 0; i < count && sc_ok(context); ++i) {
+    if (ranges[i].smallest == 0) continue;
+    const float width = (float)fmin(WIDE_PLANE * ranges[i].longest / scene->frame.unit, 1e9);
+    job.planes[i] = sc_seed_planes(context, &scene->pixels, &scene->layers[i].level, width);
+  }
+  sc_parallel(context, count + (job.untraced != NULL), 1, take_walk, &job);
+  for (size_t i = 0; i < count && sc_ok(context); ++i) {
+    if (job.planes[i]) sc_mark_planes(context, job.planes[i]);
+  }
+  sc_arena_release(&context->scratch, mark);
+  return sc_ok(context);
+}
+
+static bool build_layers(spincue_context* context, sc_scene* scene, const size_range* ranges,
+                         sc_scene_plan plan) {
+  for (size_t i = 0; i < scene->layer_count; ++i) {
+    if (!resample_layer(context, scene, ranges[i], i)) return false;
+  }
+  if (!sc_progress(context, "resampling", 0.2) || !find_planes_and_edges(context, scene, ranges))
+    return false;
+  for (size_t i = 0; i < scene->layer_count; ++i) {
+    sc_layer* layer = &scene->layers[i];
+    if (!sc_layer_sample(context, &context->keep, plan.sample_planes && ranges[i].smallest > 0,
+                         layer) ||
+        !orient_layer(context, scene, i) || !sc_layer_thin(context, &context->keep, layer))
+      return false;
+  }
+  return sc_progress(context, "resampling", 0.4);
 }
 
 bool sc_scene_take(spincue_context* context, const spincue_cloud* cloud, sc_scene* scene) {
@@ -126,9 +206,7 @@ bool sc_scene_build(spincue_context* context, const spincue_cloud* cloud,
   if (!sc_ok(context) || !sc_check_scales(context, scene, sizes, count, skipped)) return false;
   scene->report.skipped = skipped;
   plan_layers(sizes, count, ranges, scene);
-  for (size_t index = 0; index < scene->layer_count; ++index) {
-    if (!build_layer(context, scene, ranges[index], plan, index)) return false;
-  }
+  if (!build_layers(context, scene, ranges, plan)) return false;
   scene->report.voxel = scene->frame.unit * scene->layers[0].level.bins.grid.size / 4;
   sc_lap(context, SPINCUE_STAGE_GEOMETRY);
   return true;

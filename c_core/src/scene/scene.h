@@ -3,13 +3,14 @@
 #ifndef SC_SCENE_SCENE_H
 #define SC_SCENE_SCENE_H
 
-#include "scene/pixels.h"
+#include "scene/edges.h"
 #include "spatial/layer.h"
 
 typedef struct sc_scene {
   sc_frame frame;     /* the scan is about a hundred of its units across */
   sc_source points;   /* in the cloud's order; a stray or a fill value is invalid */
   sc_pixels pixels;   /* if it has a viewpoint */
+  sc_edges* edges;    /* of those pixels; null until they are needed */
   bool has_viewpoint; /* one sensor saw it all */
   sc_v3 viewpoint;    /* for parallel rays, far back along them */
   spincue_scene_report report;

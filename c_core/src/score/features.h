@@ -1,4 +1,4 @@
-/* What each network is told. score.c works the values out, and weights.inc has a row for each.
+/* What each network is told. The files here work the values out; weights.inc has a row for each.
  * The odds never fall as a feature marked RISES grows, nor rise with one marked FALLS.
  * docs/method.md says how to add one. apps/fit includes this header from C++. */
 #ifndef SC_SCORE_FEATURES_H
@@ -24,64 +24,103 @@
   X(voter, model_is_bar, EITHER)      \
   X(voter, model_area, EITHER)
 
-/* Will this vote align to one? */
-#define SC_VOTE_FEATURES(X)      \
-  X(vote, fitting, RISES)        \
-  X(vote, pierced, FALLS)        \
-  X(vote, buried, FALLS)         \
-  X(vote, voted_area, RISES)     \
-  X(vote, voted_share, RISES)    \
-  X(vote, votes, RISES)          \
-  X(vote, unseen, EITHER)        \
-  X(vote, facing_area, EITHER)   \
-  X(vote, roughness, EITHER)     \
-  X(vote, has_viewpoint, EITHER) \
-  X(vote, model_creases, EITHER) \
-  X(vote, model_is_bar, EITHER)  \
-  X(vote, edges_around, EITHER)  \
-  X(vote, unknown, EITHER)       \
-  X(vote, unseen_square, FALLS)  \
-  X(vote, model_area, EITHER)
+/* What is known of a vote, before and after its alignment. */
+#define SC_VOTE_EVIDENCE(X, network) \
+  X(network, support, RISES)         \
+  X(network, fitting, RISES)         \
+  X(network, pierced, FALLS)         \
+  X(network, buried, FALLS)          \
+  X(network, voted_area, RISES)      \
+  X(network, voted_share, RISES)     \
+  X(network, surprise, RISES)        \
+  X(network, cast_share, EITHER)     \
+  X(network, unseen, EITHER)         \
+  X(network, facing_area, EITHER)    \
+  X(network, roughness, EITHER)      \
+  X(network, has_viewpoint, EITHER)  \
+  X(network, model_creases, EITHER)  \
+  X(network, model_is_bar, EITHER)   \
+  X(network, edges_around, EITHER)   \
+  X(network, unknown, EITHER)        \
+  X(network, unseen_square, FALLS)   \
+  X(network, model_area, EITHER)
+
+/* Will this vote align to a right pose? */
+#define SC_VOTE_FEATURES(X) SC_VOTE_EVIDENCE(X, vote)
 
 /* Is this roughly aligned pose right? */
-#define SC_ROUGH_FEATURES(X)      \
-  X(rough, fitting, RISES)        \
-  X(rough, pierced, FALLS)        \
-  X(rough, buried, FALLS)         \
-  X(rough, aligned_area, RISES)   \
-  X(rough, closeness, RISES)      \
-  X(rough, residual, FALLS)       \
-  X(rough, normal_spread, RISES)  \
-  X(rough, stability, RISES)      \
-  X(rough, inliers, RISES)        \
-  X(rough, voted_area, RISES)     \
-  X(rough, voted_share, RISES)    \
-  X(rough, unseen, EITHER)        \
-  X(rough, facing_area, EITHER)   \
-  X(rough, roughness, EITHER)     \
-  X(rough, has_viewpoint, EITHER) \
-  X(rough, model_creases, EITHER) \
-  X(rough, model_is_bar, EITHER)  \
-  X(rough, edges_around, EITHER)  \
-  X(rough, aligned_edges, RISES)  \
-  X(rough, unknown, EITHER)       \
-  X(rough, unseen_square, FALLS)  \
-  X(rough, model_area, EITHER)
+#define SC_ROUGH_FEATURES(X)     \
+  SC_VOTE_EVIDENCE(X, rough)     \
+  X(rough, aligned_area, RISES)  \
+  X(rough, closeness, RISES)     \
+  X(rough, residual, FALLS)      \
+  X(rough, normal_spread, RISES) \
+  X(rough, stability, RISES)     \
+  X(rough, inliers, RISES)       \
+  X(rough, aligned_edges, RISES)
 
-/* Is this refined pose right? */
+/* What does the scan do across the model's silhouette? verify/silhouette_kernel.c works these out,
+ * at seven steps from well inside to well outside. */
+#define SC_PROFILE_STEP(X, step)    \
+  X(profile, level_##step, EITHER)  \
+  X(profile, height_##step, EITHER) \
+  X(profile, lost_##step, EITHER)
+#define SC_PROFILE_FEATURES(X)    \
+  SC_PROFILE_STEP(X, 1)           \
+  SC_PROFILE_STEP(X, 2)           \
+  SC_PROFILE_STEP(X, 3)           \
+  SC_PROFILE_STEP(X, 4)           \
+  SC_PROFILE_STEP(X, 5)           \
+  SC_PROFILE_STEP(X, 6)           \
+  SC_PROFILE_STEP(X, 7)           \
+  X(profile, near_rise, EITHER)   \
+  X(profile, far_rise, EITHER)    \
+  X(profile, drop, EITHER)        \
+  X(profile, outer_slope, EITHER) \
+  X(profile, grounded, EITHER)    \
+  X(profile, step_length, EITHER)
+
+/* What the `profile` network makes of one end or side. It chooses the meaning of each number. */
+#define SC_READINGS(X, place) \
+  X(pose, place##_1, EITHER)  \
+  X(pose, place##_2, EITHER)  \
+  X(pose, place##_3, EITHER)  \
+  X(pose, place##_4, EITHER)  \
+  X(pose, place##_5, EITHER)  \
+  X(pose, place##_6, EITHER)  \
+  X(pose, place##_7, EITHER)  \
+  X(pose, place##_8, EITHER)
+
+/* How a refined pose fits. */
+#define SC_FIT_EVIDENCE(X, network)      \
+  X(network, closeness, RISES)           \
+  X(network, inliers, RISES)             \
+  X(network, residual_over_noise, FALLS) \
+  X(network, normal_spread, RISES)       \
+  X(network, stability, RISES)           \
+  X(network, matched_area, RISES)        \
+  X(network, fitting, RISES)             \
+  X(network, log_fitting, RISES)         \
+  X(network, pierced, FALLS)             \
+  X(network, grazed, FALLS)              \
+  X(network, buried, FALLS)              \
+  X(network, unseen, FALLS)              \
+  X(network, unknown, EITHER)            \
+  X(network, unseen_square, FALLS)       \
+  X(network, facing_area, EITHER)        \
+  X(network, roughness, EITHER)          \
+  X(network, scan_noise, EITHER)         \
+  X(network, model_closed, EITHER)       \
+  X(network, model_creases, EITHER)      \
+  X(network, model_is_bar, EITHER)       \
+  X(network, model_area, EITHER)
+
+/* Is this refined pose worth inspecting? */
+#define SC_FIT_FEATURES(X) SC_FIT_EVIDENCE(X, fit)
+
+/* Is it right? */
 #define SC_POSE_FEATURES(X)            \
-  X(pose, closeness, RISES)            \
-  X(pose, inliers, RISES)              \
-  X(pose, residual_over_noise, FALLS)  \
-  X(pose, normal_spread, RISES)        \
-  X(pose, stability, RISES)            \
-  X(pose, matched_area, RISES)         \
-  X(pose, fitting, RISES)              \
-  X(pose, log_fitting, RISES)          \
-  X(pose, pierced, FALLS)              \
-  X(pose, grazed, FALLS)               \
-  X(pose, buried, FALLS)               \
-  X(pose, unseen, FALLS)               \
+  SC_FIT_EVIDENCE(X, pose)             \
   X(pose, border_length, RISES)        \
   X(pose, outline_length, RISES)       \
   X(pose, border_falls, RISES)         \
@@ -104,9 +143,6 @@
   X(pose, rests_on_ground, RISES)      \
   X(pose, sunk_in_ground, FALLS)       \
   X(pose, has_viewpoint, EITHER)       \
-  X(pose, model_closed, EITHER)        \
-  X(pose, model_creases, EITHER)       \
-  X(pose, model_is_bar, EITHER)        \
   X(pose, matched_creases, RISES)      \
   X(pose, matched_crease_share, RISES) \
   X(pose, enclosed, RISES)             \
@@ -114,16 +150,14 @@
   X(pose, unmatched_creases, FALLS)    \
   X(pose, crossing_edges, FALLS)       \
   X(pose, pixel_size, EITHER)          \
-  X(pose, unknown, EITHER)             \
-  X(pose, unseen_square, FALLS)        \
-  X(pose, model_area, EITHER)          \
-  X(pose, facing_area, EITHER)         \
-  X(pose, roughness, EITHER)           \
-  X(pose, scan_noise, EITHER)          \
   X(pose, scan_sharpness, EITHER)      \
   X(pose, lost_around, EITHER)         \
   X(pose, has_ground, EITHER)          \
-  X(pose, ground_waviness, EITHER)
+  X(pose, ground_waviness, EITHER)     \
+  SC_READINGS(X, higher_end)           \
+  SC_READINGS(X, lower_end)            \
+  SC_READINGS(X, higher_side)          \
+  SC_READINGS(X, lower_side)
 
 /* Is this find right, given the scan's other finds? score/peers.c works these out. */
 #define SC_REPORT_FEATURES(X)                \
@@ -132,7 +166,8 @@
   X(report, model_is_present, RISES)         \
   X(report, model_hopes, EITHER)             \
   X(report, model_odds, EITHER)              \
-  X(report, other_odds, EITHER)              \
+  X(report, lead, RISES)                     \
+  X(report, model_is_bar, EITHER)            \
   X(report, excess_residual, FALLS)          \
   X(report, excess_pierced, FALLS)           \
   X(report, excess_unseen, FALLS)            \
@@ -147,12 +182,14 @@
 
 /* Each network's name, constant and features, and how many fits it is the mean of. One fit's luck
  * decides many close calls, and the mean of a few has less of that. */
-#define SC_NETWORKS(X)                         \
-  X(voter, SC_ASK_VOTER, SC_VOTER_FEATURES, 1) \
-  X(vote, SC_ASK_VOTE, SC_VOTE_FEATURES, 1)    \
-  X(rough, SC_ASK_ROUGH, SC_ROUGH_FEATURES, 1) \
-  X(pose, SC_ASK_POSE, SC_POSE_FEATURES, 3)    \
-  X(report, SC_ASK_REPORT, SC_REPORT_FEATURES, 2)
+#define SC_NETWORKS(X)                               \
+  X(voter, SC_ASK_VOTER, SC_VOTER_FEATURES, 1)       \
+  X(vote, SC_ASK_VOTE, SC_VOTE_FEATURES, 1)          \
+  X(rough, SC_ASK_ROUGH, SC_ROUGH_FEATURES, 1)       \
+  X(fit, SC_ASK_FIT, SC_FIT_FEATURES, 1)             \
+  X(profile, SC_ASK_PROFILE, SC_PROFILE_FEATURES, 1) \
+  X(pose, SC_ASK_POSE, SC_POSE_FEATURES, 4)          \
+  X(report, SC_ASK_REPORT, SC_REPORT_FEATURES, 4)
 
 /* clang-format on */
 
@@ -170,5 +207,20 @@ typedef enum sc_question { SC_NETWORKS(SC_QUESTION) SC_QUESTIONS } sc_question;
     float values[sizeof(sc_##network##_fields) / sizeof(float)]; \
   } sc_##network##_features;
 SC_NETWORKS(SC_FEATURE_UNION)
+
+enum {
+  SC_PROFILE_INPUTS = sizeof(sc_profile_fields) / sizeof(float),
+  SC_QUARTERS = 4, /* of a silhouette: two ends, then two sides */
+  SC_QUARTER_PROFILES = 16,
+  SC_PROFILES = SC_QUARTERS * SC_QUARTER_PROFILES,
+  SC_CHANNELS = 8, /* the readings of a quarter */
+  SC_SILHOUETTE_FEATURES = SC_QUARTERS * SC_CHANNELS,
+  SC_FIRST_SILHOUETTE = sizeof(sc_pose_fields) / sizeof(float) - SC_SILHOUETTE_FEATURES
+};
+
+/* Each from -1 to 1. */
+typedef struct sc_profiles {
+  float values[SC_PROFILE_INPUTS][SC_PROFILES];
+} sc_profiles;
 
 #endif

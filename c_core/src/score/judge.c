@@ -1,6 +1,7 @@
 #include "score/judge.h"
 
 #include "score/network.h"
+#include "score/subject.h"
 
 #define FITS(network, question, features, fits) FITS_##network = (fits),
 enum { SC_NETWORKS(FITS) };
@@ -22,6 +23,9 @@ SC_NETWORKS(ROWS)
 static const sc_network NETWORKS[SC_QUESTIONS] = {SC_NETWORKS(NETWORK)};
 
 float sc_judge(sc_question question, const float* features, const sc_subject* subject) {
-  (void)subject;
-  return sc_network_odds(&NETWORKS[question], features);
+  return sc_network_odds(subject->query->context->isa, &NETWORKS[question], features);
+}
+
+void sc_judge_silhouette(spincue_isa isa, const sc_profiles* profiles, float* readings) {
+  sc_network_read(isa, &NETWORKS[SC_ASK_PROFILE], profiles, readings);
 }

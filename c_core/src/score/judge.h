@@ -15,4 +15,7 @@ spincue_instance sc_subject_instance(const sc_subject* subject);
  * the last vote, that the same thread asked about. */
 float sc_judge(sc_question question, const float* features, const sc_subject* subject);
 
+/* Sets the SC_SILHOUETTE_FEATURES readings for the next question about a pose. */
+void sc_judge_silhouette(spincue_isa isa, const sc_profiles* profiles, float* readings);
+
 #endif

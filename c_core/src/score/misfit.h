@@ -12,7 +12,8 @@ enum {
 };
 
 typedef struct sc_misfit {
-  float odds; /* the log-odds of the pose on its own */
+  float odds;        /* the log-odds of the pose on its own */
+  float least_score; /* that it keeps whatever the networks say */
   float kinds[SC_MISFIT_KINDS];
 } sc_misfit;
 

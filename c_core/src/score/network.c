@@ -1,28 +1,22 @@
 #include "score/network.h"
 
-#include <string.h>
-
 #include "base/vec.h"
+#include "score/network_kernel.h"
 
-static float odds_of_fit(const sc_network* network, size_t fit, const float* features) {
-  typedef float quad __attribute__((vector_size(16)));
-  quad sums[SC_UNITS / 4];
-  memcpy(sums, network->rows[0] + fit * SC_UNITS, sizeof sums);
-  for (size_t i = 0; i < network->features; ++i) {
-    quad row[SC_UNITS / 4];
-    memcpy(row, network->rows[1 + i] + fit * SC_UNITS, sizeof row);
-    for (int k = 0; k < SC_UNITS / 4; ++k) sums[k] += row[k] * features[i];
-  }
-  float units[SC_UNITS];
-  memcpy(units, sums, sizeof units);
-  float odds = 0;
-  for (int k = 0; k < SC_UNITS / 2; ++k)
-    odds += sc_max(units[k], 0) - sc_max(units[SC_UNITS / 2 + k], 0);
-  return isfinite(odds) && !isnan(units[0]) ? odds : -INFINITY;
+float sc_network_odds(spincue_isa isa, const sc_network* network, const float* features) {
+  const float odds = SC_PICK(isa, sc_sum_units)(network, features);
+  return isfinite(odds) ? odds : -INFINITY;
 }
 
-float sc_network_odds(const sc_network* network, const float* features) {
-  float odds = 0;
-  for (size_t fit = 0; fit < network->fits; ++fit) odds += odds_of_fit(network, fit, features);
-  return odds;
+void sc_network_read(spincue_isa isa, const sc_network* network, const sc_profiles* profiles,
+                     float readings[SC_SILHOUETTE_FEATURES]) {
+  for (size_t quarter = 0; quarter < SC_QUARTERS; quarter += 2) {
+    float one[SC_CHANNELS], other[SC_CHANNELS];
+    SC_PICK(isa, sc_read_quarter)(network, profiles, quarter, one);
+    SC_PICK(isa, sc_read_quarter)(network, profiles, quarter + 1, other);
+    for (size_t k = 0; k < SC_CHANNELS; ++k) {
+      readings[quarter * SC_CHANNELS + k] = sc_max(one[k], other[k]);
+      readings[(quarter + 1) * SC_CHANNELS + k] = sc_min(one[k], other[k]);
+    }
+  }
 }

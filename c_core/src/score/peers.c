@@ -54,7 +54,8 @@ static float odds_among(const sc_query* query, const sc_hypothesis* find, peer_s
       .model_is_present = same.weight / (same.weight + 0.5F),
       .model_hopes = logf(1 + same.hopes),
       .model_odds = same.misfit.odds / (same.weight + 1),
-      .other_odds = others.misfit.odds / (others.weight + 1),
+      .lead = around.lead,
+      .model_is_bar = query->targets[find->target].model->long_axis.slides,
       .excess_residual = excess(find, &peers, SC_MISFIT_RESIDUAL),
       .excess_pierced = excess(find, &peers, SC_MISFIT_PIERCED),
       .excess_unseen = excess(find, &peers, SC_MISFIT_UNSEEN),
@@ -94,15 +95,15 @@ bool sc_score_among_peers(const sc_query* query, sc_hypothesis* hypotheses, cons
     const peer_sums model = of_model[find->target];
     const float odds =
         odds_among(query, find, plus(model, -1, sums_of(find)), plus(all, -1, model), around[i]);
-    find->score = sc_score_of(odds);
+    find->score = sc_score_of(&find->misfit, odds);
     least_gain[find->target] = sc_min(least_gain[find->target], odds - find->misfit.odds);
     least_of_all = sc_min(least_of_all, least_gain[find->target]);
   }
   for (size_t i = 0; i < count; ++i) {
     const float gain = least_gain[hypotheses[i].target];
     if (accepted[i]) continue;
-    hypotheses[i].score =
-        sc_score_of(hypotheses[i].misfit.odds + (gain < INFINITY ? gain : least_of_all));
+    hypotheses[i].score = sc_score_of(
+        &hypotheses[i].misfit, hypotheses[i].misfit.odds + (gain < INFINITY ? gain : least_of_all));
   }
   sc_arena_release(scratch, mark);
   return true;

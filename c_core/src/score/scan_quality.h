@@ -3,6 +3,7 @@
 #ifndef SC_SCORE_SCAN_QUALITY_H
 #define SC_SCORE_SCAN_QUALITY_H
 
+#include "base/dispatch.h"
 #include "scene/pixels.h"
 
 /* All 0 without pixels. */
@@ -14,6 +15,7 @@ typedef struct sc_scan_quality {
 } sc_scan_quality;
 
 /* Within about `size` of `centre`. */
-sc_scan_quality sc_measure_scan_quality(const sc_pixels* pixels, sc_v3 centre, float size);
+SC_DECLARE_KERNEL(sc_scan_quality, sc_measure_scan_quality,
+                  (const sc_pixels* pixels, sc_v3 centre, float size));
 
 #endif

@@ -1,7 +1,7 @@
 /* spincue_cue: the evidence of shape, then that of poses, carried back to the
  * scan's own points. */
 #include "cue/shape.h"
-#include "search/search.h"
+#include "refine/inliers.h"
 #include "search/sightings.h"
 
 /* A pose with this score is as well kept as dropped. */
@@ -80,9 +80,9 @@ static void add_sightings(const filter_job* job, const sc_sightings* sightings) 
     const sc_hypothesis* seen = &sightings->hypotheses[i];
     support agreed = {job->voxel_scores,
                       seen->score / (seen->score + LEAST_SIGHTING * (1 - seen->score))};
-    sc_visit_inliers(job->query, &job->query->targets[seen->target], &seen->scene_from_model,
-                     SIGHTING_REACH, &level->bins.grid, level->voxels.start, level->voxels.at,
-                     raise_scores, &agreed);
+    sc_visit_inliers(job->query->context->isa, &job->query->targets[seen->target],
+                     &seen->scene_from_model, SIGHTING_REACH, &level->bins.grid,
+                     level->voxels.start, level->voxels.at, raise_scores, &agreed);
   }
 }
 

@@ -67,10 +67,21 @@ static bool search_and_settle(const sc_query* query, sc_search_plan plan, sc_fin
   return sc_search(query, &plan, findings) && sc_settle(query, plan.min_score, findings);
 }
 
+static bool cue(const sc_query* query, const spincue_find_options* options, float threshold) {
+  if (!(options->skipped_cue_steps & SPINCUE_CUE_CLASSIFIER
+            ? sc_cue_targets_evenly(query)
+            : sc_cue_targets(query, options->cue.classifier, threshold)))
+    return false;
+  for (size_t i = 0; i < query->count; ++i)
+    query->targets[i].screened &= !(options->skipped_cue_steps & SPINCUE_CUE_VOTER);
+  return true;
+}
+
 static bool search(spincue_context* context, const spincue_model* const* models, size_t model_count,
                    const spincue_cloud* scene, const spincue_find_options* options, sc_scope* scope,
                    sc_query* query, sc_findings* findings, sc_finds* finds) {
-  const bool everywhere = !options->use_cue || options->cue.classifier == SPINCUE_CLASSIFIER_PAPER;
+  const bool everywhere = !options->use_cue || options->skipped_cue_steps & SPINCUE_CUE_PLANES ||
+                          options->cue.classifier == SPINCUE_CLASSIFIER_PAPER;
   spincue_tracker* tracker = options->tracker;
   sc_search_plan plan = {.threshold = options->use_cue ? sc_log_odds(options->cue.threshold) : 0,
                          .min_score = options->min_score,
@@ -80,7 +91,7 @@ static bool search(spincue_context* context, const spincue_model* const* models,
   return sc_query_begin(context, models, model_count, scene, (sc_scene_plan){everywhere}, query) &&
          (!options->mask || sc_scope_mask(scope, options->mask, scene->count)) &&
          (!tracker || sc_track_begin(tracker, scope, &plan)) &&
-         (!options->use_cue || sc_cue_targets(query, options->cue.classifier, plan.threshold)) &&
+         (!options->use_cue || cue(query, options, plan.threshold)) &&
          search_and_settle(query, plan, findings) && list_wanted(scope, findings, finds) &&
          keep_best(query, 0, finds) && settle_symmetric_poses(scope, finds) &&
          (!tracker || sc_track_match(tracker, scope, options, findings, finds));

@@ -8,11 +8,16 @@ static const float HEIGHT_WORTH = 0.05F;
  * it is in. Picking others first would not tell, so it goes before one that is a tenth covered. */
 static const float RIVALLED_SHARE = 0.92F;
 
+/* A part whose end is flush with a neighbour may have slid, and is better left until that has gone.
+ */
+static const float UNBOUNDED_COST = 0.3F;
+
 static float sureness(const sc_hypothesis* found) {
   const sc_detail* detail = &found->detail;
   const bool only_rivalled = detail->undecided > 0 && detail->obscured == 0 && detail->misfit < 1;
-  return only_rivalled ? sc_max(found->score, RIVALLED_SHARE * detail->searched_score)
-                       : found->score;
+  const float score =
+      only_rivalled ? sc_max(found->score, RIVALLED_SHARE * detail->searched_score) : found->score;
+  return score * (1 - UNBOUNDED_COST * detail->unbounded);
 }
 
 bool sc_enough_to_pick(const sc_scope* scope, const sc_findings* findings, int round,

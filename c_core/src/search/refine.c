@@ -2,7 +2,7 @@
  * surroundings. */
 #include "detail/deviation.h"
 #include "detail/examine.h"
-#include "search/instance.h"
+#include "query/instance.h"
 #include "search/report.h"
 #include "verify/select.h"
 

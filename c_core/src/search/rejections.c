@@ -1,8 +1,8 @@
 #include "search/rejections.h"
 
 #include "base/sort.h"
+#include "query/instance.h"
 #include "score/objection.h"
-#include "search/instance.h"
 
 void sc_shortlist_add(sc_shortlist* list, const sc_hypothesis* hypotheses, size_t count) {
   for (const sc_hypothesis* added = hypotheses; list && added < hypotheses + count; ++added) {

@@ -1,5 +1,6 @@
 #include "search/report.h"
 
+#include "refine/inliers.h"
 #include "search/quality.h"
 
 typedef struct label_job {
@@ -34,7 +35,7 @@ static void label_scene(const sc_query* query, const sc_finds* finds, size_t poi
   for (job.label = (uint32_t)finds->count; job.label > 0; --job.label) {
     const sc_hypothesis* found = &finds->hypotheses[job.label - 1];
     if (found->score == 0) continue;
-    sc_visit_inliers(query, &query->targets[found->target], &found->scene_from_model,
+    sc_visit_inliers(query->context->isa, &query->targets[found->target], &found->scene_from_model,
                      found->tolerance, &level->bins.grid, level->voxels.start, level->voxels.at,
                      label_voxels, &job);
   }

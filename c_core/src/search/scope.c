@@ -1,6 +1,6 @@
 #include "search/scope.h"
 
-#include "search/instance.h"
+#include "query/instance.h"
 
 /* In voxels of the first layer: coarse enough that a sample is near its own voxels. */
 static const float MASK_CELL = 1.5F;

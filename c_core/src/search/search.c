@@ -1,7 +1,7 @@
 #include "search/search.h"
 
 #include "cue/mixture.h"
-#include "model/align.h"
+#include "refine/inliers.h"
 #include "score/peers.h"
 #include "search/pick.h"
 #include "search/rejections.h"
@@ -12,28 +12,10 @@
  */
 static const double VOTING_TIME = 0.6;
 static const double REFINING_TIME = 0.7;
+/* The share of its votes that a model does without once it has been found. */
+static const float LULL = 0.6F;
 /* Seeds are two rounds before the first, so that they are past their challenge. */
 enum { SEED_ROUND = -2 };
-
-void sc_visit_inliers(const sc_query* query, const sc_target* target,
-                      const sc_pose* scene_from_model, float reach, const sc_grid* grid,
-                      const uint32_t* start, sc_vectors points, sc_inlier_visitor visit,
-                      void* job) {
-  enum { BATCH = 1024 };
-  const sc_nearest* nearest = &target->model->nearest;
-  const sc_pose model_from_scene = sc_pose_inverse(scene_from_model);
-  sc_row_walk walk =
-      sc_grid_rows(grid, scene_from_model->shift, (nearest->radius + reach) * target->size);
-  for (sc_range row; sc_next_row(&walk, &row);) {
-    for (size_t at = start[row.begin]; at < start[row.end]; at += BATCH) {
-      uint32_t on[BATCH + SC_MAX_LANES];
-      const size_t end = sc_fewer(at + BATCH, start[row.end]);
-      visit(job, on,
-            SC_PICK(query->context->isa, sc_points_on_model)(nearest, &model_from_scene, points, at,
-                                                             end, reach, on));
-    }
-  }
-}
 
 typedef struct round_job {
   const sc_voting* voting;
@@ -65,19 +47,18 @@ bool sc_assess_seeds(const sc_query* query, sc_hypothesis* seeds, size_t count) 
 static size_t list_chosen(const sc_voting* voting, sc_hypothesis* fresh) {
   size_t count = 0;
   for (size_t target = 0; target < voting->query->count; ++target) {
-    const size_t tiles = sc_target_tiles(&voting->query->targets[target]);
-    for (size_t i = 0; i < tiles * SC_PROPOSALS_PER_ROUND; ++i) {
-      const sc_proposal* proposal =
-          &voting->voter_sets[target].proposals[i / SC_PROPOSALS_PER_ROUND]
-                                               [(size_t)voting->round * SC_PROPOSALS_PER_ROUND +
-                                                i % SC_PROPOSALS_PER_ROUND];
-      if (!proposal->chosen) continue;
-      if (fresh) {
-        fresh[count].target = target;
-        fresh[count].round = voting->round;
-        fresh[count].scene_from_model = proposal->scene_from_model;
+    for (size_t tile = 0; tile < sc_target_tiles(&voting->query->targets[target]); ++tile) {
+      const sc_proposals made = sc_round_proposals(voting, target, tile);
+      for (const sc_proposal* proposal = made.begin; proposal < made.end; ++proposal) {
+        if (!proposal->chosen) continue;
+        if (fresh) {
+          fresh[count].target = target;
+          fresh[count].round = voting->round;
+          fresh[count].screened = true;
+          fresh[count].scene_from_model = proposal->scene_from_model;
+        }
+        ++count;
       }
-      ++count;
     }
   }
   return count;
@@ -114,18 +95,22 @@ static void set_priority(void* data, const uint32_t* samples, size_t count) {
   }
 }
 
-/* Once a model proves plentiful, no sample is passed over for its shape. */
+/* Once a model proves plentiful, no sample is passed over for its shape. One that has been found
+ * once, and no more, leaves most of its votes to the others. */
 static void trust_finds_over_shape(const round_job* job, size_t index) {
   sc_target* target = &job->voting->query->targets[index];
+  sc_voter_set* voter_set = &job->voting->voter_sets[index];
   float instances = 0;
   for (size_t i = 0; i < job->findings->count; ++i) {
     const sc_hypothesis* found = &job->findings->hypotheses[i];
     instances += job->findings->accepted[i] && found->target == index ? found->score : 0;
   }
-  if (!target->odds || !sc_is_plentiful(instances)) return;
+  if (!target->odds) return;
+  voter_set->lull = instances > SC_SURE_SCORE && instances <= 1 ? LULL : 0;
+  if (!sc_is_plentiful(instances)) return;
   target->screened = false;
-  float* priority = job->voting->voter_sets[index].priority;
-  for (size_t i = 0; i < sc_target_samples(target); ++i) {
+  float* priority = voter_set->priority;
+  for (size_t i = 0; i < sc_target_voters(target); ++i) {
     if (priority[i] > job->voting->threshold)
       priority[i] = sc_max(priority[i], job->voting->threshold + SC_USUAL_LEAD);
   }
@@ -138,7 +123,7 @@ static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
   const round_job* job = data;
   const sc_query* query = job->voting->query;
   for (size_t target = begin; target < end; ++target) {
-    const sc_tiles* tiles = &query->targets[target].layer->tiles;
+    const sc_tiles* tiles = &query->targets[target].layer->coarse;
     trust_finds_over_shape(job, target);
     for (size_t i = 0; i < job->findings->count; ++i) {
       const sc_hypothesis* found = &job->findings->hypotheses[i];
@@ -148,9 +133,9 @@ static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
       if (!challenged && found->score < SC_SURE_SCORE) continue;
       verdict given = {job->voting->voter_sets[target].priority,
                        challenged ? job->voting->threshold + SC_FULL_LEAD : -INFINITY};
-      sc_visit_inliers(query, &query->targets[found->target], &found->scene_from_model,
-                       found->tolerance + 0.01F, &tiles->grid, tiles->grid.start, tiles->points.at,
-                       set_priority, &given);
+      sc_visit_inliers(query->context->isa, &query->targets[found->target],
+                       &found->scene_from_model, found->tolerance + 0.01F, &tiles->grid,
+                       tiles->grid.start, tiles->points.at, set_priority, &given);
     }
   }
 }
@@ -163,7 +148,7 @@ typedef struct scope_job {
 static void spend_out_of_scope(void* data, size_t target, size_t begin, size_t end) {
   const scope_job* job = data;
   const sc_voter_set* voter_set = &job->voting->voter_sets[target];
-  const sc_vectors samples = job->voting->query->targets[target].layer->tiles.points.at;
+  const sc_vectors samples = job->voting->query->targets[target].layer->coarse.points.at;
   for (size_t i = begin; i < end; ++i) {
     voter_set->spent[i] = voter_set->priority[i] > -INFINITY &&
                           !sc_scope_votes_from(job->scope, target, sc_get(samples, i), i);
@@ -183,7 +168,7 @@ static bool narrow_search(sc_voting* voting, const sc_search_plan* plan, sc_find
     return false;
   scope_job job = {voting, plan->scope};
   return sc_scope_is_whole(plan->scope) ||
-         sc_query_parallel(query, sc_target_samples, 4096, spend_out_of_scope, &job);
+         sc_query_parallel(query, sc_target_voters, 4096, spend_out_of_scope, &job);
 }
 
 /* Lets the doubtful hypotheses take what the others leave, and accepts by the scores among peers.

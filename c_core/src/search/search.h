@@ -39,13 +39,4 @@ bool sc_search(const sc_query* query, const sc_search_plan* plan, sc_findings* f
 /* Refines and scores poses that come from outside the search. */
 bool sc_assess_seeds(const sc_query* query, sc_hypothesis* seeds, size_t count);
 
-/* Called with a batch of the indices of points that lie on a hypothesis. */
-typedef void (*sc_inlier_visitor)(void* job, const uint32_t* points, size_t count);
-
-/* Finds the points within `reach` diameters of a hypothesis. `start` has each cell's first point.
- */
-void sc_visit_inliers(const sc_query* query, const sc_target* target,
-                      const sc_pose* scene_from_model, float reach, const sc_grid* grid,
-                      const uint32_t* start, sc_vectors points, sc_inlier_visitor visit, void* job);
-
 #endif

@@ -16,10 +16,8 @@ static size_t list_best(const sc_voting* voting, size_t target, sc_hypothesis* l
   const sc_proposal* best[MOST_CHECKED + 1];
   size_t count = 0;
   for (size_t tile = 0; tile < sc_target_tiles(&voting->query->targets[target]); ++tile) {
-    for (size_t slot = 0; slot < SC_PROPOSALS_PER_ROUND; ++slot) {
-      const sc_proposal* proposal =
-          &voting->voter_sets[target]
-               .proposals[tile][(size_t)voting->round * SC_PROPOSALS_PER_ROUND + slot];
+    const sc_proposals made = sc_round_proposals(voting, target, tile);
+    for (const sc_proposal* proposal = made.begin; proposal < made.end; ++proposal) {
       if (!proposal->chosen) continue;
       size_t at = count;
       for (; at > 0 && best[at - 1]->margin < proposal->margin; --at) best[at] = best[at - 1];

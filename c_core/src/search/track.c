@@ -1,8 +1,8 @@
 #include "search/track.h"
 
 #include "base/sort.h"
+#include "query/instance.h"
 #include "search/follow.h"
-#include "search/instance.h"
 #include "search/tracker.h"
 
 /* In diameters: how far a part may be from where it was expected. After a miss it must be where
@@ -11,8 +11,8 @@ static const float MOST_JUMP = 0.5F;
 static const float MOST_DRIFT = 0.1F;
 /* A part whose score falls by this much may have moved further than refinement reaches. */
 static const float WORRYING_DROP = 0.1F;
-/* In cells of a layer: a little more than its samples are apart. */
-static const float CHANGE_CELL = 0.6F;
+/* In cells of a layer: a little more than its coarse samples are apart. */
+static const float CHANGE_CELL = 1.1F;
 
 bool sc_track_begin(const spincue_tracker* tracker, sc_scope* scope, sc_search_plan* plan) {
   const sc_history* past = &tracker->now;
@@ -95,7 +95,7 @@ static bool note_searched(const sc_scope* scope, sc_history* next) {
   if (!sc_arena_ok(scope->query->context, &next->memory)) return false;
   for (; next->layer_count < scene->layer_count; ++next->layer_count) {
     const sc_layer* layer = &scene->layers[next->layer_count];
-    const sc_points* samples = &layer->tiles.points;
+    const sc_points* samples = &layer->coarse.points;
     sc_cell_set* set = &next->samples[next->layer_count];
     const float cell = layer->level.bins.grid.size;
     if (!sc_cell_set_create(scope->query->context, &next->memory, CHANGE_CELL * cell,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "search/instance.h"
+#include "query/instance.h"
 
 spincue_status spincue_tracker_create(spincue_tracker** tracker) {
   if (!tracker) return SPINCUE_INVALID_ARGUMENT;

@@ -1,5 +1,5 @@
 /* Verification of hypotheses that come from some other pipeline. */
-#include "search/instance.h"
+#include "query/instance.h"
 #include "verify/select.h"
 
 spincue_verify_options spincue_verify_defaults(void) {
@@ -87,11 +87,12 @@ static const spincue_model* sketch_model(spincue_context* context, const spincue
   const sc_mark mark = sc_arena_mark(&context->scratch);
   if (sc_surface_extract(context, &context->keep, &placed, NULL, 0, &model->surface, NULL,
                          &model->frame)) {
-    model->long_axis = sc_find_long_axis(&model->surface);
     sc_list_turns(&model->surface, &model->symmetries, &model->turns);
     sc_nearest_lay_out(&context->keep, &model->surface, &model->nearest);
-    return sc_ok(context) && sc_nearest_fill(context, &model->surface, &model->nearest) ? model
-                                                                                        : NULL;
+    const bool made = sc_ok(context) &&
+                      sc_nearest_fill(context, &model->surface, &model->nearest) &&
+                      sc_model_complete(context, &context->keep, model);
+    return made ? model : NULL;
   }
   if (sc_forgive(context, SPINCUE_BAD_GEOMETRY)) sc_arena_release(&context->scratch, mark);
   return NULL;

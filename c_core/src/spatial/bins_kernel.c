@@ -104,9 +104,24 @@ void SC_KERNEL(sc_bin_count)(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
+/* Writes nothing past the run, where another thread's may lie. */
+SC_INLINE void copy_run(const uint32_t* from, uint32_t length, uint32_t* to) {
+  if (length < 4) {
+    to[0] = from[0];
+    to[length / 2] = from[length / 2];
+    to[length - 1] = from[length - 1];
+    return;
+  }
+  for (uint32_t i = 0; i + 4 < length; i += 4) memcpy(to + i, from + i, 4 * sizeof *to);
+  memcpy(to + length - 4, from + length - 4, 4 * sizeof *to);
+}
+
 static void deal_block(const sc_bin_job* job, size_t begin, size_t count) {
   const sc_bins bins = *job->bins;
-  uint32_t slots[ROOM], runs[ROOM], cells[ROOM] = {0}, to[ROOM] = {0};
+  uint32_t slots[ROOM], runs[ROOM], cells[ROOM] = {0}, indices[ROOM];
+  const bool places = job->content == SC_BIN_PLACES;
+  if (!places) fill_run(indices, 0, (uint32_t)count, (uint32_t)begin, 1);
+  const uint32_t* items = places ? job->places + begin : indices;
   memcpy(slots + 1, bins.cell + begin, count * sizeof *slots);
   wi_store(slots + 1 + count, wi_all(0));
   slots[0] = ~slots[1];
@@ -124,17 +139,13 @@ static void deal_block(const sc_bin_job* job, size_t begin, size_t count) {
     const uint32_t length = runs[run + 1] - runs[run];
     fill_run(cells, runs[run], runs[run + 1], slot == SC_NONE ? SC_NONE : job->slots[slot].cell, 0);
     if (slot == SC_NONE) continue;
-    fill_run(to, runs[run], runs[run + 1],
-             atomic_fetch_add_explicit(&job->slots[slot].fill, length, memory_order_relaxed), 1);
+    const uint32_t to =
+        atomic_fetch_add_explicit(&job->slots[slot].fill, length, memory_order_relaxed);
+    copy_run(items + runs[run], length, bins.items + to);
+    for (uint32_t k = 0; bins.normals && k < length; ++k)
+      bins.normals[to + k] = sc_source_normal(job->source, begin + runs[run] + k);
   }
   memcpy(bins.cell + begin, cells, count * sizeof *cells);
-
-  const bool places = job->content == SC_BIN_PLACES;
-  for (size_t i = 0; i < count; ++i) {
-    if (cells[i] == SC_NONE) continue;
-    bins.items[to[i]] = places ? job->places[begin + i] : (uint32_t)(begin + i);
-    if (bins.normals) bins.normals[to[i]] = sc_source_normal(job->source, begin + i);
-  }
 }
 
 void SC_KERNEL(sc_bin_deal)(void* job, size_t begin, size_t end, int worker) {

@@ -17,8 +17,14 @@ SC_INLINE sc_w3 read_narrow(const sc_source* source, size_t first, sc_wi lanes) 
   const spincue_cloud* cloud = source->cloud;
   const float* base = (const float*)((const char*)cloud->points + first * cloud->stride);
   const sc_wi index = lanes * (int32_t)(cloud->stride / sizeof(float));
-  const sc_w3 point = {wf_gather(base, index), wf_gather(base + 1, index),
-                       wf_gather(base + 2, index)};
+  sc_w3 point;
+  /* Four floats are read at once, which the last point has no room for. */
+  if (first + SC_LANES < cloud->count) {
+    const sc_wide_row row = gather_quads(base, index);
+    point = (sc_w3){row.items[0], row.items[1], row.items[2]};
+  } else {
+    point = (sc_w3){wf_gather(base, index), wf_gather(base + 1, index), wf_gather(base + 2, index)};
+  }
   const sc_wf size = wf_abs(point.x) + wf_abs(point.y) + wf_abs(point.z);
   const sc_wi valid = (size < INFINITY) & (size > (source->zero_is_missing ? 0.0F : -1.0F));
   const double* origin = source->frame.origin;

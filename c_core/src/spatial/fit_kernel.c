@@ -32,9 +32,9 @@ void SC_KERNEL(sc_fit_planes)(const sc_moments* moments, size_t count, sc_fit* f
     const size_t lanes = sc_fewer(SC_LANES, count - first);
     const float* base = &moments[first].spread.squares.x;
     const sc_wi at = (wi_lanes() & wi_before(first, count)) * (int32_t)(sizeof *moments / 4);
-    const symmetric spread = {wf_gather(base, at),     wf_gather(base, at + 1),
-                              wf_gather(base, at + 2), wf_gather(base, at + 3),
-                              wf_gather(base, at + 4), wf_gather(base, at + 5)};
+    const sc_wide_row front = gather_quads(base, at), back = gather_quads(base, at + 2);
+    const symmetric spread = {front.items[0], front.items[1], front.items[2],
+                              front.items[3], back.items[2],  back.items[3]};
     const symmetric c = with_unit_trace(spread);
     const symmetric adjugate = {c.yy * c.zz - c.yz * c.yz, c.zz * c.xx - c.zx * c.zx,
                                 c.xx * c.yy - c.xy * c.xy, c.yz * c.zx - c.xy * c.zz,

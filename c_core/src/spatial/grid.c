@@ -16,24 +16,62 @@ static size_t lower_bound(const sc_grid* grid, size_t from, uint64_t key) {
   return from;
 }
 
-static uint32_t coordinate(const sc_grid* grid, float position) {
-  const float cell = floorf(sc_clamp(position / grid->size, -SC_GRID_REACH, SC_GRID_REACH));
-  return (uint32_t)((int32_t)cell + SC_GRID_BIAS);
+static uint32_t coordinate(float position) {
+  position = sc_clamp(position, -SC_GRID_REACH, SC_GRID_REACH);
+  const int32_t towards_zero = (int32_t)position;
+  return (uint32_t)(towards_zero - ((float)towards_zero > position) + SC_GRID_BIAS);
 }
 
 sc_row_walk sc_grid_rows(const sc_grid* grid, sc_v3 centre, float radius) {
   sc_row_walk walk = {.grid = grid};
+  const sc_grid_index* index = &grid->index;
   const float middle[3] = {centre.x, centre.y, centre.z};
+  const float scale = 1 / grid->size;
+  bool empty = false;
   for (int axis = 0; axis < 3; ++axis) {
-    walk.low[axis] = coordinate(grid, middle[axis] - radius);
-    walk.high[axis] = coordinate(grid, middle[axis] + radius);
+    walk.low[axis] = coordinate((middle[axis] - radius) * scale);
+    walk.high[axis] = coordinate((middle[axis] + radius) * scale);
+    if (!index->cells) continue;
+    walk.low[axis] = walk.low[axis] > index->low[axis] ? walk.low[axis] : index->low[axis];
+    walk.high[axis] = (uint32_t)sc_fewer(walk.high[axis], index->low[axis] + index->size[axis] - 1);
+    empty |= walk.low[axis] > walk.high[axis];
   }
   walk.y = walk.low[1];
-  walk.z = walk.low[2];
+  walk.z = empty ? SC_NONE : walk.low[2];
   return walk;
 }
 
-bool sc_next_row(sc_row_walk* walk, sc_range* cells) {
+bool sc_grid_add_index(spincue_context* context, sc_arena* arena, sc_grid* grid) {
+  enum { MOST_PLACES_PER_CELL = 64 };
+  if (grid->count == 0) return true;
+  sc_grid_index index = {{SC_NONE, SC_NONE, SC_NONE}, {0}, NULL};
+  uint64_t places = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    uint32_t high = 0;
+    for (size_t cell = 0; cell < grid->count; ++cell) {
+      const uint32_t at = sc_key_axis(grid->keys[cell], axis);
+      index.low[axis] = at < index.low[axis] ? at : index.low[axis];
+      high = at > high ? at : high;
+    }
+    index.size[axis] = high - index.low[axis] + 1;
+    places *= index.size[axis];
+  }
+  if (places > MOST_PLACES_PER_CELL * (uint64_t)grid->count) return true;
+  index.cells = SC_NEW(arena, uint32_t, places + 1);
+  if (!sc_ok(context)) return false;
+  size_t next = 0;
+  for (uint32_t cell = 0; cell < grid->count; ++cell) {
+    size_t place = 0;
+    for (int axis = 2; axis >= 0; --axis)
+      place = place * index.size[axis] + (sc_key_axis(grid->keys[cell], axis) - index.low[axis]);
+    for (; next <= place; ++next) index.cells[next] = cell;
+  }
+  for (; next <= places; ++next) index.cells[next] = (uint32_t)grid->count;
+  grid->index = index;
+  return true;
+}
+
+bool sc_search_next_row(sc_row_walk* walk, sc_range* cells) {
   const sc_grid* grid = walk->grid;
   while (walk->z <= walk->high[2]) {
     walk->cell = lower_bound(grid, walk->cell, sc_grid_key(walk->low[0], walk->y, walk->z));

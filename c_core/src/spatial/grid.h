@@ -9,11 +9,18 @@
 enum { SC_GRID_BITS = 21, SC_GRID_BIAS = 1 << 20, SC_GRID_REACH = SC_GRID_BIAS - 4 };
 #define SC_NONE UINT32_MAX
 
+/* For each place in a grid's box, the first cell from there on. */
+typedef struct sc_grid_index {
+  uint32_t low[3], size[3];
+  uint32_t* cells; /* null if there is none */
+} sc_grid_index;
+
 typedef struct sc_grid {
   float size; /* of a cell */
   size_t count;
   uint64_t* keys;  /* rising, then three sentinels of UINT64_MAX */
   uint32_t* start; /* count + 1: where each cell's items begin */
+  sc_grid_index index;
 } sc_grid;
 
 /* Coordinates include the bias. */
@@ -45,8 +52,27 @@ typedef struct sc_row_walk {
 } sc_row_walk;
 
 sc_row_walk sc_grid_rows(const sc_grid* grid, sc_v3 centre, float radius);
+/* Spares a grid's walks their searching, unless its box is too empty for that to pay. */
+bool sc_grid_add_index(spincue_context* context, sc_arena* arena, sc_grid* grid);
+
+bool sc_search_next_row(sc_row_walk* walk, sc_range* cells);
+
 /* The next row that has cells; false when there is none. */
-bool sc_next_row(sc_row_walk* walk, sc_range* cells);
+static inline bool sc_next_row(sc_row_walk* walk, sc_range* cells) {
+  const sc_grid_index* index = &walk->grid->index;
+  if (!index->cells) return sc_search_next_row(walk, cells);
+  for (; walk->z <= walk->high[2]; ++walk->z, walk->y = walk->low[1]) {
+    while (walk->y <= walk->high[1]) {
+      const size_t row =
+          (size_t)(walk->z - index->low[2]) * index->size[1] + (walk->y++ - index->low[1]);
+      const uint32_t* firsts = index->cells + row * index->size[0];
+      *cells = (sc_range){firsts[walk->low[0] - index->low[0]],
+                          firsts[walk->high[0] + 1 - index->low[0]]};
+      if (cells->begin < cells->end) return true;
+    }
+  }
+  return false;
+}
 
 /* A cell's 3 x 3 x 3 block as nine rows: each is its first cell * 4 + how many it has. */
 typedef struct sc_around {

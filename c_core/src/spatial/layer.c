@@ -51,3 +51,37 @@ bool sc_layer_sample(spincue_context* context, sc_arena* arena, bool on_planes, 
   layer->active_count = count;
   return true;
 }
+
+typedef struct thin_job {
+  sc_layer* layer;
+  sc_points samples; /* per active cell */
+} thin_job;
+
+static void take_cell_samples(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const thin_job* job = data;
+  const sc_points* all = &job->layer->tiles.points;
+  for (size_t i = begin; i < end; ++i) {
+    const uint32_t sample = job->layer->cell_sample[job->layer->active[i]];
+    sc_set(job->samples.at, i, sc_get(all->at, sample));
+    sc_set(job->samples.normal, i, sc_get(all->normal, sample));
+  }
+}
+
+static void link_coarse(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const sc_layer* layer = data;
+  for (size_t i = begin; i < end; ++i) {
+    const uint32_t cell = layer->coarse.source[i] = layer->active[layer->coarse.source[i]];
+    layer->coarse_roughness[i] =
+        layer->level.roughness[layer->tiles.source[layer->cell_sample[cell]]];
+  }
+}
+
+bool sc_layer_thin(spincue_context* context, sc_arena* arena, sc_layer* layer) {
+  thin_job job = {layer, sc_new_points(arena, layer->active_count)};
+  layer->coarse_roughness = SC_NEW(arena, float, layer->active_count);
+  return sc_parallel(context, layer->active_count, 1024, take_cell_samples, &job) &&
+         sc_tiles_build(context, arena, &job.samples, layer->tiles.grid.size, &layer->coarse) &&
+         sc_parallel(context, layer->coarse.points.count, 1024, link_coarse, layer);
+}

@@ -13,7 +13,8 @@ typedef struct sc_level {
   sc_around* around;
   sc_voxels voxels;
   uint32_t* plane_of; /* per cell: the number of the wide plane that all of it lies on, or 0 */
-  uint64_t* planar;   /* per cell, a bit per voxel that lies on a plane wider than the models */
+  uint64_t* planar;   /* per cell, a bit per voxel that lies on a plane wider than the models, or is
+                         too noisy to show one */
 
   sc_points samples;      /* by cell, then by octant; a normal is zero where none can be had */
   float* roughness;       /* per sample: deviation from its tangent plane */

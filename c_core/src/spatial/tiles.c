@@ -21,8 +21,10 @@ static void copy_points(void* data, size_t begin, size_t end, int worker) {
   (void)worker;
   const tile_job* job = data;
   for (size_t i = begin; i < end; ++i) {
-    sc_set(job->tiles->points.at, i, sc_get(job->points->at, job->order[i]));
-    sc_set(job->tiles->points.normal, i, sc_get(job->points->normal, job->order[i]));
+    const sc_v3 at = sc_get(job->points->at, job->order[i]);
+    sc_set(job->tiles->points.at, i, at);
+    job->tiles->packed[i].at = at;
+    sc_tiles_set_normal(job->tiles, i, sc_get(job->points->normal, job->order[i]));
   }
 }
 
@@ -35,8 +37,10 @@ bool sc_tiles_build(spincue_context* context, sc_arena* arena, const sc_points* 
       !sc_bin(context, arena, arena, &source, tile_size, SC_BIN_INDICES, &bins)) {
     return false;
   }
-  *tiles =
-      (sc_tiles){bins.grid, sc_new_points(arena, bins.grid.start[bins.grid.count]), bins.items};
+  const size_t count = bins.grid.start[bins.grid.count];
+  sc_packed_point* packed = SC_NEW(arena, sc_packed_point, count);
+  *tiles = (sc_tiles){bins.grid, sc_new_points(arena, count), packed, bins.items};
   job.order = bins.items;
-  return sc_parallel(context, tiles->points.count, 2048, copy_points, &job);
+  return sc_grid_add_index(context, arena, &tiles->grid) &&
+         sc_parallel(context, tiles->points.count, 2048, copy_points, &job);
 }

@@ -7,13 +7,19 @@
 
 typedef struct sc_tiles {
   sc_grid grid;
-  sc_points points; /* by tile */
-  uint32_t* source; /* each point's index in the input */
+  sc_points points;        /* by tile */
+  sc_packed_point* packed; /* the same, for gathering */
+  uint32_t* source;        /* each point's index in the input */
 } sc_tiles;
 
 /* Takes the points that have a normal. */
 bool sc_tiles_build(spincue_context* context, sc_arena* arena, const sc_points* points,
                     float tile_size, sc_tiles* tiles);
+
+static inline void sc_tiles_set_normal(const sc_tiles* tiles, size_t index, sc_v3 normal) {
+  sc_set(tiles->points.normal, index, normal);
+  tiles->packed[index].direction = sc_pack_unit(normal);
+}
 
 typedef struct sc_ball {
   sc_v3 centre;

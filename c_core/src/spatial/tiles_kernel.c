@@ -24,16 +24,14 @@ float SC_KERNEL(sc_tiles_copy)(const sc_tiles* tiles, const sc_near* near, size_
   to->count = sc_fewer(near->count, most);
   if (to->count == 0) return 1;
   const float stride = (float)near->count / (float)to->count;
-  /* One by one, since a gather costs more than its lanes' loads and stores. */
-  const sc_points from = tiles->points;
   const sc_points copy = *to;
-  const uint64_t step = ((uint64_t)near->count << 32) / copy.count;
-  for (size_t i = 0; i < copy.count; ++i) {
-    const uint32_t index = near->index[i * step >> 32];
-    sc_set(copy.at, i, sc_get(from.at, index));
-    sc_set(copy.normal, i, sc_get(from.normal, index));
+  for (size_t i = 0; i < copy.count; i += SC_LANES) {
+    const sc_wi place = wi_from((wf_from(wi_lanes() + (int32_t)i) + 0.25F) * stride);
+    const sc_wi listed = stride == 1 ? wi_load(near->index + i)
+                                     : wi_gather(near->index, place & wi_before(i, copy.count));
+    const sc_wide_point point = gather_points(tiles->packed, listed & wi_before(i, copy.count));
+    w3_set(copy.at, i, point.at);
+    w3_set(copy.normal, i, point.normal);
   }
-  w3_set(copy.at, copy.count, w3_of(sc_get(copy.at, 0)));
-  w3_set(copy.normal, copy.count, w3_of(sc_get(copy.normal, 0)));
   return stride;
 }

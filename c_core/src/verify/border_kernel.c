@@ -15,22 +15,6 @@ static const float CREASE_TOLERANCE = 0.6F;
 static const float SQUARELY_SEEN = 0.55F;
 enum { FLANK_PIXELS = 3, FRINGE_PIXELS = 2, BEYOND_PIXELS = 10 };
 
-/* The ground in the window's frame. */
-typedef struct slab {
-  sc_w3 point, up;
-  float half_thickness;
-} slab;
-
-SC_INLINE slab slab_of(const window* view, const sc_ground* ground, float tolerance) {
-  return (slab){w3_of(sc_pose_apply(&view->from_model, ground->point)),
-                w3_of(m3_apply(view->from_model.rotation, ground->up)),
-                ground->found ? tolerance : 0};
-}
-
-SC_INLINE sc_wi in_slab(const slab* floor, sc_w3 point) {
-  return wf_abs(w3_dot(w3_sub(point, floor->point), floor->up)) < floor->half_thickness;
-}
-
 sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
                                        const sc_ground* ground, float tolerance) {
   const slab floor = slab_of(view, ground, tolerance);

@@ -1,3 +1,4 @@
+#include "base/wide_least_squares.h"
 #include "scene/wide_pixels.h"
 #include "verify/coverage.h"
 
@@ -8,43 +9,80 @@ static const float BURIED_DEPTH = 0.15F;
 static const float LEAST_COSINE = 0.15F;
 static const float STEEP_COSINE = 0.35F;
 
+/* Depth says little about a shift across the view, so a nudge is held back far more than ICP. */
+static const float NUDGE_DAMPING = 0.004F;
+/* In sizes: the error of a raw vote, and of one that has been nudged once. */
+static const float FIRST_REACH = 0.11F;
+static const float SECOND_REACH = 0.07F;
+/* With less of its probes near the scan, a second nudge would lead nowhere. */
+static const float LEAST_SUPPORT = 0.12F;
+
+/* The probes on the side of a model that faces the sensor. */
+typedef struct side {
+  sc_v3 towards; /* in the model's frame */
+  const uint16_t* points;
+  size_t count;
+} side;
+
+SC_INLINE side side_of(const sc_probe* probe, const sc_pose* scene_from_model) {
+  const sc_v3 towards =
+      m3_apply(m3_transpose(scene_from_model->rotation),
+               sc_camera_towards(&probe->pixels->camera, scene_from_model->shift));
+  const uint32_t* start = probe->model->sides.start + SC_KERNEL(sc_nearest_view)(towards);
+  return (side){towards, probe->model->sides.points + start[0],
+                sc_fewer(probe->points, start[1] - start[0])};
+}
+
+typedef struct probed {
+  sc_wide_point own; /* in the model's frame */
+  sc_wide_projected at;
+  sc_wf cosine;
+  sc_wf weight; /* the cosine, or 0 for a probe that does not count */
+  sc_wf behind; /* how far the scan is */
+} probed;
+
+SC_INLINE probed probe_at(const sc_probe* probe, const side* facing, const sc_pose* pose,
+                          size_t i) {
+  const sc_wi live = wi_before(i, facing->count);
+  probed seen = {.own = gather_points(probe->model->nearest.packed,
+                                      wi_load_shorts(facing->points + i) & live)};
+  const sc_w3 point = w3_move(pose, seen.own.at);
+  const sc_w3 aside = w3_sub(point, w3_of(probe->focus.centre));
+  seen.cosine = w3_dot(w3_of(facing->towards), seen.own.normal);
+  seen.weight = wf_where(
+      live & (seen.cosine > LEAST_COSINE) & (w3_dot(aside, aside) < sc_square(probe->focus.radius)),
+      seen.cosine);
+  seen.at = camera_project(&probe->pixels->camera, point);
+  seen.behind = wf_gather(probe->pixels->depth, pixel_at(probe->pixels, seen.at)) - seen.at.depth;
+  return seen;
+}
+
 /* The nearest depth that is measured `step` pixels from a place, in any of four directions. */
 SC_INLINE sc_wf nearest_beside(const sc_pixels* pixels, sc_wide_projected at, sc_wf step) {
   sc_wf nearest = wf_all(INFINITY);
-  for (int side = 0; side < 4; ++side) {
+  for (int way = 0; way < 4; ++way) {
     sc_wide_projected beside = at;
-    *(side & 1 ? &beside.v : &beside.u) += side & 2 ? -step : step;
+    *(way & 1 ? &beside.v : &beside.u) += way & 2 ? -step : step;
     nearest = wf_min(wf_gather(pixels->depth, pixel_at(pixels, beside)), nearest);
   }
   return nearest;
 }
 
-sc_coverage SC_KERNEL(sc_measure_coverage)(const sc_probe* probe, const sc_pose* scene_from_model) {
-  const sc_surface* surface = probe->surface;
+static sc_coverage cover(const sc_probe* probe, side facing, const sc_pose* scene_from_model) {
   const sc_pixels* pixels = probe->pixels;
   const float size = scene_from_model->scale;
-  const sc_v3 towards = m3_apply(m3_transpose(scene_from_model->rotation),
-                                 sc_camera_towards(&pixels->camera, scene_from_model->shift));
-  const int view = SC_KERNEL(sc_nearest_view)(towards);
-  const size_t count = sc_fewer(probe->points, surface->points.count);
+  if (facing.count == 0) return (sc_coverage){0};
   sc_wf total = {0}, fitting = {0}, pierced = {0}, grazed = {0}, buried = {0}, unseen = {0};
   sc_wf unknown = {0}, square = {0}, unseen_square = {0};
-  for (size_t i = 0; i < count; i += SC_LANES) {
-    const sc_wi live = wi_before(i, count);
-    const sc_wi word = wi_gather(surface->views + i, (2 * wi_lanes() + view / 32) & live);
-    const sc_w3 point = w3_move(scene_from_model, w3_get(surface->points.at, i));
-    const sc_w3 aside = w3_sub(point, w3_of(probe->focus.centre));
-    const sc_wf cosine = w3_dot(w3_of(towards), w3_get(surface->points.normal, i));
-    const sc_wi facing = live & ((word >> view % 32 & 1) != 0) & (cosine > LEAST_COSINE) &
-                         (w3_dot(aside, aside) < sc_square(probe->focus.radius));
-    const sc_wf weight = wf_where(facing, cosine);
-    const sc_wide_projected at = camera_project(&pixels->camera, point);
-    const sc_wf behind = wf_gather(pixels->depth, pixel_at(pixels, at)) - at.depth;
+  for (size_t i = 0; i < facing.count; i += SC_LANES) {
+    const probed seen = probe_at(probe, &facing, scene_from_model, i);
+    const sc_wide_projected at = seen.at;
+    const sc_wf cosine = seen.cosine, weight = seen.weight, behind = seen.behind;
     /* On a slant, depth changes across the pixel. */
     const sc_wf width = camera_footprint(&pixels->camera, at.depth);
     const sc_wf limit = (probe->tolerance * size + 0.8F * width * (1 - cosine * cosine)) /
                         wf_max(cosine, wf_all(STEEP_COSINE));
-    sc_wi through = facing & (behind >= limit) & (behind < INFINITY);
+    sc_wi through = (weight > 0) & (behind >= limit) & (behind < INFINITY);
     if (probe->leeway > 0 && wi_bits(through)) {
       const sc_wf step = wf_max(probe->leeway * size / width, wf_all(1));
       const sc_wi close = through & (nearest_beside(pixels, at, step) - at.depth < limit);
@@ -61,13 +99,60 @@ sc_coverage SC_KERNEL(sc_measure_coverage)(const sc_probe* probe, const sc_pose*
     square += squareness;
     unseen_square += wf_where(behind == INFINITY, squareness);
   }
-  const float share = 1 / sc_max(wf_sum(total), 1);
-  return (sc_coverage){sc_surface_area(surface) * wf_sum(total) / (float)count,
-                       wf_sum(fitting) * share,
-                       wf_sum(pierced) * share,
-                       wf_sum(grazed) * share,
-                       wf_sum(buried) * share,
-                       wf_sum(unseen) * share,
-                       wf_sum(unknown) * share,
-                       wf_sum(unseen_square) / sc_max(wf_sum(square), 1)};
+  const sc_quad first = wf_sums(total, fitting, pierced, grazed);
+  const sc_quad second = wf_sums(buried, unseen, unknown, square);
+  const float share = 1 / sc_max(first[0], 1);
+  const float tried = 1.0F + (float)facing.points[facing.count - 1];
+  return (sc_coverage){sc_surface_area(&probe->model->surface) * first[0] / tried,
+                       first[1] * share,
+                       first[2] * share,
+                       first[3] * share,
+                       second[0] * share,
+                       second[1] * share,
+                       second[2] * share,
+                       wf_sum(unseen_square) / sc_max(second[3], 1)};
+}
+
+sc_coverage SC_KERNEL(sc_measure_coverage)(const sc_probe* probe, const sc_pose* scene_from_model) {
+  return cover(probe, side_of(probe, scene_from_model), scene_from_model);
+}
+
+static float nudge(const sc_probe* probe, side facing, float reach, sc_pose* scene_from_model) {
+  const float per_size = 1 / scene_from_model->scale;
+  const float falloff = 1 / sc_square(reach);
+  sc_wide_system system = {0};
+  sc_wf total = {0}, support = {0};
+  for (size_t i = 0; i < facing.count; i += SC_LANES) {
+    const probed seen = probe_at(probe, &facing, scene_from_model, i);
+    const sc_wf depth = wf_clamp(seen.behind * per_size, -1, 1);
+    const sc_wf nearness =
+        wf_max(1 - depth * depth * wf_max(seen.cosine, wf_all(0.5F)) * falloff, wf_all(0));
+    const sc_wf weight = seen.weight * nearness * nearness;
+    const sc_w3 normal = seen.own.normal;
+    const sc_w3 lever = w3_cross(seen.own.at, normal);
+    const sc_wf terms[SC_TERMS] = {
+        lever.x, lever.y, lever.z, normal.x, normal.y, normal.z, -depth * seen.cosine};
+    system_add(&system, terms, weight);
+    total += seen.weight;
+    support += weight;
+  }
+  const float weight = wf_sum(support);
+  const float turning = NUDGE_DAMPING * (weight + 4);
+  const float damping[SC_UNKNOWNS] = {turning,     turning,     turning,
+                                      8 * turning, 8 * turning, 8 * turning};
+  const sc_solution step = system_solve(&system, damping);
+  const sc_pose move = {m3_from_quaternion(2, (sc_v3){step.x[0], step.x[1], step.x[2]}),
+                        {step.x[3], step.x[4], step.x[5]},
+                        1};
+  *scene_from_model = sc_pose_after(scene_from_model, &move);
+  return weight / sc_max(wf_sum(total), 1);
+}
+
+sc_glance SC_KERNEL(sc_glance_at)(const sc_probe* probe, sc_pose* scene_from_model) {
+  side facing = side_of(probe, scene_from_model);
+  const sc_v3 towards = m3_apply(scene_from_model->rotation, facing.towards);
+  const float support = nudge(probe, facing, FIRST_REACH, scene_from_model);
+  if (support > LEAST_SUPPORT) nudge(probe, facing, SECOND_REACH, scene_from_model);
+  facing.towards = m3_apply(m3_transpose(scene_from_model->rotation), towards);
+  return (sc_glance){support, cover(probe, facing, scene_from_model)};
 }

@@ -4,6 +4,8 @@
 
 /* In sizes beyond the model's radius. */
 static const float MARGIN = 0.1F;
+/* In sizes. A solid that stands out of a plane by less lies behind it, as behind a bin's wall. */
+static const float LEAST_TOP = 0.06F;
 enum { MOST_CELLS = 512, LEAST_CELLS = 8, OUTLINE_POINTS = 384, SECTORS = 8 };
 
 /* Lists the cells in the ball that belong to the commonest plane there. */
@@ -56,11 +58,14 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
 
   const sc_points* points = &target->model->surface.points;
   sc_v3 lowest = {0, 0, 0};
+  float top = -INFINITY;
   for (size_t i = 0; i < sc_fewer(OUTLINE_POINTS, points->count); ++i) {
     const float height = v3_dot(v3_sub(sc_get(points->at, i), ground.point), ground.up);
     if (height < ground.clearance) lowest = sc_get(points->at, i);
     ground.clearance = sc_min(height, ground.clearance);
+    top = sc_max(height, top);
   }
+  if (top < LEAST_TOP && ground.clearance < -4 * LEAST_TOP) return (sc_ground){0};
   const sc_m3 axes = m3_about(up);
   const sc_v3 foot = sc_pose_apply(scene_from_model, v3_scale(lowest, 0.5F));
   unsigned sectors = 0;

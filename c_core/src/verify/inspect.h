@@ -2,6 +2,7 @@
 #ifndef SC_VERIFY_INSPECT_H
 #define SC_VERIFY_INSPECT_H
 
+#include "score/features.h"
 #include "verify/coverage.h"
 #include "verify/ground.h"
 
@@ -52,9 +53,11 @@ typedef struct sc_inspection {
   sc_v3 viewpoint; /* the sensor's or, for a scan without one, a place that faces the match */
   float tolerance; /* in sizes */
   sc_ground ground;
+  sc_coverage coverage;   /* in those pixels */
   const sc_points* edges; /* of the scan, near the model; may be null */
 } sc_inspection;
 
-SC_DECLARE_KERNEL(sc_inspected, sc_inspect, (const sc_inspection* inspection));
+SC_DECLARE_KERNEL(sc_inspected, sc_inspect,
+                  (const sc_inspection* inspection, sc_profiles* profiles));
 
 #endif

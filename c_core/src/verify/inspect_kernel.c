@@ -6,8 +6,6 @@
 
 /* In sizes: the window is never narrower than this to either side, so its pixels never finer. */
 static const float LEAST_HALF_WIDTH = 0.45F;
-/* In sizes: about a pixel of the window. */
-static const float GRAZING_LEEWAY = 0.02F;
 /* In sizes, per pixel apart: a bend counts for no more, so that one edge does not outweigh all.
  */
 static const float MOST_BEND = 0.008F;
@@ -15,14 +13,6 @@ static const float MOST_BEND = 0.008F;
 static const float LEAST_VARIANCE = 3e-6F;
 static const float FEW_PIXELS = 20;
 enum { EDGE_STROKE = 3 };
-
-SC_INLINE sc_wi window_pixel(const window* view, sc_w3 point, sc_wi* inside) {
-  const sc_wf scale = 1 / wf_max(point.z, wf_all(1e-3F));
-  const sc_wf u = point.x * scale / view->slopes[0] + SIZE / 2.0F;
-  const sc_wf v = point.y * scale / view->slopes[1] + SIZE / 2.0F;
-  *inside = (u > 0) & (u < SIZE) & (v > 0) & (v < SIZE);
-  return wi_from(wf_clamp(v, 0, SIZE - 1)) * SIZE + wi_from(wf_clamp(u, 0, SIZE - 1));
-}
 
 /* Where the scan has no trusted depth, a pixel half a window's pixel aside may. */
 static void draw_pixels(const sc_pixels* pixels, const window* view) {
@@ -70,7 +60,7 @@ static void draw_voxels(const sc_level* level, sc_ball ball, const window* view)
   }
 }
 
-/* In the scan's own pixels or, if it has none, in the window. */
+/* For a scan with no pixels of its own. */
 static sc_coverage measure_coverage(const sc_inspection* inspection, const window* view) {
   const float middle = (SIZE - 1) / 2.0F;
   const sc_pixels drawn = {
@@ -81,29 +71,32 @@ static sc_coverage measure_coverage(const sc_inspection* inspection, const windo
                  .to_pixel = {{middle, 1 / view->slopes[0]}, {middle, 0, 1 / view->slopes[1]}},
                  .pitch = {view->slopes[0], view->slopes[1]}},
       .depth = view->depth};
-  const sc_probe probe = {inspection->pixels ? inspection->pixels : &drawn,
-                          &inspection->target->model->surface,
-                          SC_MANY_PROBES,
-                          inspection->tolerance,
-                          GRAZING_LEEWAY,
-                          SC_EVERYWHERE};
-  return SC_KERNEL(sc_measure_coverage)(
-      &probe, inspection->pixels ? &inspection->scene_from_model : &view->from_model);
+  const sc_probe probe = sc_full_probe(&drawn, inspection->target->model, inspection->tolerance);
+  return SC_KERNEL(sc_measure_coverage)(&probe, &view->from_model);
+}
+
+SC_INLINE sc_w3 scanned_point(const window* view, const sc_pose* from_window, size_t index) {
+  const sc_wf depth = wf_min(wf_load(view->depth + index), wf_all(1e6F));
+  return w3_move(from_window, w3_scale(window_rays(view, index), depth));
 }
 
 static void mark_on_model(const sc_nearest* nearest, const window* view, float tolerance,
                           int32_t* on, const overlay* model) {
   const sc_pose model_from_window = sc_pose_inverse(&view->from_model);
   const sc_w3 towards_eye = w3_of(model_from_window.shift);
+  /* A short loop of its own, so that the table's lookups overlap. */
+  sc_wi entries[SIZE * SIZE / SC_LANES];
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
+    const sc_w3 point = scanned_point(view, &model_from_window, i);
+    const sc_wi near = in_box(nearest, point, tolerance);
+    entries[i / SC_LANES] = wi_bits(near) ? nearest_entry(nearest, point) | ~near : wi_all(-1);
+  }
+  for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
+    const sc_wi entry = entries[i / SC_LANES];
+    const sc_wi near = ~entry_is_empty(entry);
+    if (!wi_bits(near)) continue;
     const sc_wf depth = wf_load(view->depth + i);
-    const sc_w3 point =
-        w3_move(&model_from_window, w3_scale(window_rays(view, i), wf_min(depth, wf_all(1e6F))));
-    sc_wi near = w3_dot(point, point) < sc_square(nearest->radius + tolerance);
-    if (!wi_bits(near)) continue;
-    const sc_wi entry = nearest_entry(nearest, point);
-    near &= ~entry_is_empty(entry);
-    if (!wi_bits(near)) continue;
+    const sc_w3 point = scanned_point(view, &model_from_window, i);
     const sc_match match = nearest_match(nearest, point, entry, &towards_eye);
     wi_store(on + i, near & (match.distance2 < sc_square(tolerance)));
     const sc_w3 normal = w3_turn(&view->from_model.rotation, match.normal);
@@ -159,7 +152,8 @@ static sc_likeness measure_likeness(const window* view, const overlay* model, in
   return (sc_likeness){shared / sqrtf(spreads) * total / (total + FEW_PIXELS), sc_max(shared, 0)};
 }
 
-static sc_inspected compare(const sc_inspection* inspection, const window* view) {
+static sc_inspected compare(const sc_inspection* inspection, const window* view,
+                            sc_profiles* profiles) {
   const spincue_model* model = inspection->target->model;
   const float tolerance = inspection->tolerance;
   int32_t padded[(SIZE + 2 * PAD) * SIZE] = {0};
@@ -169,14 +163,16 @@ static sc_inspected compare(const sc_inspection* inspection, const window* view)
   if (inspection->edges) draw_edges(inspection->edges, view, cuts + PAD * SIZE);
   const overlay under = {on, {x, y, z}, depth, cuts + PAD * SIZE};
   mark_on_model(&model->nearest, view, tolerance + 0.4F * pixel_side(view, 1), on, &under);
-  return (sc_inspected){measure_coverage(inspection, view),
-                        SC_KERNEL(sc_measure_border)(view, &under, &inspection->ground, tolerance),
-                        SC_KERNEL(sc_measure_spill)(view, &under, &inspection->ground, tolerance),
-                        {measure_likeness(view, &under, 1), measure_likeness(view, &under, 3),
-                         measure_likeness(view, &under, 6)}};
+  SC_KERNEL(sc_trace_profiles)(view, &under, inspection, profiles);
+  return (sc_inspected){
+      inspection->pixels ? inspection->coverage : measure_coverage(inspection, view),
+      SC_KERNEL(sc_measure_border)(view, &under, &inspection->ground, tolerance),
+      SC_KERNEL(sc_measure_spill)(view, &under, &inspection->ground, tolerance),
+      {measure_likeness(view, &under, 1), measure_likeness(view, &under, 3),
+       measure_likeness(view, &under, 6)}};
 }
 
-sc_inspected SC_KERNEL(sc_inspect)(const sc_inspection* inspection) {
+sc_inspected SC_KERNEL(sc_inspect)(const sc_inspection* inspection, sc_profiles* profiles) {
   const spincue_model* model = inspection->target->model;
   const sc_pose* pose = &inspection->scene_from_model;
   const sc_v3 axis = v3_scale(v3_sub(pose->shift, inspection->viewpoint), 1 / pose->scale);
@@ -205,5 +201,5 @@ sc_inspected SC_KERNEL(sc_inspect)(const sc_inspection* inspection) {
     draw_voxels(&inspection->target->layer->level,
                 (sc_ball){pose->shift, (radius + 0.15F) * pose->scale}, &view);
   }
-  return compare(inspection, &view);
+  return compare(inspection, &view, profiles);
 }

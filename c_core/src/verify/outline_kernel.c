@@ -69,7 +69,8 @@ static float count_edges(const spincue_model* model, const sc_pose* model_from_s
     const sc_w3 point = w3_move(model_from_scene, w3_get(edges->at, i));
     const sc_w3 tangent = w3_turn(&model_from_scene->rotation, w3_get(edges->normal, i));
     const sc_crease_match crease =
-        crease_match(&model->nearest, &model->creases, point, tangent, view->towards);
+        crease_match(&model->creases, nearest_crease(&model->nearest, &model->creases, point),
+                     point, tangent, view->towards);
     add_by_sector(view, crease.out,
                   live & (crease.agreement > ALONG_CREASE) & (crease.distance2 < reach2), matched);
     const sc_match face =

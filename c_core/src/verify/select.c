@@ -27,7 +27,8 @@ enum { SUNK_PROBES = 96, SWEEPS = 16, MOST_BETTERS = 4 };
 
 typedef struct conflict {
   uint32_t with;
-  float cost;
+  float price; /* of what this one shares */
+  float cost;  /* the higher of the two prices */
 } conflict;
 
 typedef struct problem {
@@ -84,20 +85,6 @@ static bool next_neighbour(neighbour_walk* walk, uint32_t* other) {
   }
 }
 
-/* The share of a's points that lie on b. */
-static float share_on(const problem* p, size_t a, size_t b) {
-  const sc_hypothesis* own = ranked(p, a);
-  const sc_hypothesis* other = ranked(p, b);
-  const sc_pose model_from_scene = sc_pose_inverse(&other->scene_from_model);
-  const sc_vectors inliers = {(float*)own->inliers[0], (float*)own->inliers[1],
-                              (float*)own->inliers[2]};
-  uint32_t on[SC_KEPT_INLIERS + SC_MAX_LANES];
-  const size_t shared = SC_PICK(p->query->context->isa, sc_points_on_model)(
-      &p->query->targets[other->target].model->nearest, &model_from_scene, inliers, 0,
-      own->inlier_count, other->tolerance, on);
-  return (float)shared / sc_max((float)own->inlier_count, 1);
-}
-
 /* The share of a's surface that lies inside b. */
 static float share_inside(const problem* p, size_t a, size_t b) {
   const sc_points* own = &p->query->targets[ranked(p, a)->target].model->surface.points;
@@ -111,7 +98,7 @@ static float share_inside(const problem* p, size_t a, size_t b) {
 }
 
 static float price_of_sharing(const problem* p, size_t a, size_t b) {
-  float share = share_on(p, a, b);
+  float share = sc_share_on(p->query, ranked(p, a), ranked(p, b));
   if (share < SAME_POINTS) share = sc_max(share, SUNK_WEIGHT * share_inside(p, a, b));
   const bool bar = p->query->targets[ranked(p, a)->target].model->long_axis.slides;
   return PRICE * sc_max(share - (bar ? FREE_BAR_OVERLAP : FREE_OVERLAP), 0) * p->worth[a];
@@ -124,7 +111,8 @@ static bool is_outdone(const problem* p, size_t rank) {
     const bool close =
         v3_distance2(ranked(p, rank)->scene_from_model.shift,
                      ranked(p, other)->scene_from_model.shift) < sc_square(radius_of(p, rank));
-    betters += other < rank && close && share_on(p, rank, other) > SAME_POINTS;
+    betters += other < rank && close &&
+               sc_share_on(p->query, ranked(p, rank), ranked(p, other)) > SAME_POINTS;
   }
   return betters == MOST_BETTERS;
 }
@@ -146,7 +134,19 @@ static void price_conflicts(void* data, size_t begin, size_t end, int worker) {
     conflict* next = p->conflicts + p->start[a];
     neighbour_walk walk = neighbours_of(p, a);
     for (uint32_t b = 0; p->worth[a] > 0 && next_neighbour(&walk, &b);)
-      *next++ = (conflict){b, sc_max(price_of_sharing(p, a, b), price_of_sharing(p, b, a))};
+      *next++ = (conflict){b, price_of_sharing(p, a, b), 0};
+  }
+}
+
+static void settle_prices(void* data, size_t begin, size_t end, int worker) {
+  (void)worker;
+  const problem* p = data;
+  for (size_t a = begin; a < end; ++a) {
+    for (conflict* own = p->conflicts + p->start[a]; own < p->conflicts + p->start[a + 1]; ++own) {
+      own->cost = own->price;
+      for (size_t k = p->start[own->with]; k < p->start[own->with + 1]; ++k)
+        own->cost = sc_max(own->cost, p->conflicts[k].with == a ? p->conflicts[k].price : 0);
+    }
   }
 }
 
@@ -165,7 +165,8 @@ static bool find_conflicts(problem* p) {
   for (size_t rank = 0; rank < p->count; ++rank) p->worth[rank] *= (float)!is_outdone(p, rank);
   if (!sc_parallel(context, p->count, 64, count_conflicts, p)) return false;
   p->conflicts = SC_NEW(&context->scratch, conflict, sc_prefix_sum(p->start, p->count));
-  return sc_parallel(context, p->count, 2, price_conflicts, p);
+  return sc_parallel(context, p->count, 2, price_conflicts, p) &&
+         sc_parallel(context, p->count, 16, settle_prices, p);
 }
 
 /* Flips one hypothesis, and returns the change in cost. */

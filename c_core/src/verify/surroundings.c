@@ -1,6 +1,7 @@
 #include "verify/surroundings.h"
 
 #include "model/align.h"
+#include "refine/inliers.h"
 
 /* In sizes: the surroundings run from this far past a find's tolerance to the second distance. */
 static const float CLEARANCE = 0.015F;
@@ -10,11 +11,17 @@ static const float REACH = 0.11F;
 static const float HALF_TRUSTED_ODDS = -1.5F;
 /* In diameters: parts of one kind lie together, and one this far off counts by half. */
 static const float NEARBY = 1.3F;
-enum { MOST_SAMPLES = 128 };
+/* In log-odds: a rival that is further behind is none. */
+static const float MOST_LEAD = 6;
+/* In sizes: a rival lies further off than this, and on this share of the same points. */
+static const float OTHER_POSE = 0.12F;
+static const float SAME_POINTS = 0.5F;
+enum { MOST_SAMPLES = 96 };
 
 typedef struct surroundings_job {
   const sc_query* query;
   const sc_hypothesis* hypotheses;
+  size_t hypothesis_count;
   const uint32_t* finds;
   size_t count;
   sc_surroundings* surroundings;
@@ -23,7 +30,7 @@ typedef struct surroundings_job {
 /* Returns how many samples each of those copied stands for. */
 static float copy_shell(spincue_isa isa, const sc_target* target, const sc_hypothesis* find,
                         sc_points* shell) {
-  const sc_tiles* tiles = &target->layer->tiles;
+  const sc_tiles* tiles = &target->layer->coarse;
   const sc_pose model_from_scene = sc_pose_inverse(&find->scene_from_model);
   sc_near near, on;
   sc_list_on_model(isa, target, tiles, &model_from_scene, REACH, &near);
@@ -36,6 +43,22 @@ static float copy_shell(spincue_isa isa, const sc_target* target, const sc_hypot
   }
   near.count = kept;
   return SC_PICK(isa, sc_tiles_copy)(tiles, &near, MOST_SAMPLES, shell);
+}
+
+static float lead_of(const surroundings_job* job, const sc_hypothesis* find) {
+  const spincue_model* model = job->query->targets[find->target].model;
+  const sc_pose* pose = &find->scene_from_model;
+  float lead = MOST_LEAD;
+  for (size_t i = 0; i < job->hypothesis_count; ++i) {
+    const sc_hypothesis* other = &job->hypotheses[i];
+    if (other->target == find->target && find->misfit.odds - other->misfit.odds < lead &&
+        v3_distance2(pose->shift, other->scene_from_model.shift) <
+            sc_square(model->nearest.radius * pose->scale) &&
+        !sc_same_placement(&model->turns, pose, &other->scene_from_model, OTHER_POSE) &&
+        sc_share_on(job->query, find, other) > SAME_POINTS)
+      lead = find->misfit.odds - other->misfit.odds;
+  }
+  return sc_max(lead, 0);
 }
 
 static sc_surroundings surroundings_of(const surroundings_job* job, const sc_hypothesis* find) {
@@ -64,8 +87,8 @@ static sc_surroundings surroundings_of(const surroundings_job* job, const sc_hyp
   }
   float explained = 0;
   for (size_t i = 0; i < shell.count; ++i) explained += trust[i];
-  return (sc_surroundings){stride * (float)shell.count * sc_sample_area(target),
-                           explained / sc_max((float)shell.count, 1), alike};
+  return (sc_surroundings){stride * (float)shell.count * sc_coarse_area(target),
+                           explained / sc_max((float)shell.count, 1), alike, lead_of(job, find)};
 }
 
 static void measure_finds(void* data, size_t begin, size_t end, int worker) {
@@ -78,7 +101,7 @@ static void measure_finds(void* data, size_t begin, size_t end, int worker) {
 bool sc_measure_surroundings(const sc_query* query, const sc_hypothesis* hypotheses,
                              const uint8_t* accepted, size_t count, sc_surroundings* surroundings) {
   uint32_t* finds = SC_NEW(&query->context->scratch, uint32_t, count);
-  surroundings_job job = {query, hypotheses, finds, 0, surroundings};
+  surroundings_job job = {query, hypotheses, count, finds, 0, surroundings};
   for (uint32_t i = 0; i < count && finds; ++i) {
     if (accepted[i]) finds[job.count++] = i;
   }

@@ -9,6 +9,7 @@ typedef struct sc_surroundings {
   float area;      /* in square sizes, wide planes aside */
   float explained; /* the share of that on other finds, each counted as far as it is trusted */
   float alike;     /* the other finds of its model within a diameter or two, counted likewise */
+  float lead;      /* in log-odds, over the best other pose of its model on the same points */
 } sc_surroundings;
 
 /* Sets an item of `surroundings` for each accepted hypothesis. */

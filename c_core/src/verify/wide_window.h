@@ -34,8 +34,32 @@ SC_INLINE sc_w3 window_rays(const window* view, size_t index) {
                  wf_all(((float)row - middle) * view->slopes[1]), wf_all(1)};
 }
 
+SC_INLINE sc_wi window_pixel(const window* view, sc_w3 point, sc_wi* inside) {
+  const sc_wf scale = 1 / wf_max(point.z, wf_all(1e-3F));
+  const sc_wf u = point.x * scale * (1 / view->slopes[0]) + SIZE / 2.0F;
+  const sc_wf v = point.y * scale * (1 / view->slopes[1]) + SIZE / 2.0F;
+  *inside = (u > 0) & (u < SIZE) & (v > 0) & (v < SIZE);
+  return wi_from(wf_clamp(v, 0, SIZE - 1)) * SIZE + wi_from(wf_clamp(u, 0, SIZE - 1));
+}
+
 SC_INLINE sc_wf bend_at(const float* depth, ptrdiff_t step) {
   return wf_load(depth - step) + wf_load(depth + step) - 2 * wf_load(depth);
+}
+
+/* The ground in the window's frame. */
+typedef struct slab {
+  sc_w3 point, up;
+  float half_thickness;
+} slab;
+
+SC_INLINE slab slab_of(const window* view, const sc_ground* ground, float tolerance) {
+  return (slab){w3_of(sc_pose_apply(&view->from_model, ground->point)),
+                w3_of(m3_apply(view->from_model.rotation, ground->up)),
+                ground->found ? tolerance : 0};
+}
+
+SC_INLINE sc_wi in_slab(const slab* floor, sc_w3 point) {
+  return wf_abs(w3_dot(w3_sub(point, floor->point), floor->up)) < floor->half_thickness;
 }
 
 /* The model under each pixel of the window. Only the masks are set where the scan does not lie on
@@ -53,5 +77,9 @@ SC_DECLARE_KERNEL(sc_border, sc_measure_border,
 SC_DECLARE_KERNEL(sc_spill, sc_measure_spill,
                   (const window* view, const overlay* model, const sc_ground* ground,
                    float tolerance));
+
+SC_DECLARE_KERNEL(void, sc_trace_profiles,
+                  (const window* view, const overlay* model, const sc_inspection* inspection,
+                   sc_profiles* profiles));
 
 #endif

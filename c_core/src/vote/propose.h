@@ -22,12 +22,19 @@ typedef struct sc_proposal {
   bool chosen;  /* for refinement */
 } sc_proposal;
 
-/* One target's search. */
+/* Of a tile's proposals: how many it has, and how many it had before this round. */
+typedef struct sc_tile_counts {
+  uint8_t all, earlier;
+} sc_tile_counts;
+
+/* One target's search. Its voters are the layer's coarse samples. */
 typedef struct sc_voter_set {
-  float* priority; /* per tiled sample: the cue's log-odds; -infinity once it is explained */
-  uint8_t* spent;  /* per tiled sample: it has been a reference point */
+  float* priority; /* per voter: the cue's log-odds; -infinity once it is explained */
+  uint8_t* spent;  /* per voter: it has been a reference point */
   sc_proposal (*proposals)[SC_TILE_PROPOSALS]; /* per tile, by round */
-  atomic_size_t cued;                          /* the samples' weights in the draw, summed */
+  sc_tile_counts* counts;
+  float lull; /* the share of its votes that it does without, but where a find is challenged */
+  atomic_size_t cued; /* the voters' weights in the draw, summed */
 } sc_voter_set;
 
 typedef struct sc_voting {
@@ -39,6 +46,17 @@ typedef struct sc_voting {
   /* What is worth voting from, worth aligning and worth refining in this round. */
   float least_voter_odds, least_vote_odds, least_rough_odds;
 } sc_voting;
+
+typedef struct sc_proposals {
+  sc_proposal *begin, *end;
+} sc_proposals;
+
+/* A tile's proposals of this round. */
+static inline sc_proposals sc_round_proposals(const sc_voting* voting, size_t target, size_t tile) {
+  const sc_voter_set* set = &voting->voter_sets[target];
+  return (sc_proposals){set->proposals[tile] + set->counts[tile].earlier,
+                        set->proposals[tile] + set->counts[tile].all};
+}
 
 /* `threshold` is the cue's threshold, in log-odds. A target with no odds votes from everywhere. */
 bool sc_voting_begin(const sc_query* query, float threshold, sc_voting* voting);

@@ -1,4 +1,4 @@
-#include "search/instance.h"
+#include "query/instance.h"
 
 #include "base/motion.h"
 

@@ -1,6 +1,6 @@
 /* A pose between the user's frames, and the same pose in the search's own. */
-#ifndef SC_SEARCH_INSTANCE_H
-#define SC_SEARCH_INSTANCE_H
+#ifndef SC_QUERY_INSTANCE_H
+#define SC_QUERY_INSTANCE_H
 
 #include "query/query.h"
 
