@@ -2,7 +2,8 @@ find_library(LZ4_LIBRARY lz4 REQUIRED) # FLANN's headers call it
 
 add_library(spincue_benchmark STATIC
   bop.cpp command.cpp compare.cpp cue_quality.cpp generated.cpp keypoints.cpp machine_parts.cpp
-  measure.cpp method.cpp ours.cpp plot.cpp scale.cpp score.cpp stages.cpp suite.cpp suite_file.cpp
+  measure.cpp method.cpp ours.cpp plot.cpp scale.cpp score.cpp sizes.cpp stages.cpp suite.cpp
+  suite_file.cpp
   peers/clouds.cpp peers/global_verification.cpp peers/iss.cpp peers/tuned.cpp peers/tutorials.cpp)
 set_property(SOURCE command.cpp PROPERTY COMPILE_DEFINITIONS SPINCUE_PROGRAM="$<TARGET_FILE:spincue>")
 # GCC 12 misreads Eigen's loads of three floats in PCL's pose estimators.

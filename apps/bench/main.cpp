@@ -19,8 +19,10 @@ constexpr int kBadUsage = 2;
 std::map<std::string, Method> methodsByName(const std::optional<Tuning>& tuning) {
   std::map<std::string, Method> methods;
   for (const Method& method :
-       {builtIn(), builtIn(false), paperPipeline("spincue-pipeline"), tunedPcl(tuning),
-        groupingTutorial(), verificationTutorial(), alignmentTutorial()}) {
+       {builtIn(), withoutCue(), withoutCueStep("classifier", SPINCUE_CUE_CLASSIFIER),
+        withoutCueStep("planes", SPINCUE_CUE_PLANES), withoutCueStep("voter", SPINCUE_CUE_VOTER),
+        paperPipeline("spincue-pipeline"), tunedPcl(tuning), groupingTutorial(),
+        verificationTutorial(), alignmentTutorial()}) {
     methods.emplace(method.name, method);
   }
   return methods;
@@ -50,6 +52,11 @@ class Program {
       announce();
       reportSmallJobs(job_.threads, std::cout);
     });
+    addThreads(app_.add_subcommand("sizes", "Each call on a large input, and on a tenth of it"))
+        ->callback([this] {
+          announce();
+          reportSizes(job_.threads, std::cout);
+        });
     addGenerate();
   }
 

@@ -39,6 +39,14 @@ Answer find(const pipeline::Pipeline& stages, const io::Cloud& scan) {
           {{"keypoints", result.keypoints}, {"matched", result.matched_keypoints}}};
 }
 
+Method builtInWith(const std::string& name, const spincue_find_options& options) {
+  return {name, [=](const Suite& suite, int threads) -> Finder {
+            return [options, trained = Trained(suite.parts, threads)](const io::Cloud& scan) {
+              return find(trained, options, scan);
+            };
+          }};
+}
+
 }  // namespace
 
 Trained::Trained(const std::vector<Part>& parts, int threads) : context(io::makeContext(threads)) {
@@ -61,14 +69,18 @@ std::vector<std::string> Trained::saveAsArguments(const std::vector<Part>& parts
   return arguments;
 }
 
-Method builtIn(bool use_cue) {
+Method builtIn() { return builtInWith("spincue", spincue_find_defaults()); }
+
+Method withoutCue() {
   spincue_find_options options = spincue_find_defaults();
-  options.use_cue = use_cue;
-  return {use_cue ? "spincue" : "spincue-no-cue", [=](const Suite& suite, int threads) -> Finder {
-            return [options, trained = Trained(suite.parts, threads)](const io::Cloud& scan) {
-              return find(trained, options, scan);
-            };
-          }};
+  options.use_cue = false;
+  return builtInWith("spincue-no-cue", options);
+}
+
+Method withoutCueStep(const std::string& name, spincue_cue_step step) {
+  spincue_find_options options = spincue_find_defaults();
+  options.skipped_cue_steps = step;
+  return builtInWith("spincue-no-" + name, options);
 }
 
 Method paperPipeline(const std::string& name, const pipeline::Options& options) {

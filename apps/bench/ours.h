@@ -24,7 +24,9 @@ struct Trained {
 };
 
 // The built-in recognizer at its defaults. Its answers' one detail is the serial milliseconds.
-Method builtIn(bool use_cue = true);
+Method builtIn();
+Method withoutCue();
+Method withoutCueStep(const std::string& name, spincue_cue_step step);
 // The recognition paper's pipeline. Its answers' details are the keypoints and those matched.
 Method paperPipeline(const std::string& name, const pipeline::Options& options = {});
 

@@ -49,4 +49,7 @@ void reportCommand(const Job& job, std::ostream& out);
 // Training, loading and starting up.
 void reportSmallJobs(int threads, std::ostream& out);
 
+// Each call on a large input, and on a tenth of it.
+void reportSizes(int threads, std::ostream& out);
+
 }  // namespace spincue::bench
