@@ -20,7 +20,6 @@ static void assess_as_given(void* data, size_t begin, size_t end, int worker) {
   for (size_t i = begin; i < end; ++i) {
     sc_hypothesis* hypothesis = &job->hypotheses[i];
     const sc_pose given = hypothesis->scene_from_model;
-    hypothesis->score = 0;
     if (!(v3_length(given.shift) < SC_GRID_REACH)) continue;
     sc_assess(job->query, true, hypothesis);
     const float error = sqrtf(sc_pose_distance2(&given, &hypothesis->scene_from_model));
@@ -38,7 +37,7 @@ static bool verify(spincue_context* context, const spincue_model* const* models,
   sc_query query;
   if (!sc_query_begin(context, models, model_count, scene, (sc_scene_plan){0}, &query))
     return false;
-  verify_job job = {&query, SC_NEW(&context->keep, sc_hypothesis, count)};
+  verify_job job = {&query, SC_ZEROS(&context->keep, sc_hypothesis, count)};
   if (!sc_progress(context, "verifying", 0.5)) return false;
   for (size_t i = 0; i < count; ++i) {
     job.hypotheses[i].target = instances[i].model;
