@@ -63,9 +63,10 @@ static void lens_terms(double x, double y, double terms[SC_LENS_TERMS]) {
 /* Fits the map from each row's first two numbers to its last two. */
 static bool fit_lens(calibration* job, float (*rows)[4], size_t terms, sc_lens* lens) {
   static const int DEGREE[SC_LENS_TERMS] = {0, 1, 1, 2, 2, 2, 3, 3, 5, 5};
-  double size = 1e-6;
+  float largest = 1e-6F; /* gcc 12 for AArch64 crashes on this loop with fmax in double */
   for (size_t i = 0; i < job->count; ++i)
-    size = fmax(size, (double)sc_max(fabsf(rows[i][0]), fabsf(rows[i][1])));
+    largest = sc_max(largest, sc_max(fabsf(rows[i][0]), fabsf(rows[i][1])));
+  const double size = largest;
   *lens = (sc_lens){0};
   for (int axis = 0; axis < 2; ++axis) {
     sc_equations equations = {.unknowns = terms};
