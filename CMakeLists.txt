@@ -1,13 +1,12 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 include(c_core/cmake/version.cmake)
 project(spincue VERSION ${SPINCUE_VERSION} LANGUAGES C CXX
         DESCRIPTION "Find known objects in cluttered 3D scans")
 
 include(c_core/cmake/build_options.cmake)
 
-string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" is_top_level)
 set(in_catkin_workspace FALSE)
-set(apps_by_default ${is_top_level})
+set(apps_by_default ${PROJECT_IS_TOP_LEVEL})
 set(program_dir ${PROJECT_BINARY_DIR}/bin)
 if(CATKIN_DEVEL_PREFIX AND "$ENV{ROS_VERSION}" STREQUAL "1")
   find_package(catkin REQUIRED)
@@ -20,14 +19,13 @@ endif()
 option(SPINCUE_BUILD_APPS "Build the spincue command" ${apps_by_default})
 option(SPINCUE_BUILD_EXTRAS "With the command, build the benchmark and the examples" ON)
 
-set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-
 set(wrapper_pcl_components common kdtree search filters features keypoints io)
 if(SPINCUE_BUILD_APPS)
   set(app_pcl_components registration recognition)
 endif()
+# PCL's package file asks for old policies, which CMake warns of.
+set(CMAKE_POLICY_DEFAULT_CMP0144 NEW)
+set(CMAKE_POLICY_DEFAULT_CMP0167 NEW)
 find_package(PCL 1.13 REQUIRED QUIET COMPONENTS ${wrapper_pcl_components} ${app_pcl_components})
 
 add_subdirectory(c_core)
@@ -50,7 +48,7 @@ endif()
 
 install(FILES package.xml LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/spincue)
 
-if(is_top_level)
+if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   file(STRINGS package.xml maintainer REGEX "<maintainer" LIMIT_COUNT 1)
   string(REGEX REPLACE ".*email=\"(.*)\">(.*)</.*" "\\2 <\\1>" CPACK_PACKAGE_CONTACT "${maintainer}")

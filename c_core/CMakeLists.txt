@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 include(cmake/version.cmake)
 project(spincue_core VERSION ${SPINCUE_VERSION} LANGUAGES C)
 
@@ -32,8 +32,7 @@ endif()
 function(spincue_core_objects name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;FLAGS")
   add_library(${name} OBJECT ${ARG_SOURCES})
-  set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
-                                           POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${name} PRIVATE include src)
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE SPINCUE_VERSION="${PROJECT_VERSION}")
   # Optimised even inside a project that names no build type, as catkin_make does.

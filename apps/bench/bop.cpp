@@ -33,7 +33,7 @@ std::map<int, Json> readByNumber(const fs::path& path) {
 using Targets = std::optional<std::set<std::pair<int, int>>>;
 
 Targets targetsOf(const fs::path& split) {
-  if (split.filename().string().rfind("test", 0) != 0) return std::nullopt;
+  if (!split.filename().string().starts_with("test")) return std::nullopt;
   for (const char* name : {"test_targets_bop19.json", "test_targets_bop24.json"}) {
     if (!fs::exists(split.parent_path() / name)) continue;
     Targets targets(std::in_place);
@@ -50,7 +50,7 @@ Targets targetsOf(const fs::path& split) {
 std::optional<std::string> sensorSuffix(const fs::path& scene) {
   std::vector<std::string> folders{"depth", "depth_xyz", "depth_photoneo", "depth_3dlong"};
   for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(scene), {})) {
-    if (path.filename().string().rfind("depth_", 0) == 0) folders.push_back(path.filename());
+    if (path.filename().string().starts_with("depth_")) folders.push_back(path.filename());
   }
   for (const std::string& folder : folders) {
     if (fs::is_directory(scene / folder)) return folder.substr(std::strlen("depth"));
@@ -70,7 +70,7 @@ void readScene(const fs::path& scene, const std::map<int, std::size_t>& part_of_
   for (const auto& [image, camera] : cameras) {
     if (suite.frames.size() == limit) return;
     if (targets ? targets->count({scene_id, image}) == 0
-                : is_annotated && truths.count(image) == 0) {
+                : is_annotated && !truths.contains(image)) {
       continue;
     }
     Frame& frame = suite.frames.emplace_back();
@@ -79,19 +79,19 @@ void readScene(const fs::path& scene, const std::map<int, std::size_t>& part_of_
     frame.bop_image = image;
     fs::path depth = scene / ("depth" + *sensor) / (sixDigits(image) + ".tif");
     frame.path = fs::exists(depth) ? depth : depth.replace_extension(".png");
-    if (truths.count(image) == 0) frame.unlabelled = {{Eigen::Vector3d::Zero(), DBL_MAX}};
+    if (!truths.contains(image)) frame.unlabelled = {{Eigen::Vector3d::Zero(), DBL_MAX}};
     const std::array<double, 9> matrix = camera.at("cam_K");
     frame.read_options.intrinsics = {matrix[0], matrix[4], matrix[2], matrix[5]};
     frame.read_options.depth_scale = camera.at("depth_scale");
     for (const Json& object : truths[image]) {
       const int id = object.at("obj_id");
-      if (part_of_id.count(id) == 0) io::fail("object ", id, " is not in models_info.json");
+      if (!part_of_id.contains(id)) io::fail("object ", id, " is not in models_info.json");
       const std::array<double, 9> rotation = object.at("cam_R_m2c");
       const io::Point translation = object.at("cam_t_m2c");
       Truth truth{part_of_id.at(id)};
       truth.scene_from_model.linear() = Eigen::Matrix3d(rotation.data()).transpose();
       truth.scene_from_model.translation() = Eigen::Vector3d(translation.data());
-      truth.counts = infos.count(image) == 0 ||
+      truth.counts = !infos.contains(image) ||
                      infos.at(image).at(frame.truth.size()).at("visib_fract") >= kLeastVisible;
       frame.truth.push_back(truth);
     }
@@ -112,7 +112,7 @@ Suite readBopSplit(const std::string& folder, std::size_t limit) {
   Suite suite;
   suite.name = root.filename();
   suite.bop_split = suite.name + '-' + split.filename().string();
-  std::replace(suite.bop_split.begin(), suite.bop_split.end(), '_', '-');
+  std::ranges::replace(suite.bop_split, '_', '-');
   std::map<int, std::size_t> part_of_id;
   for (const auto& [id, info] : byNumber(readJson(models / "models_info.json"))) {
     const std::string name = "obj_" + sixDigits(id);

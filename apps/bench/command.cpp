@@ -29,8 +29,7 @@ ScratchFolder::~ScratchFolder() {
 CommandRun runSpincue(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), SPINCUE_PROGRAM);
   std::vector<char*> words(arguments.size() + 1);
-  std::transform(arguments.begin(), arguments.end(), words.begin(),
-                 [](std::string& word) { return word.data(); });
+  std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
   const ScratchFolder folder;
   const std::string output = folder / "output";
   posix_spawn_file_actions_t actions;

@@ -13,7 +13,7 @@ std::vector<Method> ablations() {
   using pipeline::Keypoints;
   using pipeline::Options;
   using pipeline::Words;
-  const auto changed = [](const char* name, auto Options::*member, auto value) {
+  const auto changed = [](const char* name, auto Options::* member, auto value) {
     Options options;
     options.*member = value;
     return paperPipeline(name, options);

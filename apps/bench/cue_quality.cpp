@@ -33,8 +33,9 @@ void reportClassifier(const Suite& suite, const Trained& trained, spincue_classi
     const spincue_cloud view = scan.view();
     std::vector<std::uint8_t> kept(scan.count);
     for (std::size_t part = 0; part < suite.parts.size(); ++part) {
-      if (std::none_of(frame.truth.begin(), frame.truth.end(),
-                       [&](const Truth& truth) { return truth.counts && truth.part == part; })) {
+      if (std::ranges::none_of(frame.truth, [&](const Truth& truth) {
+            return truth.counts && truth.part == part;
+          })) {
         continue;
       }
       trained.check(spincue_cue(trained.context.get(), &trained.handles[part], 1, &view, &options,
@@ -46,8 +47,7 @@ void reportClassifier(const Suite& suite, const Trained& trained, spincue_classi
       coverages.insert(coverages.end(), quality.coverages.begin(), quality.coverages.end());
     }
   }
-  const auto lost =
-      std::count_if(coverages.begin(), coverages.end(), [](double share) { return share < kLost; });
+  const auto lost = std::ranges::count_if(coverages, [](double share) { return share < kLost; });
   table.row(suite.name, classifier == SPINCUE_CLASSIFIER_PAPER ? "paper" : "default",
             figure(100 * median(objects)), figure(100 * median(kept_shares)),
             figure(median(concentrations)), figure(100 * median(coverages)),

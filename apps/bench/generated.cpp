@@ -150,7 +150,7 @@ std::vector<std::string> generatedSuites() {
 }
 
 Suite generateSuite(const std::string& name, std::size_t limit) {
-  if (std::count(kMachinePartSuites.begin(), kMachinePartSuites.end(), name) > 0) {
+  if (std::ranges::count(kMachinePartSuites, name) > 0) {
     return generateMachineParts(name, limit);
   }
   Suite suite;

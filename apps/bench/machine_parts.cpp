@@ -157,7 +157,7 @@ Part machinePart(const std::string& name, const Mesh& mesh) {
   Part part(name, cloudOf(centred), false);
   const NearestPoint vertices(centred.vertices);
   const auto is_symmetry = [&](const Isometry3d& turn) {
-    return std::all_of(centred.vertices.begin(), centred.vertices.end(), [&](const auto& vertex) {
+    return std::ranges::all_of(centred.vertices, [&](const auto& vertex) {
       return vertices.distance(turn * vertex.template cast<double>()) < 2e-3 * part.diameter;
     });
   };

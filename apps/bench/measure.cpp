@@ -13,7 +13,7 @@ namespace spincue::bench {
 
 double median(std::vector<double> values) {
   if (values.empty()) return std::nan("");
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
@@ -22,7 +22,7 @@ Figures medians(const std::vector<Figures>& runs) {
   std::map<std::string, std::vector<double>> values;
   for (const Figures& run : runs) {
     for (const auto& [name, value] : run) {
-      if (values.count(name) == 0) result.emplace_back(name, 0);
+      if (!values.contains(name)) result.emplace_back(name, 0);
       values[name].push_back(value);
     }
   }

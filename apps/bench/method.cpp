@@ -66,7 +66,7 @@ std::string resultLines(const Suite& suite, const Outcome& outcome) {
   for (std::size_t i = 0; i < suite.frames.size(); ++i) {
     const Answer& answer = outcome.answers[i];
     std::vector<spincue_instance> instances(answer.detections.size());
-    std::transform(answer.detections.begin(), answer.detections.end(), instances.begin(), toCore);
+    std::ranges::transform(answer.detections, instances.begin(), toCore);
     lines +=
         io::lineOf(io::resultJson(suite.frames[i].name, answer.milliseconds, instances, names));
   }
@@ -95,8 +95,8 @@ Answer parseResultLine(const Suite& suite, const std::string& line) {
   answer.milliseconds = result.at("milliseconds");
   for (const Json& instance : result.at("instances")) {
     const std::string name = instance.at("model");
-    const auto part = std::find_if(suite.parts.begin(), suite.parts.end(),
-                                   [&](const Part& candidate) { return candidate.name == name; });
+    const auto part = std::ranges::find_if(
+        suite.parts, [&](const Part& candidate) { return candidate.name == name; });
     if (part == suite.parts.end()) io::fail("a result names an unknown model, ", name);
     answer.detections.push_back({static_cast<std::size_t>(part - suite.parts.begin()),
                                  poseOf(instance.at("pose")), instance.at("score")});

@@ -94,16 +94,16 @@ double Scorer::error(const Instance& detection, const Truth& truth) const {
 }
 
 Tally Scorer::score(const Frame& frame, Instances detections) const {
-  std::stable_sort(detections.begin(), detections.end(),
-                   [](const Instance& a, const Instance& b) { return a.score > b.score; });
+  std::ranges::stable_sort(detections,
+                           [](const Instance& a, const Instance& b) { return a.score > b.score; });
   std::vector<Truth> unmatched = frame.truth;
   Tally tally;
   for (const Truth& truth : unmatched) tally.instances += truth.counts ? 1 : 0;
   for (const Instance& detection : detections) {
     std::vector<double> errors(unmatched.size());
-    std::transform(unmatched.begin(), unmatched.end(), errors.begin(),
-                   [&](const Truth& truth) { return error(detection, truth); });
-    const auto least = std::min_element(errors.begin(), errors.end());
+    std::ranges::transform(unmatched, errors.begin(),
+                           [&](const Truth& truth) { return error(detection, truth); });
+    const auto least = std::ranges::min_element(errors);
     if (least != errors.end() &&
         *least < (suite_.exact > 0 ? suite_.exact : simulate::kRightPose)) {
       const auto match = unmatched.begin() + (least - errors.begin());

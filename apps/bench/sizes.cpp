@@ -176,8 +176,8 @@ Timings timeTraining(double triangles, int threads) {
 
 Timings timeTeaching(double pixels, int threads) {
   Scene scene = simulate::tableScene({simulate::machinedPart(906, 120)}, {1, 0, 0}, 907);
-  const auto part = std::find_if(scene.bodies.begin(), scene.bodies.end(),
-                                 [](const simulate::Body& body) { return body.model; });
+  const auto part =
+      std::ranges::find_if(scene.bodies, [](const simulate::Body& body) { return body.model; });
   part->world_from_body.translation().head<2>().setZero();
   scene.bodies = {*part, tableOf(400)};
   std::vector<io::Cloud> scans;
@@ -196,8 +196,8 @@ Timings timeTeaching(double pixels, int threads) {
               context.get());
   });
   spincue_model_destroy(model);
-  const auto joined = std::count_if(taught.begin(), taught.end(),
-                                    [](const spincue_taught_view& view) { return view.joined; });
+  const auto joined =
+      std::ranges::count_if(taught, [](const spincue_taught_view& view) { return view.joined; });
   return {{"`teach` from three scans", time, io::join(joined, " joined")}};
 }
 

@@ -72,7 +72,7 @@ class StageRace {
     time("PCL: voxel grid, normals, spin images", [&] { return pclSpinImages(resample()); });
     std::vector<std::size_t> by_size(models_.size());
     std::iota(by_size.begin(), by_size.end(), 0);
-    std::sort(by_size.begin(), by_size.end(), [&](std::size_t a, std::size_t b) {
+    std::ranges::sort(by_size, [&](std::size_t a, std::size_t b) {
       return suite_.parts[a].diameter < suite_.parts[b].diameter;
     });
     std::vector<std::uint8_t> kept(scan_.count);
@@ -159,7 +159,7 @@ class StageRace {
     racePclVerification(hypotheses);
     time("C API", [&] {
       std::vector<spincue_instance> poses(hypotheses.size());
-      std::transform(hypotheses.begin(), hypotheses.end(), poses.begin(), toCore);
+      std::ranges::transform(hypotheses, poses.begin(), toCore);
       std::vector<std::uint8_t> accepted(poses.size());
       trained_.check(spincue_verify_poses(context(), trained_.handles.data(),
                                           trained_.handles.size(), &view_, nullptr, poses.data(),

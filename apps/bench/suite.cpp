@@ -14,9 +14,7 @@ Points surfaceOf(const io::Cloud& cloud) {
   simulate::Mesh mesh = meshOf(cloud);
   if (!mesh.triangles.empty()) return simulate::sampleSurface(mesh, kSurfaceSamples);
   Points& points = mesh.vertices;
-  points.erase(std::remove_if(points.begin(), points.end(),
-                              [](const auto& point) { return !point.allFinite(); }),
-               points.end());
+  std::erase_if(points, [](const auto& point) { return !point.allFinite(); });
   return points;
 }
 
@@ -32,20 +30,19 @@ Part::Part(std::string part_name, io::Cloud shape, bool is_symmetric, double kno
 }
 
 bool Frame::isUnlabelled(const Eigen::Vector3d& point) const {
-  return std::any_of(unlabelled.begin(), unlabelled.end(),
-                     [&](const Ball& ball) { return (point - ball.centre).norm() < ball.radius; });
+  return std::ranges::any_of(
+      unlabelled, [&](const Ball& ball) { return (point - ball.centre).norm() < ball.radius; });
 }
 
 double Suite::medianDiameter() const {
   std::vector<double> diameters(parts.size());
-  std::transform(parts.begin(), parts.end(), diameters.begin(),
-                 [](const Part& part) { return part.diameter; });
+  std::ranges::transform(parts, diameters.begin(), [](const Part& part) { return part.diameter; });
   return median(diameters);
 }
 
 Suite openSuite(const std::string& source, std::size_t limit) {
   const auto names = generatedSuites();
-  if (std::count(names.begin(), names.end(), source) > 0) return generateSuite(source, limit);
+  if (std::ranges::count(names, source) > 0) return generateSuite(source, limit);
   return io::blaming(source, [&] {
     if (!std::filesystem::exists(source)) io::fail("no such file, folder or generated suite");
     Suite suite = std::filesystem::is_directory(source) ? readBopSplit(source, limit)

@@ -23,7 +23,7 @@ Frame readFrame(const Json& scene, const fs::path& folder,
     frame.path = folder / scene.at("cloud").get<std::string>();
   }
   const auto part_of = [&](const std::string& model) {
-    if (part_named.count(model) == 0) io::fail(frame.name, " names an unlisted model, ", model);
+    if (!part_named.contains(model)) io::fail(frame.name, " names an unlisted model, ", model);
     return part_named.at(model);
   };
   for (const Json& model : scene.value("models", Json::array())) {

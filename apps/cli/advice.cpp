@@ -65,14 +65,13 @@ void explainMisses(const Session& session, const spincue_scene_report& scene,
   const std::vector<std::size_t> suited = explainSizes(session, scene, report);
   for (std::size_t model = 0; model < best_scores.size(); ++model) {
     const auto is_model = [&](const spincue_instance& found) { return found.model == model; };
-    if (std::any_of(instances.begin(), instances.end(), is_model)) continue;
+    if (std::ranges::any_of(instances, is_model)) continue;
     report.details += join("  ", session.modelName(model), ": best candidate ",
                            fixed(best_scores[model], 2), '\n');
   }
   if (!instances.empty() || suited.empty() || !was_finished) return;
-  const std::size_t best = *std::max_element(
-      suited.begin(), suited.end(),
-      [&](std::size_t a, std::size_t b) { return best_scores[a] < best_scores[b]; });
+  const std::size_t best = *std::ranges::max_element(
+      suited, [&](std::size_t a, std::size_t b) { return best_scores[a] < best_scores[b]; });
   const spincue_find_options& options = session.options().find;
   if (options.box[0] < options.box[3] &&
       (best_scores[best] == 0 || best_scores[best] >= options.min_score)) {

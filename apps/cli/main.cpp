@@ -31,7 +31,7 @@ CLI::Validator fraction() {
 
 CLI::Validator endingIn(const std::vector<std::string>& extensions) {
   return {[=](const std::string& path) {
-            return std::count(extensions.begin(), extensions.end(), io::extensionOf(path)) > 0
+            return std::ranges::count(extensions, io::extensionOf(path)) > 0
                        ? std::string()
                        : "the name must end in " + CLI::detail::join(extensions, " or ");
           },
@@ -75,7 +75,7 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, Value& value,
   names.reserve(choices.size());
   for (const auto& choice : choices) names.push_back(choice.first);
   const auto choose = [=, &value](const std::string& chosen) {
-    value = choices[std::find(names.begin(), names.end(), chosen) - names.begin()].second;
+    value = choices[std::ranges::find(names, chosen) - names.begin()].second;
   };
   return command.add_option_function<std::string>(name, choose, help)
       ->check(CLI::IsMember(names).description(""))
@@ -199,7 +199,7 @@ class Grammar {
     return addNumbers<16>(command, "--base-from-scene", "M00,M01,...,M33",
                           "A rigid 4 x 4, row by row: poses are then in that frame",
                           [this](const std::array<double, 16>& matrix) {
-                            std::copy(matrix.begin(), matrix.end(), options_.find.base_from_scene);
+                            std::ranges::copy(matrix, options_.find.base_from_scene);
                             options_.has_base = true;
                             return matrix[15] == 1;
                           });
@@ -211,7 +211,7 @@ class Grammar {
         addNumbers<6>(find, "--box", "X0,Y0,Z0,X1,Y1,Z1",
                       "Only parts whose centre is inside, in the poses' frame",
                       [this](const std::array<double, 6>& box) {
-                        std::copy(box.begin(), box.end(), options_.find.box);
+                        std::ranges::copy(box, options_.find.box);
                         return box[0] < box[3] && box[1] < box[4] && box[2] < box[5];
                       }),
         find.add_option("--max-instances", options_.find.max_instances,

@@ -36,7 +36,7 @@ void checkOutputs(const Options& options) {
     if (pattern.empty()) continue;
     for (const std::string& input : options.inputs) {
       const std::string path = options.joins_inputs ? pattern : outputFor(pattern, input);
-      if (inputs.count(resolved(path)) > 0)
+      if (inputs.contains(resolved(path)))
         throw UsageError(path + " is an input: it would be lost");
       if (!outputs.insert(resolved(path)).second) {
         throw UsageError(path + " would be written twice; {} in a name stands for the scene's");

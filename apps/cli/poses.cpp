@@ -9,7 +9,7 @@ namespace spincue::cli {
 namespace {
 
 bool isFourOf(const Json& list, bool (*is_item)(const Json&)) {
-  return list.is_array() && list.size() == 4 && std::all_of(list.begin(), list.end(), is_item);
+  return list.is_array() && list.size() == 4 && std::ranges::all_of(list, is_item);
 }
 
 spincue_instance instanceOf(const Json& given, const std::vector<std::string>& names) {
@@ -21,7 +21,7 @@ spincue_instance instanceOf(const Json& given, const std::vector<std::string>& n
   }
   const std::string name = given.value("model", names.size() == 1 ? names[0] : "");
   spincue_instance instance{};
-  instance.model = std::find(names.begin(), names.end(), name) - names.begin();
+  instance.model = std::ranges::find(names, name) - names.begin();
   if (instance.model == names.size()) {
     io::fail("an instance's \"model\" is ", io::quote(name), ", which is not one of those given");
   }

@@ -15,7 +15,7 @@ namespace {
 using io::join;
 
 std::size_t characters(const std::string& utf8) {
-  return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
 void addSymmetries(const spincue_model_info& info, Report& report) {
@@ -141,8 +141,7 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
 }
 
 void printError(std::string message) {
-  std::replace_if(
-      message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, '?');
+  std::ranges::replace_if(message, [](unsigned char c) { return c < ' '; }, '?');
   std::cerr << "spincue: " + message + '\n';
 }
 

@@ -46,7 +46,7 @@ void Session::check(spincue_status status, const std::string& message) const {
     io::fail(message.empty() ? spincue_status_name(status) : message);
   }
   const std::vector<std::string>& paths = options_.models;
-  const auto cad = std::find_if(paths.begin(), paths.end(), io::isReadInMillimetres);
+  const auto cad = std::ranges::find_if(paths, io::isReadInMillimetres);
   io::fail(message, cad == paths.end() ? "" : "; " + *cad + " is read in millimetres",
            "; pass --model-scale (0.001 for a model in mm and a scene in m, 1000 the other way)");
 }

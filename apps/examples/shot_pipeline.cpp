@@ -48,7 +48,7 @@ class ShotPipeline {
     std::vector<double> diameters;
     diameters.reserve(models.size());
     for (const auto& model : models) diameters.push_back(model.getInfo().diameter);
-    std::sort(diameters.begin(), diameters.end());
+    std::ranges::sort(diameters);
     size_ = diameters[diameters.size() / 2];
     for (std::size_t i = 0; i < models.size(); ++i) train(models[i], targets_[i]);
   }

@@ -124,8 +124,8 @@ void trainNetworks(const std::string& path, const std::string& weights_file, std
     };
     log << std::left << std::setw(8) << designOf(question).name << std::right << std::setw(10)
         << lesson.examples.size() << std::setw(10)
-        << std::count_if(lesson.examples.begin(), lesson.examples.end(),
-                         [](const Example& example) { return example.right; })
+        << std::ranges::count_if(lesson.examples,
+                                 [](const Example& example) { return example.right; })
         << std::setw(16) << loss(recording.training) << std::setw(18) << loss(recording.validation)
         << '\n';
     warnOfConstantFeatures(designOf(question), lesson, log);

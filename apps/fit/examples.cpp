@@ -99,8 +99,7 @@ class Recorder {
     const std::vector<float>& features = asked_.at(question);
     if (question <= SC_ASK_ROUGH && !example.right && ++wrong_.at(question) % kWrongStep != 0)
       return;
-    if (!std::all_of(features.begin(), features.end(), [](float x) { return std::isfinite(x); }))
-      return;
+    if (!std::ranges::all_of(features, [](float x) { return std::isfinite(x); })) return;
     Lesson& lesson = lessons_.at(question);
     lesson.examples.push_back(example);
     lesson.features.insert(lesson.features.end(), features.begin(), features.end());

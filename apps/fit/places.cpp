@@ -47,7 +47,10 @@ Body ground(double width, double depth, double thickness) {
 Body cloth(double width, double size, double height, Random& random) {
   constexpr std::uint32_t kKnots = 56;
   std::array<Vector3d, 6> waves;
-  for (Vector3d& wave : waves) wave = random.direction() * (random.logUniform(2, 14) / size);
+  for (Vector3d& wave : waves) {
+    const double frequency = random.logUniform(2, 14) / size;
+    wave = random.direction() * frequency;
+  }
   Body body;
   for (std::uint32_t i = 0; i < kKnots * kKnots; ++i) {
     const std::uint32_t row = i / kKnots;
@@ -225,8 +228,8 @@ Stage inBin(const Bodies& bodies, const Bodies& beside, double size, bool may_cr
     body.world_from_body = *pose;
     stage.bodies.push_back(body);
   }
-  const double height = pile.top() * random.uniform(0.6, 1.1) +
-                        size * random.uniform(0, random.chance(0.3) ? 2 : 0.8);
+  double height = pile.top() * random.uniform(0.6, 1.1);
+  height += size * random.uniform(0, random.chance(0.3) ? 2 : 0.8);
   if (random.chance(0.85))
     addWalls(stage.bodies, {0, 0, 0}, {floor.x(), floor.y(), height}, size, random);
   for (Body body : beside) {
@@ -234,8 +237,8 @@ Stage inBin(const Bodies& bodies, const Bodies& beside, double size, bool may_cr
     const Eigen::Array2d outwards(std::cos(bearing), std::sin(bearing));
     const Eigen::Array2d at =
         outwards / outwards.abs().maxCoeff() * (floor.array() / 2 + 0.6 * size);
-    body.world_from_body =
-        Translation3d(at.x(), at.y(), random.uniform(0, height)) * random.rotation();
+    const Eigen::Quaterniond turn = random.rotation();
+    body.world_from_body = Translation3d(at.x(), at.y(), random.uniform(0, height)) * turn;
     stage.bodies.push_back(body);
   }
   for (const double side : {-1, 1}) {  // more bins
@@ -286,8 +289,8 @@ Stage inRows(const Body& body, double size, Random& random) {
                            yaw(random.chance(0.5) ? turn : turn + kPi) * pose;
   }
   if (random.chance(0.6)) {
-    const double height = layers * cell.z() * random.uniform(0.5, 1.4) +
-                          (random.chance(0.4) ? size * random.uniform(0.3, 2) : 0);
+    double height = layers * cell.z() * random.uniform(0.5, 1.4);
+    if (random.chance(0.4)) height += size * random.uniform(0.3, 2);
     addWalls(stage.bodies, {0, 0, 0}, {floor.x() + gap, floor.y() + gap, height}, size, random);
   }
   stage.bodies.push_back(ground(4 * stage.width, 4 * stage.width, size));

@@ -23,8 +23,7 @@ void printRows(std::ostream& out, const Names& names, const Counts& counts) {
 
 void Calibration::add(float score, bool right) {
   if (!(score >= kEdges.front())) return;
-  Range& range =
-      ranges_.at(std::upper_bound(kEdges.begin(), kEdges.end() - 1, score) - kEdges.begin() - 1);
+  Range& range = ranges_.at(std::ranges::upper_bound(kEdges - 1, score) - kEdges.begin() - 1);
   ++range.reports;
   range.right += right ? 1 : 0;
   range.scores += score;
@@ -44,7 +43,7 @@ void Calibration::print(std::ostream& out) const {
 
 void Tally::add(const std::vector<spincue_instance>& reports, const Trial& trial,
                 const Parts& parts, const View& view) {
-  const auto count = [&](std::size_t model, std::size_t Count::*what) {
+  const auto count = [&](std::size_t model, std::size_t Count::* what) {
     ++(total_.*what);
     ++(places_.at(static_cast<std::size_t>(view.place)).*what);
     ++(cameras_.at(static_cast<std::size_t>(view.camera)).*what);

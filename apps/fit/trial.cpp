@@ -158,13 +158,11 @@ void crop(Scan& scan, const Scene& scene, Random& random) {
 // Users' scans also come as bare lists of points, in a robot's frame, or merged with another.
 void disguise(Scan& scan, const simulate::Points& more, bool move, Random& random) {
   scan.points.insert(scan.points.end(), more.begin(), more.end());
-  scan.points.erase(std::remove_if(scan.points.begin(), scan.points.end(),
-                                   [](const auto& point) { return !point.allFinite(); }),
-                    scan.points.end());
+  std::erase_if(scan.points, [](const auto& point) { return !point.allFinite(); });
   scan.width = 0;
   if (!move || scan.points.empty()) return;
-  const Isometry3d motion = Eigen::Translation3d(3 * kSize * random.direction()) *
-                            random.rotation() *
+  const Eigen::Quaterniond turn = random.rotation();
+  const Isometry3d motion = Eigen::Translation3d(3 * kSize * random.direction()) * turn *
                             Eigen::Translation3d(-simulate::centroid(scan.points));
   scan.points = moved(Mesh{scan.points, {}}, motion).vertices;
   for (auto& placed : scan.truth) placed.scene_from_model = motion * placed.scene_from_model;
@@ -369,8 +367,8 @@ class TrialMaker {
     const bool household = place <= Place::kRoom;
     std::vector<std::size_t> sought;
     const auto first_copy = [&](std::size_t model) -> std::size_t {
-      return std::find_if(scene.bodies.begin(), scene.bodies.end(),
-                          [&](const Body& body) { return body.model == model; }) -
+      return std::ranges::find_if(scene.bodies,
+                                  [&](const Body& body) { return body.model == model; }) -
              scene.bodies.begin();
     };
     for (std::size_t model = 0; model < theme_.models; ++model) {

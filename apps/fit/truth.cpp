@@ -81,7 +81,7 @@ float Part::distanceTo(const Eigen::Vector3f& point) const {
   const auto along = [&](int axis) { return (points_.col(axis).array() - point[axis]).square(); };
   const Eigen::ArrayXf squares = along(0) + along(1) + along(2);
   const float least = squares.minCoeff();
-  const Eigen::Index nearest = std::find(squares.begin(), squares.end(), least) - squares.begin();
+  const Eigen::Index nearest = std::ranges::find(squares, least) - squares.begin();
   // Between its points, the surface is their tangent planes.
   const float height = normals_.row(nearest).dot(point.transpose() - points_.row(nearest));
   return std::max(std::abs(height), std::sqrt(least) - spacing_);

@@ -34,7 +34,7 @@ std::string plainNumber(std::string_view cell) {
   constexpr std::string_view kDigits = "0123456789";
   constexpr std::string_view kMinusSign = "\u2212";
   std::string plain;
-  if (startsWith(cell, kMinusSign)) {
+  if (cell.starts_with(kMinusSign)) {
     plain = "-";
     cell.remove_prefix(kMinusSign.size());
   }
@@ -47,7 +47,7 @@ std::string plainNumber(std::string_view cell) {
     std::size_t skipped = 0;
     for (const std::string_view mark :
          std::array<std::string_view, 5>{group_mark, " ", "'", "\u00A0", "\u202F"}) {
-      if (!startsWith(cell, mark) || has_decimals) continue;
+      if (!cell.starts_with(mark) || has_decimals) continue;
       const std::string_view group = cell.substr(mark.size());
       if (std::min(group.find_first_not_of(kDigits), group.size()) == 3) skipped = mark.size();
     }

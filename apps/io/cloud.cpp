@@ -10,8 +10,8 @@ namespace {
 using Triple = std::array<const Field*, 3>;
 
 bool isComplete(const Triple& triple) {
-  return std::all_of(triple.begin(), triple.end(),
-                     [](const Field* field) { return field != nullptr && field->count == 1; });
+  return std::ranges::all_of(
+      triple, [](const Field* field) { return field != nullptr && field->count == 1; });
 }
 
 bool isConsecutive(const Triple& triple, Type type) {
@@ -42,15 +42,13 @@ std::pair<const char*, std::size_t> consecutive(Cloud& cloud, const Triple& trip
 }  // namespace
 
 const Field* Cloud::field(std::string_view name) const {
-  const auto found = std::find_if(fields.begin(), fields.end(),
-                                  [&](const Field& field) { return field.name == name; });
+  const auto found =
+      std::ranges::find_if(fields, [&](const Field& field) { return field.name == name; });
   return found == fields.end() ? nullptr : &*found;
 }
 
 void Cloud::removeField(std::string_view name) {
-  fields.erase(std::remove_if(fields.begin(), fields.end(),
-                              [&](const Field& field) { return field.name == name; }),
-               fields.end());
+  std::erase_if(fields, [&](const Field& field) { return field.name == name; });
 }
 
 char* Cloud::allocate(std::size_t bytes) {
@@ -76,9 +74,8 @@ void Cloud::prepare() {
     for (const Field& other : fields) names += ' ' + quote(other.name);
     fail("has no x, y and z fields", names.empty() ? "" : ", only", names);
   }
-  const bool fits_float = std::all_of(position.begin(), position.end(), [](const Field* axis) {
-    return axis->type == kFloat32 || axis->type.size <= 2;
-  });
+  const bool fits_float = std::ranges::all_of(
+      position, [](const Field* axis) { return axis->type == kFloat32 || axis->type.size <= 2; });
   view_ = {};
   view_.scalar = fits_float ? SPINCUE_FLOAT32 : SPINCUE_FLOAT64;
   std::tie(view_.points, view_.stride) =
@@ -93,7 +90,7 @@ spincue_cloud Cloud::view() const {
   spincue_cloud view = view_;
   view.count = count;
   view.width = width;
-  std::copy(viewpoint.begin(), viewpoint.end(), view.viewpoint);
+  std::ranges::copy(viewpoint, view.viewpoint);
   return view;
 }
 

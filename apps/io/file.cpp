@@ -52,7 +52,7 @@ Input readFile(const std::string& path, const std::function<void(double done)>& 
     if (!is_sound) throw FileError(path, "cannot read: " + detail::errnoText());
   };
   // Before opening it, since opening a pipe waits for a writer.
-  struct stat facts {};
+  struct stat facts{};
   check(stat(path.c_str(), &facts) == 0);
   detail::checkRegular(path, facts);
   const detail::File file(std::fopen(path.c_str(), "rbe"), std::fclose);

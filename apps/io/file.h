@@ -26,7 +26,7 @@ class FileStamp {
 
  private:
   std::string path_;
-  struct stat facts_ {};
+  struct stat facts_{};
 };
 
 // A copy, not a mapping: a camera's program may rewrite the file at any moment. `check_start` sees

@@ -25,7 +25,7 @@ Model readModel(spincue_context* context, const std::string& path, double scale,
     spincue_model* made = nullptr;
     if (extensionOf(path) == ".cue") {
       const Input input = readFile(path, {}, [](std::string_view start) {
-        if (!startsWith(start, "SPINCUE")) fail("is not a .cue file");
+        if (!start.starts_with("SPINCUE")) fail("is not a .cue file");
       });
       check(spincue_model_load(context, input.bytes.data(), input.bytes.size(), &made), context);
       model = own(made);

@@ -29,7 +29,7 @@ Type typeOf(std::string_view descr) {
 }
 
 std::vector<std::size_t> shapeOf(std::string_view tuple) {
-  if (!startsWith(tuple, "(")) fail("damaged: its shape is ", quote(tuple));
+  if (!tuple.starts_with("(")) fail("damaged: its shape is ", quote(tuple));
   Words words;
   splitCells(tuple.substr(1), ',', words);
   std::vector<std::size_t> shape;

@@ -21,11 +21,11 @@ Header readHeader(Lines& lines) {
   const Words keys{"VERSION", "FIELDS", "COLUMNS",   "SIZE",   "TYPE", "COUNT",
                    "WIDTH",   "HEIGHT", "VIEWPOINT", "POINTS", "DATA"};
   Header header;
-  while (header.count("DATA") == 0) {
+  while (!header.contains("DATA")) {
     if (!lines.next()) fail("truncated: the PCD header has no DATA line");
     const Words& words = lines.words();
     if (words[0][0] == '#') continue;
-    if (std::find(keys.begin(), keys.end(), words[0]) == keys.end() || words.size() < 2) {
+    if (!std::ranges::contains(keys, words[0]) || words.size() < 2) {
       lines.fail(quote(lines.line()), " does not belong in a PCD header");
     }
     header[words[0] == "COLUMNS" ? "FIELDS" : words[0]].assign(words.begin() + 1, words.end());
@@ -145,7 +145,7 @@ Cloud readPcd(const Input& input) {
   Cloud cloud;
   cloud.fields = fieldsOf(header);
   readShape(header, cloud);
-  if (header.count("VIEWPOINT") != 0) readViewpoint(header.at("VIEWPOINT"), cloud);
+  if (header.contains("VIEWPOINT")) readViewpoint(header.at("VIEWPOINT"), cloud);
 
   const std::string_view encoding = header.at("DATA")[0];
   if (encoding == "ascii") {

@@ -108,7 +108,7 @@ class Body {
     }
     for (const Property& property : element.properties) {
       if (property.length_type) {
-        const bool has_corners = element.name == "face" && startsWith(property.name, "vertex_ind");
+        const bool has_corners = element.name == "face" && property.name.starts_with("vertex_ind");
         readList(property, has_corners ? &polygons : nullptr);
       } else {
         take(property.type, record, isAttribute(property.name));

@@ -44,7 +44,7 @@ const Label* labelOf(const std::string& extension) {
   Words extensions;
   for (const Label& label : labels()) {
     splitWords(label.extensions, extensions);
-    if (std::count(extensions.begin(), extensions.end(), extension) > 0) return &label;
+    if (std::ranges::count(extensions, extension) > 0) return &label;
   }
   return nullptr;
 }
@@ -63,12 +63,11 @@ void checkStart(std::string_view start, const std::string& extension) {
   if (label == nullptr) refuseExtension(extension);
   start = withoutUtf8Mark(start);
   const auto is_signed_as = [&](const Label& other) {
-    return std::any_of(other.signatures.begin(), other.signatures.end(),
-                       [&](std::string_view signature) { return startsWith(start, signature); });
+    return std::ranges::any_of(
+        other.signatures, [&](std::string_view signature) { return start.starts_with(signature); });
   };
   if (is_signed_as(*label)) return;
-  const bool is_stl =
-      startsWith(start, "solid") && start.substr(0, 200).find("facet") != std::string_view::npos;
+  const bool is_stl = start.starts_with("solid") && start.substr(0, 200).contains("facet");
   for (const Label& other : labels()) {
     const bool is_other = other.format == Format::kStl ? is_stl : is_signed_as(other);
     if (is_other && &other != label) {
@@ -77,7 +76,7 @@ void checkStart(std::string_view start, const std::string& extension) {
     }
   }
   if (!label->starts_as_text && !label->signatures.empty()) fail("is not a ", extension, " file");
-  const bool has_zeros = start.substr(0, start.find("\nDATA")).find('\0') != std::string_view::npos;
+  const bool has_zeros = start.substr(0, start.find("\nDATA")).contains('\0');
   if (label->starts_as_text && has_zeros && !isUtf16(start)) fail("is binary data, not text");
 }
 

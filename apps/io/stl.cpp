@@ -41,7 +41,7 @@ Cloud readText(const Input& input) {
     const Words& words = lines.words();
     const std::string keyword = lowerCase(words[0]);
     if (!is_within_solid) {
-      if (!startsWith(keyword, "solid")) lines.fail("is not an STL file: \"solid\" is missing");
+      if (!keyword.starts_with("solid")) lines.fail("is not an STL file: \"solid\" is missing");
       is_within_solid = true;
     } else if (keyword == "vertex" && words.size() == 4 && corners < 3) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -52,9 +52,9 @@ Cloud readText(const Input& input) {
     } else if (keyword == "endloop" && corners == 3) {
       mesh.add(triangle);
       corners = 0;
-    } else if (startsWith(keyword, "endsolid") && corners == 0) {
+    } else if (keyword.starts_with("endsolid") && corners == 0) {
       is_within_solid = false;
-    } else if (std::find(framing.begin(), framing.end(), keyword) == framing.end()) {
+    } else if (!std::ranges::contains(framing, keyword)) {
       lines.fail(quote(trim(lines.line())), " does not belong here in an STL file");
     }
   }
@@ -67,7 +67,7 @@ Cloud readText(const Input& input) {
 Cloud readStl(const Input& input) {
   // Binary files often start with "solid" too, but text never holds a zero byte.
   const std::string_view start = input.bytes.substr(0, kHeaderBytes + kTriangleBytes);
-  return start.find('\0') == std::string_view::npos ? readText(input) : readBinary(input.bytes);
+  return !start.contains('\0') ? readText(input) : readBinary(input.bytes);
 }
 
 }  // namespace spincue::io

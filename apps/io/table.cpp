@@ -68,7 +68,7 @@ class Table {
     // A row ends a line and holds a byte for each column, so this much is never exceeded.
     const std::string_view rest = lines_.rest();
     const auto ends = static_cast<std::size_t>(
-        std::count_if(rest.begin(), rest.end(), [](char c) { return c == '\n' || c == '\r'; }));
+        std::ranges::count_if(rest, [](char c) { return c == '\n' || c == '\r'; }));
     capacity_ = std::min(ends, rest.size() / columns_.size()) + 2;
     values_ = reinterpret_cast<double*>(cloud_.allocate(capacity_ * columns_.size() * 8));
     for (bool more = has_rows; more; more = lines_.next()) readLine();
@@ -103,7 +103,7 @@ class Table {
       layout_.promised_rows = cloud_.count + std::min(*parseCount(cells_[0]), capacity_);
       return;
     }
-    const auto delimiters = [&] { return std::count(line.begin(), line.end(), layout_.separator); };
+    const auto delimiters = [&] { return std::ranges::count(line, layout_.separator); };
     const bool is_short =
         cells_.size() < columns_.size() &&
         (layout_.separator == ' ' || static_cast<std::size_t>(delimiters()) + 1 < columns_.size());
@@ -193,7 +193,7 @@ class Table {
     std::vector<std::string>& names = layout_.names;
     const Words implied =
         layout_.header_line.empty() ? impliedNames(extension_, names.size()) : Words();
-    std::copy(implied.begin(), implied.end(), names.begin() + 3);
+    std::ranges::copy(implied, names.begin() + 3);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (!columns_[i].has_numbers || i == x || i == y || i == z) continue;
       const bool is_usable = !names[i].empty() && cloud_.field(names[i]) == nullptr;

@@ -39,7 +39,7 @@ bool isNumber(std::string_view cell) { return parseNumber(plainNumber(cell)).has
 std::string spellingOf(std::string_view cell) {
   std::string key = lowerCase(cell.substr(0, cell.find_first_of("([")));
   const auto is_mark = [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; };
-  key.erase(std::remove_if(key.begin(), key.end(), is_mark), key.end());
+  std::erase_if(key, is_mark);
   return key;
 }
 
@@ -47,11 +47,11 @@ std::string fieldName(std::string_view cell) {
   Words known;
   for (const std::string_view spellings : kFieldSpellings) {
     splitWords(spellings, known);
-    if (std::count(known.begin(), known.end(), spellingOf(cell)) > 0) cell = known[0];
+    if (std::ranges::count(known, spellingOf(cell)) > 0) cell = known[0];
   }
   std::string name(cell);
   const auto is_blank = [](unsigned char c) { return c <= ' '; };
-  std::replace_if(name.begin(), name.end(), is_blank, '_');
+  std::ranges::replace_if(name, is_blank, '_');
   return name;
 }
 
@@ -59,8 +59,7 @@ Words namesIn(std::string_view line, char separator) {
   Words names;
   splitCells(line.substr(std::min(line.find_first_not_of("#/%"), line.size())), separator, names);
   const auto is_unit = [](std::string_view word) { return word.find_first_of("([") == 0; };
-  if (separator == ' ')
-    names.erase(std::remove_if(names.begin(), names.end(), is_unit), names.end());
+  if (separator == ' ') std::erase_if(names, is_unit);
   return names;
 }
 
@@ -70,13 +69,13 @@ std::size_t columnOf(std::size_t axis, const Words& names, const Columns& chosen
   splitWords(kAxisSpellings[axis], wanted);
   if (chosen) wanted = {(*chosen)[axis]};
   for (const std::string_view spelling : wanted) {
-    const bool is_exact = chosen && std::count(names.begin(), names.end(), spelling) > 0;
+    const bool is_exact = chosen && std::ranges::count(names, spelling) > 0;
     const auto matches = [&](std::string_view name) {
       return is_exact ? name == spelling : spellingOf(name) == spellingOf(spelling);
     };
-    const auto count = std::count_if(names.begin(), names.end(), matches);
+    const auto count = std::ranges::count_if(names, matches);
     if (count > 1) break;
-    if (count == 1) return std::find_if(names.begin(), names.end(), matches) - names.begin();
+    if (count == 1) return std::ranges::find_if(names, matches) - names.begin();
   }
   return SIZE_MAX;
 }
@@ -94,7 +93,7 @@ bool takeHeader(std::string_view line, const Columns& chosen, TableLayout& layou
     const Words names = namesIn(line, separator);
     std::array<std::size_t, 3> axes{};
     for (std::size_t axis = 0; axis < 3; ++axis) axes[axis] = columnOf(axis, names, chosen);
-    if (*std::max_element(axes.begin(), axes.end()) >= names.size()) continue;
+    if (*std::ranges::max_element(axes) >= names.size()) continue;
     layout = {separator, {}, axes, true, {}, layout.promised_rows};
     nameColumns(line, layout);
     return true;
@@ -115,10 +114,10 @@ std::array<std::size_t, 3> likelyAxes(const Words& cells) {
 
 // Takes the line as the first row if some separator puts numbers where the axes can be.
 bool takeRow(std::string_view line, TableLayout& layout, Words& cells) {
-  return std::any_of(kSeparators.begin(), kSeparators.end(), [&](char separator) {
+  return std::ranges::any_of(kSeparators, [&](char separator) {
     splitCells(line, layout.separator = separator, cells);
     if (!layout.has_named_axes) layout.axes = likelyAxes(cells);
-    return std::all_of(layout.axes.begin(), layout.axes.end(), [&](std::size_t i) {
+    return std::ranges::all_of(layout.axes, [&](std::size_t i) {
       return i < cells.size() &&
              (isNumber(cells[i]) || (layout.has_named_axes && meansMissing(cells[i])));
     });
@@ -131,7 +130,7 @@ bool isNumbering(const Words& cells, std::string_view rest) {
   for (std::size_t i = first; i < cells.size(); ++i) {
     if (cells[i] != std::to_string(i - first)) return false;
   }
-  return rest.substr(0, rest.find('\n')).find('.') != std::string_view::npos;
+  return rest.substr(0, rest.find('\n')).contains('.');
 }
 
 // A line that names as many columns as the rows have is a header, even if none is x, y or z.
@@ -142,7 +141,7 @@ void refuseIfHeader(const Title& title, char separator, std::size_t columns) {
   for (const std::string_view name : names) {
     list += (list.empty() ? "" : ", ") + quote(name);
     const std::string ending = spellingOf(name.substr(name.rfind('_') + 1));
-    is_header = is_header || kColumnWords.find(' ' + ending + ' ') != std::string_view::npos;
+    is_header = is_header || kColumnWords.contains(' ' + ending + ' ');
   }
   if (!is_header || names.size() != columns || columns < 3) return;
   fail("line ", title.line, ": which of its columns are x, y and z? They are ", list,
@@ -158,7 +157,7 @@ void checkTitles(const std::vector<Title>& titles, const TableLayout& layout) {
   for (const Title& title : titles) {
     const Words cells = namesIn(title.text, layout.separator);
     const auto is_number = [&](std::size_t i) { return i < cells.size() && isNumber(cells[i]); };
-    const auto numbers = std::count_if(layout.axes.begin(), layout.axes.end(), is_number);
+    const auto numbers = std::ranges::count_if(layout.axes, is_number);
     if (numbers >= 2 && cells.size() >= 3 && !isComment(title.text)) refuse(title);
     if (numbers == 0 && !layout.has_named_axes) {
       refuseIfHeader(title, layout.separator, layout.names.size());
@@ -170,16 +169,15 @@ void checkTitles(const std::vector<Title>& titles, const TableLayout& layout) {
 
 bool isComment(std::string_view line) {
   line = trim(line);
-  return (startsWith(line, "#") && !startsWith(line, "#N/A")) || startsWith(line, "//") ||
-         startsWith(line, "%");
+  return (line.starts_with("#") && !line.starts_with("#N/A")) || line.starts_with("//") ||
+         line.starts_with("%");
 }
 
 bool readTableLayout(Lines& lines, const Columns& chosen, TableLayout& layout) {
   for (std::size_t axis = 0; chosen && axis < 3; ++axis) {
     layout.axes[axis] = parseCount((*chosen)[axis]).value_or(0) - 1;
   }
-  const bool by_number =
-      chosen && std::count(layout.axes.begin(), layout.axes.end(), SIZE_MAX) == 0;
+  const bool by_number = chosen && std::ranges::count(layout.axes, SIZE_MAX) == 0;
   layout.has_named_axes = by_number;
   Words cells;
   std::vector<Title> titles;

@@ -41,16 +41,12 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-bool startsWith(std::string_view text, std::string_view prefix) {
-  return text.substr(0, prefix.size()) == prefix;
-}
-
 std::string_view withoutUtf8Mark(std::string_view text) {
-  return text.substr(startsWith(text, kUtf8Mark) ? kUtf8Mark.size() : 0);
+  return text.substr(text.starts_with(kUtf8Mark) ? kUtf8Mark.size() : 0);
 }
 
 bool isUtf16(std::string_view text) {
-  return startsWith(text, "\xFF\xFE") || startsWith(text, "\xFE\xFF");
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
 }
 
 Input asUtf8(const Input& input) {
@@ -70,8 +66,7 @@ Input asUtf8(const Input& input) {
 
 std::string printable(std::string_view text) {
   std::string shown(text);
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return std::isprint(c) == 0; }, '?');
+  std::ranges::replace_if(shown, [](unsigned char c) { return std::isprint(c) == 0; }, '?');
   return shown;
 }
 
@@ -93,9 +88,9 @@ std::optional<double> parseNumber(std::string_view word) {
   if (const auto number = parseWhole<double>(word)) return number;
   // Microsoft's C library wrote NaN as 1.#QNAN or -1.#IND, and infinity as 1.#INF.
   for (const std::string_view start : {"1.#", "-1.#", "1,#", "-1,#"}) {
-    if (startsWith(word, start)) return std::numeric_limits<double>::quiet_NaN();
+    if (word.starts_with(start)) return std::numeric_limits<double>::quiet_NaN();
   }
-  if (word.find(',') == std::string_view::npos) return std::nullopt;
+  if (!word.contains(',')) return std::nullopt;
   return parseWhole<double>(withDecimalPoints(word));
 }
 

@@ -16,7 +16,6 @@ using Words = std::vector<std::string_view>;
 
 std::string lowerCase(std::string_view text);
 std::string_view trim(std::string_view text);
-bool startsWith(std::string_view text, std::string_view prefix);
 std::string_view withoutUtf8Mark(std::string_view text);
 // By its byte order mark.
 bool isUtf16(std::string_view text);

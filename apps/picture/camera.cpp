@@ -32,8 +32,8 @@ Eigen::AlignedBox3d bulkOf(Points points) {
   Eigen::AlignedBox3d box;
   const auto strays = static_cast<std::size_t>(kStrayShare * static_cast<double>(points.size()));
   for (int axis = 0; axis < 3; ++axis) {
-    std::sort(points.begin(), points.end(),
-              [&](const Vector3d& a, const Vector3d& b) { return a[axis] < b[axis]; });
+    std::ranges::sort(points,
+                      [&](const Vector3d& a, const Vector3d& b) { return a[axis] < b[axis]; });
     box.min()[axis] = points[strays][axis];
     box.max()[axis] = points[points.size() - 1 - strays][axis];
   }
@@ -51,7 +51,7 @@ bool aimFromSensor(const Points& sample, const Vector3d& eye, Camera& camera) {
   if (eye.isZero() && std::abs(ahead.z()) > 0.8) {
     ahead = Vector3d(0, 0, ahead.z() > 0 ? 1 : -1);
     const auto is_ahead = [&](const Vector3d& point) { return point.dot(ahead) > 0; };
-    if (!std::all_of(sample.begin(), sample.end(), is_ahead)) return false;
+    if (!std::ranges::all_of(sample, is_ahead)) return false;
   }
   camera.aim(eye, ahead,
              std::abs(ahead.z()) > 0.95 ? Vector3d(0, -ahead.z(), 0) : Vector3d::UnitZ());

@@ -64,7 +64,7 @@ void spreadFirst(Keypoints& keypoints, double apart) {
 
 bool isHidden(const Surface& surface, const Camera& camera, const Vector3d& seen) {
   const double disc = surface.spacing * camera.focal / seen.z();
-  return std::any_of(surface.points.begin(), surface.points.end(), [&](const Vector3d& point) {
+  return std::ranges::any_of(surface.points, [&](const Vector3d& point) {
     const Vector3d other = camera.project(point);
     return other.z() < seen.z() - 3 * surface.spacing &&
            (other - seen).head<2>().norm() < 0.8 * disc;
@@ -97,7 +97,7 @@ Canvas drawSpinImage(spincue_context* context, const Surface& surface, std::size
   std::vector<float> bins(spincue_spin_bins(options.width));
   io::check(spincue_spin_images(context, &cloud, &queries, &options, bins.data(), bins.size()),
             context);
-  const float most = *std::max_element(bins.begin(), bins.end());
+  const float most = *std::ranges::max_element(bins);
   const std::size_t columns = options.width + 1;
   const std::size_t rows = 2 * options.width + 1;
   Canvas canvas(static_cast<int>(columns), static_cast<int>(rows), 0);

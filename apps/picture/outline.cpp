@@ -48,7 +48,7 @@ void drawShaded(const Surface& surface, const Camera& camera, Canvas& canvas) {
   for (std::size_t i = 0; i < surface.points.size(); ++i) {
     far_to_near.emplace_back(-camera.project(surface.points[i]).z(), i);
   }
-  std::sort(far_to_near.begin(), far_to_near.end());
+  std::ranges::sort(far_to_near);
   for (const auto& [depth, i] : far_to_near) {
     const Vector3d normal = camera.camera_from_world.linear() * surface.normals[i].cast<double>();
     drawDisc(surface, i, camera, mix(0, kSurfaceColour, lightOn(normal)), canvas);

@@ -55,7 +55,7 @@ struct Hits {
       counts[cell] += points[pixel] != kNoPoint ? 1 : 0;
     }
     counts.erase(std::remove(counts.begin(), counts.end(), 0), counts.end());
-    std::sort(counts.begin(), counts.end());
+    std::ranges::sort(counts);
     return counts.empty() ? 1 : kCell / std::sqrt(counts[counts.size() / 2]);
   }
 };

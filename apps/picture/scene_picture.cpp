@@ -39,7 +39,7 @@ std::optional<Canvas::Place> anchorOf(const TagLayout::Mask& inside) {
   }
   if (pixels.empty()) return std::nullopt;
   const Canvas::Place middle = sum / static_cast<double>(pixels.size());
-  return *std::min_element(pixels.begin(), pixels.end(), [&](const auto& a, const auto& b) {
+  return *std::ranges::min_element(pixels, [&](const auto& a, const auto& b) {
     return (a - middle).squaredNorm() < (b - middle).squaredNorm();
   });
 }
@@ -93,7 +93,7 @@ class Panels {
     }
     canvas.text(bar + Canvas::Place(-16, 10), "0", 14, kDimTextColour);
     canvas.text(bar + Canvas::Place(kBarWidth + 7, 10), "1", 14, kDimTextColour);
-    return {"Cue score", io::join(std::count(kept.begin(), kept.end(), 1), " points kept"), canvas};
+    return {"Cue score", io::join(std::ranges::count(kept, 1), " points kept"), canvas};
   }
 
   Panel found(const std::vector<Instance>& instances, const std::vector<Rejection>& rejections,

@@ -121,7 +121,7 @@ std::optional<Supported> support(const Eigen::Isometry3f& pose, const Cloud& mod
 }
 
 bool isAmong(const Eigen::Isometry3f& pose, const Poses& poses, double distance, double diameter) {
-  return std::any_of(poses.begin(), poses.end(), [&](const Eigen::Isometry3f& other) {
+  return std::ranges::any_of(poses, [&](const Eigen::Isometry3f& other) {
     const double turn = (pose.linear() - other.linear()).norm() * diameter / 4;
     return turn + (pose.translation() - other.translation()).norm() < distance * diameter;
   });
@@ -129,10 +129,9 @@ bool isAmong(const Eigen::Isometry3f& pose, const Poses& poses, double distance,
 
 // The leading points of the view that best faces the sensor.
 OrientedCloud::Ptr facingPoints(const std::vector<View>& views, const Eigen::Vector3f& to_sensor) {
-  const auto& view =
-      *std::max_element(views.begin(), views.end(), [&](const View& a, const View& b) {
-        return a.direction.dot(to_sensor) < b.direction.dot(to_sensor);
-      });
+  const auto& view = *std::ranges::max_element(views, [&](const View& a, const View& b) {
+    return a.direction.dot(to_sensor) < b.direction.dot(to_sensor);
+  });
   auto points = pcl::make_shared<OrientedCloud>();
   for (std::size_t i = 0; i < std::min(view.surface.size(), kIcpPoints); ++i) {
     points->emplace_back((*view.surface.points)[i].x, (*view.surface.points)[i].y,
@@ -192,8 +191,8 @@ Poses group(Grouping grouping, const FramedPoints& model, const FramedPoints& sc
       if (fitted) found.push_back(*fitted);
     }
   }
-  std::stable_sort(found.begin(), found.end(),
-                   [](const Supported& a, const Supported& b) { return a.support > b.support; });
+  std::ranges::stable_sort(
+      found, [](const Supported& a, const Supported& b) { return a.support > b.support; });
   Poses poses;
   for (const Supported& candidate : found) {
     const bool strong = 2 * candidate.support >= found[0].support;
@@ -256,8 +255,8 @@ void verify(const std::vector<Model>& models, const std::vector<Poses>& poses, c
         std::max(result.best_scores[hypothesis.model], hypothesis.score);
     if (accepted[i]) result.instances.push_back(toCore(hypothesis));
   }
-  std::stable_sort(result.instances.begin(), result.instances.end(),
-                   [](const auto& a, const auto& b) { return a.score > b.score; });
+  std::ranges::stable_sort(result.instances,
+                           [](const auto& a, const auto& b) { return a.score > b.score; });
 }
 
 }  // namespace spincue::pipeline

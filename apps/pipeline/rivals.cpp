@@ -32,7 +32,7 @@ WordSet chooseWords(const Model& model, Words choice) {
   }
   std::array<std::size_t, SPINCUE_WORD_COUNT> order{};
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return merit[a] > merit[b]; });
+  std::ranges::stable_sort(order, [&](auto a, auto b) { return merit[a] > merit[b]; });
   WordSet words;
   for (std::size_t rank = 0; rank < info.kept_count; ++rank) words.set(order[rank]);
   return words;

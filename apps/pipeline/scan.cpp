@@ -35,8 +35,7 @@ Eigen::Vector3d typicalPoint(const spincue_cloud& cloud) {
     const Eigen::Vector3d point = pointAt(cloud, i);
     if (point.allFinite()) points.push_back(point);
   }
-  std::sort(points.begin(), points.end(),
-            [](const auto& a, const auto& b) { return a.norm() < b.norm(); });
+  std::ranges::sort(points, [](const auto& a, const auto& b) { return a.norm() < b.norm(); });
   return points.empty() ? Eigen::Vector3d::Zero() : points[points.size() / 2];
 }
 

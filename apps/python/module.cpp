@@ -188,8 +188,8 @@ py::dict find(const std::vector<Model>& models, const Cloud& scene, std::optiona
   spincue_find_options options = spincue_find_defaults();
   options.min_score = min_score.value_or(options.min_score);
   options.use_cue = use_cue;
-  std::copy(base_from_scene.begin(), base_from_scene.end(), options.base_from_scene);
-  std::copy(box.begin(), box.end(), options.box);
+  std::ranges::copy(base_from_scene, options.base_from_scene);
+  std::ranges::copy(box, options.box);
   options.mask = mask_items.get();
   options.max_instances = max_instances;
   options.max_rejections = max_rejections;
@@ -214,12 +214,12 @@ py::dict refine(const std::vector<Model>& models, const Cloud& scene,
   for (const auto& [model, pose, id] : poses) {
     rough.emplace_back().model = model;
     rough.back().id = id;
-    std::copy(pose.begin(), pose.end(), rough.back().scene_from_model);
+    std::ranges::copy(pose, rough.back().scene_from_model);
   }
   const Items<std::uint32_t> label_items(labels, scene.size(), "labels");
   const Items<float> deviation_items(deviations, scene.size(), "deviations");
   spincue_refine_options options = spincue_refine_defaults();
-  std::copy(base_from_scene.begin(), base_from_scene.end(), options.base_from_scene);
+  std::ranges::copy(base_from_scene, options.base_from_scene);
   options.deviations = deviation_items.get();
   spincue_find_result result{};
   Call call(threads);

@@ -43,7 +43,7 @@ class Cloud {
     view_.stride = points_.strides[0];
     view_.scalar = points_.itemsize == sizeof(float) ? SPINCUE_FLOAT32 : SPINCUE_FLOAT64;
     view_.width = width;
-    std::copy(viewpoint.begin(), viewpoint.end(), view_.viewpoint);
+    std::ranges::copy(viewpoint, view_.viewpoint);
     if (!normals) return;
     normals_ = rowsOf(*normals);
     if (normals_.shape[0] != points_.shape[0] || normals_.itemsize != sizeof(float))

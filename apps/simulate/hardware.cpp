@@ -35,12 +35,11 @@ Mesh turned(const std::vector<Loop>& loops, std::uint32_t segments = kSegments) 
   stitchLoops(mesh, segments);
   // Loops on the axis leave triangles with no area.
   const auto on_axis = [&](const std::array<std::uint32_t, 3>& corners) {
-    return std::count_if(corners.begin(), corners.end(), [&](std::uint32_t corner) {
+    return std::ranges::count_if(corners, [&](std::uint32_t corner) {
              return loops[corner / segments].radius == 0;
            }) > 1;
   };
-  mesh.triangles.erase(std::remove_if(mesh.triangles.begin(), mesh.triangles.end(), on_axis),
-                       mesh.triangles.end());
+  std::erase_if(mesh.triangles, on_axis);
   return mesh;
 }
 

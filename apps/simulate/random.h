@@ -3,10 +3,11 @@
 #include <Eigen/Geometry>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 
 namespace spincue::simulate {
 
-constexpr double kPi = 3.14159265358979323846;
+constexpr double kPi = std::numbers::pi;
 
 /// SplitMix64 with its own distributions, because the standard ones differ between libraries.
 /// Draw once per statement or inside braces: compilers order a call's arguments differently.

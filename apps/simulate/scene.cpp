@@ -66,7 +66,7 @@ Footprint place(std::vector<Body>& bodies, double size, double room, decltype(&P
   double depth = std::sqrt(floor_area / kAspect);
   while (true) {
     Pile pile(kAspect * depth, depth, size / kCellsPerDiameter);
-    const bool all_fit = std::all_of(bodies.begin(), bodies.end(), [&](Body& body) {
+    const bool all_fit = std::ranges::all_of(bodies, [&](Body& body) {
       const auto pose = (pile.*method)(body.mesh, random);
       body.world_from_body = pose.value_or(Isometry3d::Identity());
       return pose.has_value();

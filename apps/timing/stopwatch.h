@@ -19,8 +19,8 @@ class Stopwatch {
 
   // Adds the time since the last lap to `stage`.
   void lap(const std::string& stage) {
-    const auto known = std::find_if(stages_.begin(), stages_.end(),
-                                    [&](const auto& entry) { return entry.first == stage; });
+    const auto known =
+        std::ranges::find_if(stages_, [&](const auto& entry) { return entry.first == stage; });
     double& total = (known == stages_.end() ? stages_.emplace_back(stage, 0) : *known).second;
     const Clock::time_point now = Clock::now();
     total += between(std::exchange(last_lap_, now), now);

@@ -2,7 +2,7 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 include_directories(SYSTEM ${CMOCKA_INCLUDE_DIR})
 
-set(CMAKE_C_STANDARD 11)
+add_compile_definitions(_GNU_SOURCE)
 
 # spincue_core_test(NAME [SOURCES...]) builds NAME_test.c and registers it as core.NAME.
 function(spincue_core_test name)
@@ -26,7 +26,6 @@ target_compile_definitions(core_file_test PRIVATE
                            VERSION_1_FILE="${CMAKE_CURRENT_SOURCE_DIR}/lump-version-1.cue")
 
 add_executable(core_thread_test thread_test.c)
-target_compile_definitions(core_thread_test PRIVATE _GNU_SOURCE)
 target_link_libraries(core_thread_test PRIVATE core_test_support spincue_core_internals)
 add_test(NAME core.thread COMMAND core_thread_test)
 set_tests_properties(core.thread PROPERTIES TIMEOUT 900)

@@ -5,12 +5,11 @@
 #include "support/calls.h"
 #include "support/failing_heap.h"
 
-static void context_creation_reports_it(void** state) {
-  (void)state;
+static void context_creation_reports_it(void**) {
   const long before = live_allocations();
-  spincue_context* context = NULL;
+  spincue_context* context = nullptr;
   start_failing(0);
-  assert_int_equal(spincue_context_create(NULL, &context), SPINCUE_OUT_OF_MEMORY);
+  assert_int_equal(spincue_context_create(nullptr, &context), SPINCUE_OUT_OF_MEMORY);
   assert_null(context);
   assert_int_equal(live_allocations(), before);
 }
@@ -62,7 +61,7 @@ static void a_tracker_goes_on_after_a_failure(void** state) {
     for (long number = NO_ALLOCATION;;) {
       start_failing(number + 1);
       const spincue_status status =
-          spincue_find(context, w->models, 1, &cloud, &options, NULL, &result);
+          spincue_find(context, w->models, 1, &cloud, &options, nullptr, &result);
       number = stop_failing();
       assert_int_equal(status, number == NO_ALLOCATION ? SPINCUE_OK : SPINCUE_OUT_OF_MEMORY);
       if (status == SPINCUE_OK) break;
@@ -87,7 +86,7 @@ static void a_reused_context_stops_growing(void** state) {
   assert_in_range(held[7], 0, held[3]);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(context_creation_reports_it),
       cmocka_unit_test(each_call_reports_it_and_leaks_nothing),

@@ -22,7 +22,7 @@ static tally cue(const world* w, size_t first_model, size_t model_count, const s
   spincue_cue_result result;
   assert_ok(w->context, spincue_cue(w->context, w->models + first_model, model_count, &cloud,
                                     &options, scores, kept, &result));
-  double points[BODY_COUNT + 1] = {0}, kept_points[BODY_COUNT + 1] = {0};
+  double points[BODY_COUNT + 1] = {}, kept_points[BODY_COUNT + 1] = {};
   size_t kept_count = 0;
   for (size_t i = 0; i < scene->count; ++i) {
     const bool valid = !isnan(scene->points[i].z);
@@ -97,11 +97,11 @@ static void the_papers_classifier_covers_the_part(void** state) {
 
 static void keeps_next_to_nothing_of_a_bare_table(void** state) {
   const world* w = *state;
-  scan table = scan_table(NULL, 0, 240, 0.2);
+  scan table = scan_table(nullptr, 0, 240, 0.2);
   const spincue_cloud cloud = view_of(&table);
   spincue_cue_result result;
-  assert_ok(w->context,
-            spincue_cue(w->context, w->models, MODEL_COUNT, &cloud, NULL, NULL, NULL, &result));
+  assert_ok(w->context, spincue_cue(w->context, w->models, MODEL_COUNT, &cloud, nullptr, nullptr,
+                                    nullptr, &result));
   assert_in_range(result.kept_count, 0, table.count / 50);
   free_scan(&table);
 }
@@ -120,8 +120,8 @@ static void assert_rows_kept(const world* w, mesh shape, vec3 size, double tilt,
   uint8_t* kept = allocate(scene.count, 1);
   const spincue_cloud cloud = view_of(&scene);
   assert_ok(w->context, spincue_cue(w->context, (const spincue_model* const*)&model, 1, &cloud,
-                                    NULL, NULL, kept, NULL));
-  double points[COUNT + 1] = {0}, kept_points[COUNT + 1] = {0};
+                                    nullptr, nullptr, kept, nullptr));
+  double points[COUNT + 1] = {}, kept_points[COUNT + 1] = {};
   for (size_t i = 0; i < scene.count; ++i) {
     points[scene.labels[i]] += !isnan(scene.points[i].z);
     kept_points[scene.labels[i]] += kept[i];
@@ -148,7 +148,7 @@ static void keeps_pipes_that_touch(void** state) {
   assert_rows_kept(*state, make_cylinder(10, 80), (vec3){20, 84, 0}, 90, 0);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(keeps_the_parts_and_drops_the_table),
       cmocka_unit_test(each_model_alone_keeps_its_parts),

@@ -6,7 +6,7 @@
 #include "support/world.h"
 
 enum { WIDTH = 640, TRIALS = 2, THREE_HOLES = 0x19, FOUR_HOLES = 0x1B };
-static const double NOISE = 0.1;
+constexpr double NOISE = 0.1;
 static const vec3 X = {1, 0, 0}, Z = {0, 0, 1}, ORIGIN = {0, 0, 0};
 
 static body lay(uint64_t* random, const mesh* shape, double tilt_degrees) {
@@ -18,18 +18,18 @@ static spincue_find_result find_in(const world* w, const spincue_model* const* m
                                    const scan* scene) {
   const spincue_cloud cloud = view_of(scene);
   spincue_find_result result;
-  assert_ok(w->context, spincue_find(w->context, models, count, &cloud, NULL, NULL, &result));
+  assert_ok(w->context, spincue_find(w->context, models, count, &cloud, nullptr, nullptr, &result));
   return result;
 }
 
 static spincue_instance refine_from(const world* w, const spincue_model* model, const scan* scene,
                                     pose start) {
   const spincue_cloud cloud = view_of(scene);
-  spincue_instance rough = {0};
+  spincue_instance rough = {};
   write_pose(start, rough.scene_from_model);
   spincue_find_result result;
   assert_ok(w->context,
-            spincue_refine(w->context, &model, 1, &cloud, NULL, &rough, 1, NULL, &result));
+            spincue_refine(w->context, &model, 1, &cloud, nullptr, &rough, 1, nullptr, &result));
   return result.instances[0];
 }
 
@@ -262,7 +262,7 @@ static void a_part_that_hides_its_own_detail_is_reported_as_unsure(void** state)
   free_mesh(&top);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_flat_part_is_placed_by_its_outline_and_its_holes),
       cmocka_unit_test(a_gear_is_turned_to_its_keyway),

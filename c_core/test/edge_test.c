@@ -28,8 +28,8 @@ static edge_tally tally_edges(double noise) {
   scan scanned = scan_table(&lying, 1, WIDTH, noise);
   const spincue_cloud cloud = view_of(&scanned);
   spincue_context* context = make_context(spincue_context_defaults());
-  sc_scene scene = {0};
-  sc_tiles edges = {0};
+  sc_scene scene = {};
+  sc_tiles edges = {};
   assert_true(sc_begin(context) && sc_scene_prepare(context, &context->keep, &cloud, &scene));
   const float spacing = (float)(SPACING / scene.frame.unit);
   sc_edges* found = sc_find_edges(context, &context->keep, &scene.pixels);
@@ -37,7 +37,7 @@ static edge_tally tally_edges(double noise) {
   sc_trace_contours(found);
   assert_true(sc_sample_contours(context, &found->contours, spacing, 10 * spacing, &edges));
 
-  edge_tally tally = {0};
+  edge_tally tally = {};
   for (size_t i = 0; i < edges.points.count; ++i) {
     const sc_v3 local = sc_get(edges.points.at, i);
     double world_point[3];
@@ -61,8 +61,7 @@ static edge_tally tally_edges(double noise) {
 }
 
 /* The last noise is a fifth of the plate's thickness. */
-static void edges_follow_a_plates_outline_and_leave_it(void** state) {
-  (void)state;
+static void edges_follow_a_plates_outline_and_leave_it(void**) {
   const double perimeter = 2 * (PLATE.x + PLATE.y);
   const double noises[] = {0, 0.2, 0.6};
   for (size_t i = 0; i < COUNT_OF(noises); ++i) {
@@ -77,8 +76,7 @@ static double crease_length(const spincue_model* model) {
   return (double)model->creases.points.count * SC_CREASE_SPACING * model->frame.unit;
 }
 
-static void a_boxs_creases_are_its_twelve_edges(void** state) {
-  (void)state;
+static void a_boxs_creases_are_its_twelve_edges(void**) {
   const vec3 size = {90, 60, 40};
   mesh box = make_box(size);
   spincue_context* context = make_context(spincue_context_defaults());
@@ -99,8 +97,7 @@ static void a_boxs_creases_are_its_twelve_edges(void** state) {
   free_mesh(&box);
 }
 
-static void a_ring_has_no_creases_and_a_rod_two_circles(void** state) {
-  (void)state;
+static void a_ring_has_no_creases_and_a_rod_two_circles(void**) {
   mesh shapes[2] = {make_ring(40, 12), make_cylinder(6, 280)};
   spincue_context* context = make_context(spincue_context_defaults());
   spincue_model* ring = train_mesh(context, &shapes[0]);
@@ -116,9 +113,9 @@ static void a_ring_has_no_creases_and_a_rod_two_circles(void** state) {
   for (int i = 0; i < 2; ++i) free_mesh(&shapes[i]);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {cmocka_unit_test(edges_follow_a_plates_outline_and_leave_it),
                                      cmocka_unit_test(a_boxs_creases_are_its_twelve_edges),
                                      cmocka_unit_test(a_ring_has_no_creases_and_a_rod_two_circles)};
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

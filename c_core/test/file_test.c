@@ -8,7 +8,7 @@
 
 static void assert_refused(const world* w, const uint8_t* bytes, size_t size,
                            spincue_status expected) {
-  spincue_model* model = NULL;
+  spincue_model* model = nullptr;
   assert_int_equal(spincue_model_load(w->context, bytes, size, &model), expected);
   assert_null(model);
   assert_string_not_equal(spincue_context_message(w->context), "");
@@ -23,7 +23,7 @@ static void a_loaded_model_is_the_saved_one(void** state) {
     /* From an odd address, and freed before the model is used. */
     uint8_t* shifted = allocate(size, 1);
     memcpy(shifted + 1, file, size);
-    spincue_model* model = NULL;
+    spincue_model* model = nullptr;
     assert_ok(w->context, spincue_model_load(w->context, shifted + 1, size, &model));
     free(shifted);
     uint8_t* again = save_model(w->context, model, &size_again);
@@ -98,7 +98,7 @@ static void a_later_version_is_named_as_such(void** state) {
 
 static void other_kinds_of_file_are_refused(void** state) {
   static const uint8_t PLY[256] = "ply\nformat ascii 1.0\nelement vertex 0\nend_header\n";
-  static const uint8_t ZEROS[4096] = {0};
+  static const uint8_t ZEROS[4096] = {};
   assert_refused(*state, PLY, sizeof PLY, SPINCUE_BAD_FILE);
   assert_refused(*state, ZEROS, sizeof ZEROS, SPINCUE_BAD_FILE);
 }
@@ -113,7 +113,7 @@ static void a_version_1_file_opens_and_finds_its_part(void** state) {
   assert_non_null(file);
   const size_t size = fread(bytes, 1, MOST_BYTES, file);
   fclose(file);
-  spincue_model* model = NULL;
+  spincue_model* model = nullptr;
   assert_ok(w->context, spincue_model_load(w->context, bytes, size, &model));
   world reloaded = *w;
   reloaded.models[LUMP] = model;
@@ -134,7 +134,7 @@ static void a_file_from_another_recipe_is_rebuilt_from_its_mesh(void** state) {
   /* A flattened surface would find nothing. */
   memset(file + SURFACE_OFFSET, 0, points * sizeof(float));
   seal_model_file(file, size);
-  spincue_model* model = NULL;
+  spincue_model* model = nullptr;
   assert_ok(w->context, spincue_model_load(w->context, file, size, &model));
   world reloaded = *w;
   reloaded.models[STEPS] = model;
@@ -144,7 +144,7 @@ static void a_file_from_another_recipe_is_rebuilt_from_its_mesh(void** state) {
   free(file);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_loaded_model_is_the_saved_one),
       cmocka_unit_test(saving_writes_every_byte_and_ends_in_the_checksum),

@@ -14,7 +14,7 @@ static void finds_each_part_once(void** state) {
 static void sorts_by_score_and_gives_each_models_best(void** state) {
   const world* w = *state;
   const spincue_find_result result = find_parts(w, &w->cloud);
-  float best[MODEL_COUNT] = {0}, previous = 1;
+  float best[MODEL_COUNT] = {}, previous = 1;
   for (size_t i = 0; i < result.instance_count; ++i) {
     const spincue_instance* found = &result.instances[i];
     assert_between(found->score, spincue_find_defaults().min_score, previous);
@@ -63,7 +63,7 @@ static void finds_the_same_without_the_cue_and_with_the_papers(void** state) {
   for (size_t i = 0; i < COUNT_OF(choices); ++i) {
     spincue_find_result result;
     assert_ok(w->context, spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, &choices[i],
-                                       NULL, &result));
+                                       nullptr, &result));
     assert_parts(w, &result, no_motion());
   }
 }
@@ -74,7 +74,7 @@ static void labels_the_points_of_each_instance(void** state) {
   memset(labels, 0xff, w->scene.count * sizeof *labels);
   spincue_find_result result;
   assert_ok(w->context,
-            spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, NULL, labels, &result));
+            spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, nullptr, labels, &result));
   for (size_t part = 0; part < PART_COUNT; ++part) {
     const body truth = w->bodies[part];
     const size_t label = 1 + match_of(&result, truth, (size_t)(truth.shape - w->shapes));
@@ -134,7 +134,7 @@ static void reports_a_model_given_twice_once(void** state) {
   const world* w = *state;
   const spincue_model* twice[] = {w->models[STEPS], w->models[STEPS]};
   spincue_find_result result;
-  assert_ok(w->context, spincue_find(w->context, twice, 2, &w->cloud, NULL, NULL, &result));
+  assert_ok(w->context, spincue_find(w->context, twice, 2, &w->cloud, nullptr, nullptr, &result));
   assert_int_equal(result.instance_count, 1);
 }
 
@@ -156,7 +156,7 @@ static void finds_nothing_in_a_scene_with_next_to_no_points(void** state) {
   const world* w = *state;
   const vec3 points[] = {{10, 20, 700}, {NAN, 0, 1}, {0, 0, 0}, {1, INFINITY, 1}};
   const spincue_cloud scenes[] = {
-      {0}, cloud_of(points, 0), cloud_of(points, 1), cloud_of(points + 1, 3), cloud_of(points, 4)};
+      {}, cloud_of(points, 0), cloud_of(points, 1), cloud_of(points + 1, 3), cloud_of(points, 4)};
   for (size_t i = 0; i < COUNT_OF(scenes); ++i) {
     assert_int_equal(find_parts(w, &scenes[i]).instance_count, 0);
   }
@@ -170,10 +170,11 @@ static void refuses_a_scene_in_another_unit(void** state) {
     for (size_t k = 0; k < scene.count; ++k) scene.points[k] = times(scene.points[k], factors[i]);
     const spincue_cloud cloud = view_of(&scene);
     spincue_find_result result;
-    assert_int_equal(spincue_find(w->context, w->models, 1, &cloud, NULL, NULL, &result),
+    assert_int_equal(spincue_find(w->context, w->models, 1, &cloud, nullptr, nullptr, &result),
                      SPINCUE_SCALE_MISMATCH);
-    assert_int_equal(spincue_cue(w->context, w->models, 1, &cloud, NULL, NULL, NULL, NULL),
-                     SPINCUE_SCALE_MISMATCH);
+    assert_int_equal(
+        spincue_cue(w->context, w->models, 1, &cloud, nullptr, nullptr, nullptr, nullptr),
+        SPINCUE_SCALE_MISMATCH);
     assert_non_null(strpbrk(spincue_context_message(w->context), "123456789"));
     free_scan(&scene);
   }
@@ -220,7 +221,7 @@ static void counts_steps_in_depth_as_noise(void** state) {
   free_scan(&exact);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(finds_each_part_once),
       cmocka_unit_test(sorts_by_score_and_gives_each_models_best),

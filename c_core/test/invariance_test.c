@@ -71,7 +71,7 @@ static void any_unit(void** state) {
     const spincue_cloud cloud = view_of(&scene);
     spincue_find_result result;
     assert_ok(w->context, spincue_find(w->context, (const spincue_model* const*)models, MODEL_COUNT,
-                                       &cloud, NULL, NULL, &result));
+                                       &cloud, nullptr, nullptr, &result));
     assert_int_equal(result.instance_count, PART_COUNT);
     spincue_instance in_millimetres[PART_COUNT];
     for (size_t k = 0; k < PART_COUNT; ++k) {
@@ -266,10 +266,10 @@ static void check_instruction_set(const world* w, spincue_isa isa) {
   assert_parts(w, &result, no_motion());
 
   spincue_cue_result kept, expected;
-  assert_ok(forced.context, spincue_cue(forced.context, w->models, MODEL_COUNT, &w->cloud, NULL,
-                                        NULL, NULL, &kept));
-  assert_ok(w->context, spincue_cue(w->context, w->models, MODEL_COUNT, &w->cloud, NULL, NULL, NULL,
-                                    &expected));
+  assert_ok(forced.context, spincue_cue(forced.context, w->models, MODEL_COUNT, &w->cloud, nullptr,
+                                        nullptr, nullptr, &kept));
+  assert_ok(w->context, spincue_cue(w->context, w->models, MODEL_COUNT, &w->cloud, nullptr, nullptr,
+                                    nullptr, &expected));
   assert_near((double)kept.kept_count / (double)expected.kept_count, 1, 0.03);
   spincue_model_destroy(lump);
   spincue_context_destroy(forced.context);
@@ -279,7 +279,7 @@ static void baseline_code(void** state) { check_instruction_set(*state, SPINCUE_
 static void avx2_code(void** state) { check_instruction_set(*state, SPINCUE_ISA_AVX2); }
 static void avx512_code(void** state) { check_instruction_set(*state, SPINCUE_ISA_AVX512); }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(rigid_motion),
       cmocka_unit_test(rigid_motion_that_leaves_the_viewpoint_behind),

@@ -4,8 +4,7 @@
 #include "support/world.h"
 
 /* A compiled caller has these numbers built in. A new field shortens `reserved` by its size. */
-static void structs_keep_their_size_and_fields_their_place(void** state) {
-  (void)state;
+static void structs_keep_their_size_and_fields_their_place(void**) {
   if (sizeof(void*) != 8) skip();
 #define ASSERT_LAYOUT(type, size, field, offset) \
   assert_int_equal(sizeof(type), size);          \
@@ -39,7 +38,8 @@ static void find_something_else(const world* w, spincue_context* context) {
   scan other = scan_table(w->bodies + 1, 2, 200, 0.2);
   const spincue_cloud cloud = view_of(&other);
   spincue_find_result result;
-  assert_ok(context, spincue_find(context, w->models, MODEL_COUNT, &cloud, NULL, NULL, &result));
+  assert_ok(context,
+            spincue_find(context, w->models, MODEL_COUNT, &cloud, nullptr, nullptr, &result));
   free_scan(&other);
 }
 
@@ -54,13 +54,14 @@ static void kept_results_outlive_their_context(void** state) {
   const world* w = *state;
   spincue_context* context = make_context(spincue_context_defaults());
   spincue_find_result found;
-  assert_ok(context, spincue_find(context, w->models, MODEL_COUNT, &w->cloud, NULL, NULL, &found));
+  assert_ok(context,
+            spincue_find(context, w->models, MODEL_COUNT, &w->cloud, nullptr, nullptr, &found));
   spincue_result_memory* found_memory = spincue_result_keep(context);
   float best_scores[MODEL_COUNT];
   memcpy(best_scores, found.best_scores, sizeof best_scores);
 
   spincue_keypoint_result detected;
-  assert_ok(context, spincue_keypoints(context, &w->cloud, NULL, NULL, &detected));
+  assert_ok(context, spincue_keypoints(context, &w->cloud, nullptr, nullptr, &detected));
   spincue_result_memory* detected_memory = spincue_result_keep(context);
   assert_true(detected.count > 0);
   const spincue_keypoint weakest = detected.keypoints[detected.count - 1];
@@ -73,11 +74,11 @@ static void kept_results_outlive_their_context(void** state) {
                       sizeof weakest.position);
   spincue_result_memory_destroy(found_memory);
   spincue_result_memory_destroy(detected_memory);
-  assert_null(spincue_result_keep(NULL));
-  spincue_result_memory_destroy(NULL);
+  assert_null(spincue_result_keep(nullptr));
+  spincue_result_memory_destroy(nullptr);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(structs_keep_their_size_and_fields_their_place),
       cmocka_unit_test(a_result_lasts_through_the_next_call),

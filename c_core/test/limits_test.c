@@ -7,7 +7,7 @@
 
 static spincue_status try_with(const world* w, const spincue_cloud* scene,
                                const spincue_find_options* options, spincue_find_result* result) {
-  return spincue_find(w->context, w->models, MODEL_COUNT, scene, options, NULL, result);
+  return spincue_find(w->context, w->models, MODEL_COUNT, scene, options, nullptr, result);
 }
 
 static spincue_find_result find_with(const world* w, const spincue_find_options* options) {
@@ -116,7 +116,7 @@ static void bad_limits_are_refused(void** state) {
   }
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(poses_and_the_box_are_in_the_base_frame),
       cmocka_unit_test(a_mask_picks_the_parts_that_lie_on_it),

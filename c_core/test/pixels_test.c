@@ -7,8 +7,8 @@
 #include "support/world.h"
 
 enum { WIDTH = 240, HEIGHT = 180, COUNT = WIDTH * HEIGHT };
-static const double FOCAL = 300;
-static const double NOISE = 0.2;
+constexpr double FOCAL = 300;
+constexpr double NOISE = 0.2;
 
 typedef struct ray {
   vec3 origin, direction;
@@ -74,7 +74,7 @@ static scan take_scan(sensor rays) {
 
 static spincue_scene* prepare(spincue_context* context, const scan* taken) {
   const spincue_cloud cloud = view_of(taken);
-  spincue_scene* scene = NULL;
+  spincue_scene* scene = nullptr;
   assert_ok(context, spincue_scene_create(context, &cloud, &scene));
   return scene;
 }
@@ -288,7 +288,7 @@ static int tear_down(void** state) {
   return 0;
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pinhole_in_any_frame),
       cmocka_unit_test(a_distorting_lens_in_any_frame),

@@ -5,7 +5,7 @@
 #include "support/world.h"
 
 enum { WIDTH = 560, MOST_BODIES = 9, DRAWS = 2 };
-static const double NOISE = 0.15;
+constexpr double NOISE = 0.15;
 
 static double between(uint64_t* random, double low, double high) {
   return low + (high - low) * next_uniform(random);
@@ -30,8 +30,8 @@ static void assert_finds(const mesh* shape, vec3 axis, const body* bodies, size_
   scan scene = scan_table(bodies, count, WIDTH, NOISE);
   const spincue_cloud cloud = view_of(&scene);
   spincue_find_result result;
-  assert_ok(context, spincue_find(context, (const spincue_model* const[]){model}, 1, &cloud, NULL,
-                                  NULL, &result));
+  assert_ok(context, spincue_find(context, (const spincue_model* const[]){model}, 1, &cloud,
+                                  nullptr, nullptr, &result));
   assert_int_equal(result.instance_count, wanted);
   for (size_t k = 0; k < wanted; ++k) {
     int matches = 0;
@@ -44,8 +44,7 @@ static void assert_finds(const mesh* shape, vec3 axis, const body* bodies, size_
   spincue_context_destroy(context);
 }
 
-static void finds_rods_up_to_fifty_times_their_width(void** state) {
-  (void)state;
+static void finds_rods_up_to_fifty_times_their_width(void**) {
   uint64_t random = 3;
   const double ratios[DRAWS] = {18, 50};
   for (int draw = 0; draw < DRAWS; ++draw) {
@@ -60,8 +59,7 @@ static void finds_rods_up_to_fifty_times_their_width(void** state) {
   }
 }
 
-static void a_longer_bar_is_not_the_rod(void** state) {
-  (void)state;
+static void a_longer_bar_is_not_the_rod(void**) {
   mesh rod = make_cylinder(7, 200);
   mesh rail = make_cylinder(7, 700);
   const body lying = on_table(&rail, 0, 0, 90, 85);
@@ -70,8 +68,7 @@ static void a_longer_bar_is_not_the_rod(void** state) {
   free_mesh(&rail);
 }
 
-static void finds_plates_that_lie_flat(void** state) {
-  (void)state;
+static void finds_plates_that_lie_flat(void**) {
   uint64_t random = 5;
   for (int draw = 0; draw < DRAWS; ++draw) {
     mesh plate = make_box(
@@ -83,8 +80,7 @@ static void finds_plates_that_lie_flat(void** state) {
   }
 }
 
-static void finds_boxes_that_are_packed_in_rows(void** state) {
-  (void)state;
+static void finds_boxes_that_are_packed_in_rows(void**) {
   uint64_t random = 7;
   for (int draw = 0; draw < DRAWS; ++draw) {
     const vec3 size = {between(&random, 85, 110), between(&random, 55, 70),
@@ -102,8 +98,7 @@ static void finds_boxes_that_are_packed_in_rows(void** state) {
   }
 }
 
-static void a_smaller_part_is_not_the_model(void** state) {
-  (void)state;
+static void a_smaller_part_is_not_the_model(void**) {
   mesh lump = make_lump();
   mesh smaller = make_lump();
   for (size_t i = 0; i < smaller.vertex_count; ++i)
@@ -114,8 +109,7 @@ static void a_smaller_part_is_not_the_model(void** state) {
   free_mesh(&smaller);
 }
 
-static void finds_a_cube_that_is_sampled_all_round(void** state) {
-  (void)state;
+static void finds_a_cube_that_is_sampled_all_round(void**) {
   enum { POINTS = 50000, POSES = 6 };
   mesh cube = make_box((vec3){50, 50, 50});
   spincue_context* context = make_context(spincue_context_defaults());
@@ -133,8 +127,8 @@ static void finds_a_cube_that_is_sampled_all_round(void** state) {
     }
     const spincue_cloud cloud = cloud_of(points, POINTS);
     spincue_find_result result;
-    assert_ok(context, spincue_find(context, (const spincue_model* const[]){model}, 1, &cloud, NULL,
-                                    NULL, &result));
+    assert_ok(context, spincue_find(context, (const spincue_model* const[]){model}, 1, &cloud,
+                                    nullptr, nullptr, &result));
     assert_false(result.scene.has_viewpoint);
     assert_int_equal(result.instance_count, 1);
     assert_near(result.instances[0].centre[2], 260, 0.5);
@@ -145,22 +139,20 @@ static void finds_a_cube_that_is_sampled_all_round(void** state) {
   free_mesh(&cube);
 }
 
-static void finds_balls(void** state) {
-  (void)state;
+static void finds_balls(void**) {
   mesh ball = make_sphere(30);
   const body bodies[2] = {on_table(&ball, -80, 0, 0, 0), on_table(&ball, 60, 40, 0, 0)};
   assert_finds(&ball, (vec3){0, 0, 0}, bodies, 2, 2);
   free_mesh(&ball);
 }
 
-static void a_bare_table_holds_no_plate(void** state) {
-  (void)state;
+static void a_bare_table_holds_no_plate(void**) {
   mesh plate = make_box((vec3){110, 60, 2});
-  assert_finds(&plate, (vec3){1, 0, 0}, NULL, 0, 0);
+  assert_finds(&plate, (vec3){1, 0, 0}, nullptr, 0, 0);
   free_mesh(&plate);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {cmocka_unit_test(finds_rods_up_to_fifty_times_their_width),
                                      cmocka_unit_test(a_longer_bar_is_not_the_rod),
                                      cmocka_unit_test(finds_plates_that_lie_flat),
@@ -169,5 +161,5 @@ int main(void) {
                                      cmocka_unit_test(finds_a_cube_that_is_sampled_all_round),
                                      cmocka_unit_test(finds_balls),
                                      cmocka_unit_test(a_bare_table_holds_no_plate)};
-  return cmocka_run_group_tests(tests, NULL, NULL);
+  return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

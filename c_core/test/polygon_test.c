@@ -78,7 +78,7 @@ static void the_largest_face_and_one_past_it(void** state) {
   uint32_t* corners = allocate(++size, sizeof *corners);
   const spincue_cloud vertices = cloud_of(points, 1);
   const spincue_faces faces = {.corners = corners, .sizes = &size, .count = 1};
-  assert_int_equal(spincue_triangulate(*state, &vertices, &faces, NULL), SPINCUE_TOO_LARGE);
+  assert_int_equal(spincue_triangulate(*state, &vertices, &faces, nullptr), SPINCUE_TOO_LARGE);
   free(points);
   free(corners);
 }
@@ -105,15 +105,16 @@ static void refuses_bad_arguments(void** state) {
   uint32_t triangles[3];
   const spincue_faces good = {.corners = corners, .sizes = &size, .count = 1};
   const spincue_status statuses[] = {
-      spincue_triangulate(NULL, &vertices, &good, triangles),
-      spincue_triangulate(*state, NULL, &good, triangles),
-      spincue_triangulate(*state, &vertices, NULL, triangles),
+      spincue_triangulate(nullptr, &vertices, &good, triangles),
+      spincue_triangulate(*state, nullptr, &good, triangles),
+      spincue_triangulate(*state, &vertices, nullptr, triangles),
       spincue_triangulate(*state, &vertices,
-                          &(spincue_faces){.corners = NULL, .sizes = &size, .count = 1}, triangles),
-      spincue_triangulate(*state, &vertices,
-                          &(spincue_faces){.corners = corners, .sizes = NULL, .count = 1},
+                          &(spincue_faces){.corners = nullptr, .sizes = &size, .count = 1},
                           triangles),
-      spincue_triangulate(*state, &vertices, &good, NULL)};
+      spincue_triangulate(*state, &vertices,
+                          &(spincue_faces){.corners = corners, .sizes = nullptr, .count = 1},
+                          triangles),
+      spincue_triangulate(*state, &vertices, &good, nullptr)};
   for (size_t i = 0; i < COUNT_OF(statuses); ++i)
     assert_int_equal(statuses[i], SPINCUE_INVALID_ARGUMENT);
   const spincue_faces beyond = {.corners = corners + 1, .sizes = &size, .count = 1};
@@ -131,7 +132,7 @@ static int tear_down(void** state) {
   return 0;
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(notches_holes_and_repeated_corners),
       cmocka_unit_test(random_stars_in_any_plane),

@@ -76,7 +76,7 @@ static void each_report_can_cancel(void** state) {
   free_scan(&scene);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(progress_rises_to_one_on_the_callers_thread),
       cmocka_unit_test(each_report_can_cancel),

@@ -13,13 +13,13 @@ static vec3 vec_of(const double at[3]) { return (vec3){at[0], at[1], at[2]}; }
 static spincue_find_result refine_bodies(const world* w, const spincue_model* model,
                                          const scan* scene, const body* bodies, size_t count,
                                          const spincue_refine_options* options) {
-  spincue_instance rough[3] = {0};
+  spincue_instance rough[3] = {};
   for (size_t i = 0; i < count; ++i)
     write_pose(bodies[i].scene_from_model, rough[i].scene_from_model);
   const spincue_cloud cloud = view_of(scene);
   spincue_find_result result;
   assert_ok(w->context,
-            spincue_refine(w->context, &model, 1, &cloud, options, rough, count, NULL, &result));
+            spincue_refine(w->context, &model, 1, &cloud, options, rough, count, nullptr, &result));
   return result;
 }
 
@@ -35,11 +35,11 @@ static void a_part_under_another_is_partly_visible_and_covered_by_it(void** stat
   mesh gear = make_gear(50, 11, 16, false);
   spincue_model* model = train_mesh(w->context, &gear);
   for (int trial = 0; trial < 3; ++trial) {
-    body bodies[3] = {on_table(&gear, -70, 0, 0, 10), {0}, on_table(&gear, 130, 40, 0, 0)};
+    body bodies[3] = {on_table(&gear, -70, 0, 0, 10), {}, on_table(&gear, 130, 40, 0, 0)};
     const vec3 offset = {random_between(&random, 50, 80), random_between(&random, -30, 10), 16};
     bodies[1] = (body){&gear, compose(bodies[0].scene_from_model, make_pose(Z, 40, offset))};
     scan alone = scan_table(bodies, 1, WIDTH, 0.1), scene = scan_table(bodies, 3, WIDTH, 0.1);
-    const spincue_instance* found = refine_bodies(w, model, &scene, bodies, 3, NULL).instances;
+    const spincue_instance* found = refine_bodies(w, model, &scene, bodies, 3, nullptr).instances;
     assert_near(found[0].visible, pixels_of(&scene, 1) / pixels_of(&alone, 1), 0.05);
     assert_int_equal(found[0].covered_by_count, 1);
     assert_int_equal(found[0].covered_by[0], 1);
@@ -64,7 +64,7 @@ static void residual_and_uncertainty_follow_the_noise(void** state) {
     const double noise = 0.1 * level * level;
     scan scene = scan_table(&truth, 1, WIDTH, noise);
     const spincue_instance found =
-        refine_bodies(w, w->models[LUMP], &scene, &truth, 1, NULL).instances[0];
+        refine_bodies(w, w->models[LUMP], &scene, &truth, 1, nullptr).instances[0];
     /* The noise is along the rays, and the surface lies at a slant to them. */
     assert_between(found.residual, 0.6 * noise, noise);
     assert_between(found.position_uncertainty, 1.5 * last_position, noise);
@@ -91,7 +91,7 @@ static void a_rod_with_hidden_ends_is_free_along_its_axis_alone(void** state) {
   }
   for (size_t count = 2; count <= 3; ++count) {
     scan scene = scan_table(bodies, count, WIDTH, 0.1);
-    const spincue_instance found = refine_bodies(w, model, &scene, bodies, 1, NULL).instances[0];
+    const spincue_instance found = refine_bodies(w, model, &scene, bodies, 1, nullptr).instances[0];
     assert_int_equal(found.free_turn_count, 0);
     assert_int_equal(found.free_shift_count, count == 3);
     if (count == 3) {
@@ -142,7 +142,7 @@ static void a_bump_and_a_dent_have_their_depths(void** state) {
   free_mesh(&block);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_part_under_another_is_partly_visible_and_covered_by_it),
       cmocka_unit_test(residual_and_uncertainty_follow_the_noise),

@@ -33,7 +33,7 @@ static void poses_up_to_30_degrees_off_come_back_right_and_in_order(void** state
     }
     spincue_find_result result;
     assert_ok(w->context, spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, &options,
-                                         rough, PART_COUNT, NULL, &result));
+                                         rough, PART_COUNT, nullptr, &result));
     assert_int_equal(result.instance_count, PART_COUNT);
     for (size_t i = 0; i < PART_COUNT; ++i) {
       if (match_of(&result, truths[i], rough[i].model) != i) fail_msg("%d degrees", degrees);
@@ -57,7 +57,7 @@ static void a_pose_stays_with_its_own_part_and_not_its_neighbour(void** state) {
   }
   spincue_find_result result;
   assert_ok(w->context,
-            spincue_refine(w->context, &model, 1, &cloud, NULL, rough, 2, NULL, &result));
+            spincue_refine(w->context, &model, 1, &cloud, nullptr, rough, 2, nullptr, &result));
   for (size_t i = 0; i < 2; ++i) assert_int_equal(match_of(&result, bodies[i], 0), i);
   free_scan(&scene);
   spincue_model_destroy((spincue_model*)model);
@@ -71,8 +71,8 @@ static void a_pose_with_no_part_scores_low(void** state) {
       rough_pose(LUMP, no_motion(), 0), rough_pose(LUMP, w->bodies[3].scene_from_model, 0),
       rough_pose(STEPS, w->bodies[0].scene_from_model, 0)};
   spincue_find_result result;
-  assert_ok(w->context, spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, NULL, rough,
-                                       COUNT_OF(rough), NULL, &result));
+  assert_ok(w->context, spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, nullptr,
+                                       rough, COUNT_OF(rough), nullptr, &result));
   assert_int_equal(result.instance_count, COUNT_OF(rough));
   for (size_t i = 0; i < COUNT_OF(rough); ++i) assert_between(result.instances[i].score, 0, 0.5);
   for (size_t i = 0; i < 2; ++i)
@@ -84,8 +84,9 @@ static void the_last_result_can_be_the_input(void** state) {
   const world* w = *state;
   spincue_find_result result = find_parts(w, &w->cloud);
   for (int i = 0; i < 3; ++i) {
-    assert_ok(w->context, spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, NULL,
-                                         result.instances, result.instance_count, NULL, &result));
+    assert_ok(w->context,
+              spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, nullptr,
+                             result.instances, result.instance_count, nullptr, &result));
     assert_parts(w, &result, no_motion());
   }
 }
@@ -95,16 +96,16 @@ static void bad_poses_are_refused(void** state) {
   const spincue_instance bad[] = {{.model = LUMP}, rough_pose(MODEL_COUNT, no_motion(), 0)};
   spincue_find_result result;
   for (size_t i = 0; i <= COUNT_OF(bad); ++i) {
-    assert_int_equal(spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, NULL,
-                                    i < COUNT_OF(bad) ? &bad[i] : NULL, 1, NULL, &result),
+    assert_int_equal(spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, nullptr,
+                                    i < COUNT_OF(bad) ? &bad[i] : nullptr, 1, nullptr, &result),
                      SPINCUE_INVALID_ARGUMENT);
   }
-  assert_ok(w->context, spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, NULL, NULL, 0,
-                                       NULL, &result));
+  assert_ok(w->context, spincue_refine(w->context, w->models, MODEL_COUNT, &w->cloud, nullptr,
+                                       nullptr, 0, nullptr, &result));
   assert_int_equal(result.instance_count, 0);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(poses_up_to_30_degrees_off_come_back_right_and_in_order),
       cmocka_unit_test(a_pose_stays_with_its_own_part_and_not_its_neighbour),

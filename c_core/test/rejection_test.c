@@ -11,7 +11,7 @@ static spincue_objection objection_to(const world* w, const spincue_model* model
   options.min_score = 1;
   options.max_rejections = 1;
   spincue_find_result result;
-  assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, &options, NULL, &result));
+  assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, &options, nullptr, &result));
   free_scan(scene);
   assert_int_equal(result.rejection_count, 1);
   const vec3 origin = {0, 0, 0};
@@ -26,7 +26,7 @@ static void a_hole_in_the_part_is_seen_through(void** state) {
   const world* w = *state;
   const body lump = on_table(&w->shapes[LUMP], 0, 0, 0, 0);
   scan scene = scan_table(&lump, 1, 240, 0.2);
-  scan bare = scan_table(NULL, 0, 240, 0.2);
+  scan bare = scan_table(nullptr, 0, 240, 0.2);
   for (size_t i = 0; i < scene.count; ++i) {
     const vec3 point = scene.points[i];
     if (scene.labels[i] && hypot(point.x, point.y + 15) < 13) scene.points[i] = bare.points[i];
@@ -65,8 +65,8 @@ static void asking_for_them_changes_no_instance(void** state) {
   spincue_find_options options = spincue_find_defaults();
   options.max_rejections = SIZE_MAX;
   spincue_find_result result;
-  assert_ok(w->context,
-            spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, &options, NULL, &result));
+  assert_ok(w->context, spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, &options,
+                                     nullptr, &result));
   assert_int_equal(result.instance_count, plain.instance_count);
   for (size_t i = 0; i < plain.instance_count; ++i) {
     assert_memory_equal(result.instances[i].scene_from_model, plain.instances[i].scene_from_model,
@@ -80,7 +80,7 @@ static void asking_for_them_changes_no_instance(void** state) {
   }
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_hole_in_the_part_is_seen_through),
                                      cmocka_unit_test(a_dark_part_gives_no_return),
                                      cmocka_unit_test(a_longer_part_runs_on),

@@ -120,11 +120,12 @@ static void another_model_in_the_call(void** state) {
   const spincue_scene_report alone = find_parts(w, &w->cloud).scene;
   const double factors[] = {0.001, 0.04, 0.3, 3, 1000};
   for (size_t i = 0; i < COUNT_OF(factors); ++i) {
-    spincue_model* other = NULL;
+    spincue_model* other = nullptr;
     assert_ok(w->context, spincue_model_scale(w->context, w->models[LUMP], factors[i], &other));
     const spincue_model* models[] = {w->models[LUMP], w->models[STEPS], other};
     spincue_find_result result;
-    assert_ok(w->context, spincue_find(w->context, models, 3, &w->cloud, NULL, NULL, &result));
+    assert_ok(w->context,
+              spincue_find(w->context, models, 3, &w->cloud, nullptr, nullptr, &result));
     assert_parts(w, &result, no_motion());
     assert_false(result.scene.skipped[LUMP] || result.scene.skipped[STEPS]);
     assert_int_equal(result.scene.skipped[2], factors[i] < 0.1 || factors[i] > 100);
@@ -143,8 +144,8 @@ static void check_calls_that_skip(const world* w, const spincue_model* const* mo
     spincue_find_options options = spincue_find_defaults();
     options.cue.classifier = paper ? SPINCUE_CLASSIFIER_PAPER : SPINCUE_CLASSIFIER_BAYES;
     spincue_cue_result cued;
-    assert_ok(w->context,
-              spincue_cue(w->context, models, count, &w->cloud, &options.cue, NULL, flags, &cued));
+    assert_ok(w->context, spincue_cue(w->context, models, count, &w->cloud, &options.cue, nullptr,
+                                      flags, &cued));
     assert_true(cued.scene.skipped[model]);
     assert_int_equal(cued.kept_count > 0, count > 1);
     options.mask = memset(flags, 1, w->cloud.count);
@@ -156,12 +157,12 @@ static void check_calls_that_skip(const world* w, const spincue_model* const* mo
   spincue_instance rough = {.model = model};
   memcpy(rough.scene_from_model, &w->bodies[0].scene_from_model, sizeof(pose));
   spincue_find_result refined;
-  assert_ok(w->context, spincue_refine(w->context, models, count, &w->cloud, NULL, &rough, 1,
+  assert_ok(w->context, spincue_refine(w->context, models, count, &w->cloud, nullptr, &rough, 1,
                                        labels, &refined));
   assert_true(refined.instances[0].score == 0);
   uint8_t accepted = 1;
-  assert_ok(w->context,
-            spincue_verify_poses(w->context, models, count, &w->cloud, NULL, &rough, 1, &accepted));
+  assert_ok(w->context, spincue_verify_poses(w->context, models, count, &w->cloud, nullptr, &rough,
+                                             1, &accepted));
   assert_false(accepted);
   free(flags);
   free(labels);
@@ -169,7 +170,7 @@ static void check_calls_that_skip(const world* w, const spincue_model* const* mo
 
 static void every_call_passes_over_a_skipped_model(void** state) {
   const world* w = *state;
-  spincue_model* small = NULL;
+  spincue_model* small = nullptr;
   assert_ok(w->context, spincue_model_scale(w->context, w->models[LUMP], 0.06, &small));
   const spincue_model* models[] = {small, w->models[LUMP], small};
   check_calls_that_skip(w, models, 1, 0);
@@ -183,7 +184,7 @@ static void a_nearly_empty_frame_is_no_unit_error(void** state) {
   for (int form = 0; form < 4; ++form) {
     /* A patch a tenth of a model across, or points further apart than a model is long. */
     const bool patch = form < 2;
-    scan scene = scan_table(NULL, 0, 1920, 0.2);
+    scan scene = scan_table(nullptr, 0, 1920, 0.2);
     for (size_t i = 0; i < scene.count; ++i) {
       const vec3 point = scene.points[i];
       if (patch ? fabs(point.x) > 3 || fabs(point.y) > 3 : i % 9973 != 0) scene.points[i].z = NAN;
@@ -205,7 +206,7 @@ static void a_scene_gives_what_its_cloud_gives(void** state) {
     const spincue_cloud cloud = view_of(&copy);
     const uint64_t expected = digest_results(w, w->context, &cloud);
     spincue_context* maker = make_context(spincue_context_defaults());
-    spincue_scene* scene = NULL;
+    spincue_scene* scene = nullptr;
     assert_ok(maker, spincue_scene_create(maker, &cloud, &scene));
     spincue_context_destroy(maker);
     free_scan(&copy);
@@ -240,7 +241,7 @@ static void a_depth_image_of_either_type(void** state) {
              floats ? (const void*)&depth : &steps, size);
       valid += !isnan(depth);
     }
-    spincue_scene* scene = NULL;
+    spincue_scene* scene = nullptr;
     assert_ok(w->context, spincue_scene_from_depth(w->context, &image, &scene));
     const spincue_find_result result = find_parts(w, spincue_scene_cloud(scene));
     assert_parts(w, &result, no_motion());
@@ -252,10 +253,10 @@ static void a_depth_image_of_either_type(void** state) {
 
 static void refuses_a_bad_depth_image(void** state) {
   const world* w = *state;
-  const uint16_t depths[4] = {0};
+  const uint16_t depths[4] = {};
   const spincue_depth_image good = {.depths = depths, .width = 2, .height = 2, .fx = 1, .fy = 1};
   spincue_depth_image bad[] = {good, good, good, good, good, good, good, good};
-  bad[0].depths = NULL;
+  bad[0].depths = nullptr;
   bad[1].height = 0;
   bad[2].row_stride = 3;
   bad[3].fx = 0;
@@ -263,20 +264,20 @@ static void refuses_a_bad_depth_image(void** state) {
   bad[5].depth_scale = -1;
   bad[6].type = (spincue_depth_type)7;
   bad[7].width = SIZE_MAX / 2 + 1;
-  spincue_scene* scene = NULL;
+  spincue_scene* scene = nullptr;
   for (size_t i = 0; i < COUNT_OF(bad); ++i) {
     assert_int_equal(spincue_scene_from_depth(w->context, &bad[i], &scene),
                      i == 7 ? SPINCUE_TOO_LARGE : SPINCUE_INVALID_ARGUMENT);
     assert_null(scene);
   }
-  assert_int_equal(spincue_scene_from_depth(w->context, NULL, &scene), SPINCUE_INVALID_ARGUMENT);
-  assert_int_equal(spincue_scene_from_depth(w->context, &good, NULL), SPINCUE_INVALID_ARGUMENT);
+  assert_int_equal(spincue_scene_from_depth(w->context, nullptr, &scene), SPINCUE_INVALID_ARGUMENT);
+  assert_int_equal(spincue_scene_from_depth(w->context, &good, nullptr), SPINCUE_INVALID_ARGUMENT);
   assert_ok(w->context, spincue_scene_from_depth(w->context, &good, &scene));
   assert_int_equal(find_parts(w, spincue_scene_cloud(scene)).instance_count, 0);
   spincue_scene_destroy(scene);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(pixels_at_a_wrong_depth),
       cmocka_unit_test(empty_pixels_that_read_far),

@@ -19,13 +19,13 @@ static void* work(void* argument) {
   pthread_barrier_wait(self->start);
   for (int i = 0; i < ROUNDS; ++i)
     self->digests[i] = digest_results(self->w, self->context, &cloud);
-  return NULL;
+  return nullptr;
 }
 
 static void threads_get_what_each_would_get_alone(void** state) {
   const world* w = *state;
   pthread_barrier_t start;
-  assert_int_equal(pthread_barrier_init(&start, NULL, WORKER_COUNT), 0);
+  assert_int_equal(pthread_barrier_init(&start, nullptr, WORKER_COUNT), 0);
   worker workers[WORKER_COUNT];
   pthread_t threads[WORKER_COUNT];
   for (int i = 0; i < WORKER_COUNT; ++i) {
@@ -34,9 +34,9 @@ static void threads_get_what_each_would_get_alone(void** state) {
                           .start = &start,
                           .context = make_context((spincue_context_options){.threads = 1 + i % 2}),
                           .scene = scan_table(w->bodies, 1 + (size_t)i, 200, 0.2)};
-    assert_int_equal(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
+    assert_int_equal(pthread_create(&threads[i], nullptr, work, &workers[i]), 0);
   }
-  for (int i = 0; i < WORKER_COUNT; ++i) assert_int_equal(pthread_join(threads[i], NULL), 0);
+  for (int i = 0; i < WORKER_COUNT; ++i) assert_int_equal(pthread_join(threads[i], nullptr), 0);
   for (int i = 0; i < WORKER_COUNT; ++i) {
     const spincue_cloud cloud = view_of(&workers[i].scene);
     const uint64_t alone = digest_results(w, w->context, &cloud);
@@ -48,7 +48,7 @@ static void threads_get_what_each_would_get_alone(void** state) {
   pthread_barrier_destroy(&start);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {cmocka_unit_test(threads_get_what_each_would_get_alone)};
   return cmocka_run_group_tests(tests, make_world, free_world);
 }

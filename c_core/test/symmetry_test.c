@@ -22,7 +22,7 @@ static void assert_found_once(const world* w, const spincue_model* model, const 
     scan scene = scan_table(&truth, present, 240, 0.2);
     const spincue_cloud cloud = view_of(&scene);
     spincue_find_result result;
-    assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, NULL, NULL, &result));
+    assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, nullptr, nullptr, &result));
     assert_int_equal(result.instance_count, present);
     if (present) {
       /* Every symmetry of these shapes keeps the centre and the line of the z axis. */
@@ -55,7 +55,7 @@ static void square_box(void** state) { check_shape(*state, make_box((vec3){60, 6
 static void axes_turn_with_the_model(void** state) {
   const world* w = *state;
   const pose motion = make_pose((vec3){1, -2, 0.5}, 65, (vec3){400, 30, -80});
-  mesh upright = make_box((vec3){110, 70, 45}), turned = {0};
+  mesh upright = make_box((vec3){110, 70, 45}), turned = {};
   append_mesh(&turned, &upright, motion);
   spincue_model* model = train_mesh(w->context, &turned);
   const spincue_model_info info = spincue_model_describe(model);
@@ -73,7 +73,7 @@ static void assert_symmetries(const world* w, uint64_t* random, mesh upright, in
                               size_t flips) {
   const vec3 axis = {next_normal(random), next_normal(random), next_normal(random)};
   const pose motion = make_pose(axis, random_between(random, 0, 180), times(axis, 50));
-  mesh turned = {0};
+  mesh turned = {};
   append_mesh(&turned, &upright, motion);
   spincue_model* model = train_mesh(w->context, &turned);
   const spincue_model_info info = spincue_model_describe(model);
@@ -119,7 +119,7 @@ static void irregular_parts_have_none(void** state) {
   }
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(ring),
       cmocka_unit_test(cylinder),

@@ -6,7 +6,7 @@
 #include "support/world.h"
 
 enum { WIDTH = 320, MOST_VIEWS = 3 };
-static const double NOISE = 0.2;
+constexpr double NOISE = 0.2;
 
 typedef struct taught {
   size_t count;
@@ -63,7 +63,7 @@ static void three_views_find_what_the_mesh_finds(void** state) {
 
   const spincue_model* model = lesson.model;
   spincue_find_result result;
-  assert_ok(w->context, spincue_find(w->context, &model, 1, &w->cloud, NULL, NULL, &result));
+  assert_ok(w->context, spincue_find(w->context, &model, 1, &w->cloud, nullptr, nullptr, &result));
   assert_int_equal(result.instance_count, 2);
   for (size_t part = 0; part < 2; ++part) {
     assert_between(fmin(error_of(&lesson, result.instances[0].scene_from_model, w->bodies[part]),
@@ -75,7 +75,7 @@ static void three_views_find_what_the_mesh_finds(void** state) {
 
 static void two_sides_of_a_flat_part_join_by_their_outline(void** state) {
   const world* w = *state;
-  mesh plate = {0};
+  mesh plate = {};
   mesh long_arm = make_box((vec3){130, 40, 6});
   mesh short_arm = make_box((vec3){30, 50, 6});
   append_mesh(&plate, &long_arm, no_motion());
@@ -116,8 +116,8 @@ static void assert_cut_out(const world* w, const scan* scene) {
   uint8_t* labels = allocate(scene->count, 1);
   spincue_cut_out_result result;
   assert_ok(w->context, spincue_cut_out(w->context, &cloud, labels, &result));
-  size_t truth[3] = {0};
-  size_t taken[3] = {0};
+  size_t truth[3] = {};
+  size_t taken[3] = {};
   for (size_t i = 0; i < scene->count; ++i) {
     truth[scene->labels[i]] += !isnan(scene->points[i].x);
     taken[scene->labels[i]] += labels[i] == SPINCUE_TEACH_PART;
@@ -144,7 +144,7 @@ static void the_largest_body_is_cut_out_in_any_order_and_frame(void** state) {
 
 static void a_merged_scan_teaches_alone(void** state) {
   const world* w = *state;
-  scan merged = {0};
+  scan merged = {};
   const body lump = on_table(&w->shapes[LUMP], 0, 0, 0, 0);
   for (int station = 0; station < 3; ++station) {
     const body turned = {lump.shape, compose(table_turn(120 * station), lump.scene_from_model)};
@@ -156,9 +156,9 @@ static void a_merged_scan_teaches_alone(void** state) {
     free_scan(&view);
   }
   const spincue_cloud clouds[2] = {view_of(&merged), view_of(&merged)};
-  spincue_model* model = NULL;
-  assert_int_equal(spincue_teach(w->context, clouds, 2, NULL, &model), SPINCUE_BAD_GEOMETRY);
-  assert_ok(w->context, spincue_teach(w->context, clouds, 1, NULL, &model));
+  spincue_model* model = nullptr;
+  assert_int_equal(spincue_teach(w->context, clouds, 2, nullptr, &model), SPINCUE_BAD_GEOMETRY);
+  assert_ok(w->context, spincue_teach(w->context, clouds, 1, nullptr, &model));
   assert_near(spincue_model_describe(model).diameter, mesh_diameter(lump.shape), 5);
   spincue_model_destroy(model);
   free_scan(&merged);
@@ -167,26 +167,29 @@ static void a_merged_scan_teaches_alone(void** state) {
 static void scans_with_no_part_are_refused(void** state) {
   const world* w = *state;
   const body half_in_view = on_table(&w->shapes[LUMP], 230, 0, 0, 0);
-  scan scans[] = {scan_table(NULL, 0, WIDTH, NOISE), scan_table(&half_in_view, 1, WIDTH, NOISE)};
+  scan scans[] = {scan_table(nullptr, 0, WIDTH, NOISE), scan_table(&half_in_view, 1, WIDTH, NOISE)};
   const vec3 few[] = {{1, 2, 3}, {1, 2, 3}, {NAN, 0, 0}};
   const spincue_cloud clouds[] = {view_of(&scans[0]), view_of(&scans[1]), cloud_of(few, 3),
                                   cloud_of(few, 0)};
-  spincue_model* model = NULL;
+  spincue_model* model = nullptr;
   for (size_t i = 0; i < COUNT_OF(clouds); ++i) {
-    assert_int_equal(spincue_teach(w->context, &clouds[i], 1, NULL, &model), SPINCUE_BAD_GEOMETRY);
+    assert_int_equal(spincue_teach(w->context, &clouds[i], 1, nullptr, &model),
+                     SPINCUE_BAD_GEOMETRY);
     assert_non_null(strstr(spincue_context_message(w->context), "scan 1 shows no part"));
   }
-  assert_int_equal(spincue_teach(w->context, clouds, SPINCUE_MAX_TAUGHT_SCANS + 1, NULL, &model),
+  assert_int_equal(spincue_teach(w->context, clouds, SPINCUE_MAX_TAUGHT_SCANS + 1, nullptr, &model),
                    SPINCUE_TOO_LARGE);
-  assert_int_equal(spincue_teach(w->context, NULL, 1, NULL, &model), SPINCUE_INVALID_ARGUMENT);
-  assert_int_equal(spincue_teach(w->context, clouds, 1, NULL, NULL), SPINCUE_INVALID_ARGUMENT);
-  assert_int_equal(spincue_cut_out(w->context, clouds, NULL, NULL), SPINCUE_INVALID_ARGUMENT);
+  assert_int_equal(spincue_teach(w->context, nullptr, 1, nullptr, &model),
+                   SPINCUE_INVALID_ARGUMENT);
+  assert_int_equal(spincue_teach(w->context, clouds, 1, nullptr, nullptr),
+                   SPINCUE_INVALID_ARGUMENT);
+  assert_int_equal(spincue_cut_out(w->context, clouds, nullptr, nullptr), SPINCUE_INVALID_ARGUMENT);
   assert_null(model);
   free_scan(&scans[0]);
   free_scan(&scans[1]);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(three_views_find_what_the_mesh_finds),
       cmocka_unit_test(two_sides_of_a_flat_part_join_by_their_outline),

@@ -18,12 +18,11 @@ static const bool SANITIZED = true;
 static const bool SANITIZED = false;
 #endif
 
-static const size_t SMALL_STACK = (size_t)128 << 10;
-static const size_t LARGE_STACK = (size_t)8 << 20;
+constexpr size_t SMALL_STACK = (size_t)128 << 10;
+constexpr size_t LARGE_STACK = (size_t)8 << 20;
 
 /* Thread-local variables come out of the stack, and OpenBLAS has more of them than a small one. */
-static int add_thread_locals(struct dl_phdr_info* library, size_t size, void* total) {
-  (void)size;
+static int add_thread_locals(struct dl_phdr_info* library, size_t, void* total) {
   for (size_t i = 0; i < library->dlpi_phnum; ++i) {
     if (library->dlpi_phdr[i].p_type == PT_TLS) *(size_t*)total += library->dlpi_phdr[i].p_memsz;
   }
@@ -42,16 +41,14 @@ static pthread_t start_thread(size_t stack, void* (*run)(void*), void* argument)
   return thread;
 }
 
-static void count_visits(void* visits, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void count_visits(void* visits, size_t begin, size_t end, int) {
   for (size_t i = begin; i < end; ++i) ++((int*)visits)[i];
 }
 
-static void each_item_of_many_short_loops_is_visited_once(void** state) {
-  (void)state;
+static void each_item_of_many_short_loops_is_visited_once(void**) {
   enum { ITEMS = 40, ROUNDS = 100 };
   spincue_context* context = make_context((spincue_context_options){.threads = 5});
-  int visits[ITEMS] = {0};
+  int visits[ITEMS] = {};
   for (size_t round = 0; round < ROUNDS; ++round) {
     for (size_t count = 0; count <= ITEMS; ++count)
       assert_true(sc_parallel(context, count, 1 + round % 7, count_visits, visits));
@@ -60,17 +57,12 @@ static void each_item_of_many_short_loops_is_visited_once(void** state) {
   spincue_context_destroy(context);
 }
 
-static void meet(void* barrier, size_t begin, size_t end, int worker) {
-  (void)begin;
-  (void)end;
-  (void)worker;
-  pthread_barrier_wait(barrier);
-}
+static void meet(void* barrier, size_t, size_t, int) { pthread_barrier_wait(barrier); }
 
 /* Returns only if that many threads are in the loop at once. */
 static void make_threads_meet(spincue_context* context, unsigned count) {
   pthread_barrier_t barrier;
-  pthread_barrier_init(&barrier, NULL, count);
+  pthread_barrier_init(&barrier, nullptr, count);
   sc_parallel(context, count, 1, meet, &barrier);
   pthread_barrier_destroy(&barrier);
 }
@@ -113,12 +105,12 @@ static void* make_every_call(void* argument) {
     asked->failures += CALLS[i].run(asked->w, context, &asked->w->cloud) != SPINCUE_OK;
   asked->digest = digest_results(asked->w, context, &asked->w->cloud);
   spincue_context_destroy(context);
-  return NULL;
+  return nullptr;
 }
 
 static void assert_every_call_works(const world* w, size_t stack, int threads) {
   errand asked = {.w = w, .threads = threads};
-  pthread_join(start_thread(stack, make_every_call, &asked), NULL);
+  pthread_join(start_thread(stack, make_every_call, &asked), nullptr);
   assert_int_equal(asked.failures, 0);
   assert_int_equal(asked.digest, digest_results(w, w->context, &w->cloud));
 }
@@ -148,7 +140,7 @@ typedef struct share {
 static void* do_share(void* argument) {
   const share* mine = argument;
   mine->work(mine->job, mine->worker);
-  return NULL;
+  return nullptr;
 }
 
 static void execute(spincue_work work, void* job, int workers, void* user) {
@@ -156,13 +148,13 @@ static void execute(spincue_work work, void* job, int workers, void* user) {
   ++self->loops;
   assert_in_range(workers, 2, WORKERS);
   share shares[WORKERS];
-  pthread_t threads[WORKERS] = {0};
+  pthread_t threads[WORKERS] = {};
   for (int i = workers - 1; i >= 0; --i) {
     shares[i] = (share){work, job, i};
     if (self->stack == 0) do_share(&shares[i]);
     if (self->stack > 0) threads[i] = start_thread(self->stack, do_share, &shares[i]);
   }
-  for (int i = 0; i < workers && self->stack > 0; ++i) pthread_join(threads[i], NULL);
+  for (int i = 0; i < workers && self->stack > 0; ++i) pthread_join(threads[i], nullptr);
 }
 
 static void an_executor_takes_the_place_of_the_contexts_threads(void** state) {
@@ -180,8 +172,7 @@ static void an_executor_takes_the_place_of_the_contexts_threads(void** state) {
   }
 }
 
-static void the_default_count_follows_the_affinity(void** state) {
-  (void)state;
+static void the_default_count_follows_the_affinity(void**) {
   cpu_set_t all;
   cpu_set_t one;
   assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
@@ -206,8 +197,7 @@ static double quota_of(const char* membership) {
   return sc_cpu_quota("groups/membership", "groups");
 }
 
-static void the_quota_is_the_tightest_of_the_groups_above(void** state) {
-  (void)state;
+static void the_quota_is_the_tightest_of_the_groups_above(void**) {
   const char* folders[] = {"groups", "groups/pod", "groups/pod/app", "groups/free", "groups/cpu"};
   for (size_t i = 0; i < COUNT_OF(folders); ++i) mkdir(folders[i], S_IRWXU);
   write_text("groups/pod/cpu.max", "250000 100000\n");
@@ -224,7 +214,7 @@ static void the_quota_is_the_tightest_of_the_groups_above(void** state) {
   assert_true(isinf(sc_cpu_quota("groups/absent", "groups")));
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_item_of_many_short_loops_is_visited_once),
       cmocka_unit_test(a_forked_child_goes_on_with_the_parents_context),

@@ -3,7 +3,7 @@
 
 #include "support/world.h"
 
-static spincue_find_options tracking(void) {
+static spincue_find_options tracking() {
   spincue_find_options options = spincue_find_defaults();
   assert_int_equal(spincue_tracker_create(&options.tracker), SPINCUE_OK);
   return options;
@@ -16,7 +16,7 @@ static void find_ids(const world* w, const spincue_find_options* options, const 
   const spincue_cloud cloud = view_of(&scene);
   spincue_find_result result;
   assert_ok(w->context,
-            spincue_find(w->context, w->models, MODEL_COUNT, &cloud, options, NULL, &result));
+            spincue_find(w->context, w->models, MODEL_COUNT, &cloud, options, nullptr, &result));
   assert_int_equal(result.instance_count, count);
   for (size_t i = 0; i < count; ++i) {
     const size_t match = match_of(&result, bodies[i], (size_t)(bodies[i].shape - w->shapes));
@@ -78,7 +78,7 @@ static void a_moving_sensor_leaves_ids_and_poses_in_the_base_alone(void** state)
     const spincue_cloud cloud = view_of(&scene);
     spincue_find_result result;
     assert_ok(w->context,
-              spincue_find(w->context, w->models, MODEL_COUNT, &cloud, &options, NULL, &result));
+              spincue_find(w->context, w->models, MODEL_COUNT, &cloud, &options, nullptr, &result));
     assert_parts(w, &result, no_motion());
     for (size_t i = 0; i < PART_COUNT; ++i) assert_in_range(result.instances[i].id, 1, PART_COUNT);
     free_scan(&scene);
@@ -103,7 +103,8 @@ static void a_symmetric_part_does_not_jump_between_its_poses(void** state) {
       scan scene = scan_table(&part, 1, 200 + 3 * (size_t)frame, 0.2);
       const spincue_cloud cloud = view_of(&scene);
       spincue_find_result result;
-      assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, &options, NULL, &result));
+      assert_ok(w->context,
+                spincue_find(w->context, &model, 1, &cloud, &options, nullptr, &result));
       assert_int_equal(result.instance_count, 1);
       assert_int_equal(result.instances[0].id, turning);
       const pose now = pose_from(result.instances[0].scene_from_model);
@@ -130,7 +131,7 @@ static void parts_that_glide_are_followed_without_a_search(void** state) {
     const spincue_cloud cloud = view_of(&scene);
     spincue_find_result result;
     assert_ok(w->context,
-              spincue_find(w->context, w->models, MODEL_COUNT, &cloud, &options, NULL, &result));
+              spincue_find(w->context, w->models, MODEL_COUNT, &cloud, &options, nullptr, &result));
     assert_int_equal(result.instance_count, count);
     for (size_t i = 0; i < count; ++i) {
       const size_t match = match_of(&result, bodies[i], i < 2 ? LUMP : STEPS);
@@ -167,11 +168,11 @@ static void any_scan_may_come_between_two_good_ones(void** state) {
     }
     spincue_find_result result;
     for (int again = 0; again < 2; ++again) {
-      assert_ok(w->context,
-                spincue_find(w->context, w->models, MODEL_COUNT, &others[i], &odd, NULL, &result));
+      assert_ok(w->context, spincue_find(w->context, w->models, MODEL_COUNT, &others[i], &odd,
+                                         nullptr, &result));
     }
-    assert_ok(w->context,
-              spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, &options, NULL, &result));
+    assert_ok(w->context, spincue_find(w->context, w->models, MODEL_COUNT, &w->cloud, &options,
+                                       nullptr, &result));
     assert_parts(w, &result, no_motion());
     for (size_t k = 0; k < PART_COUNT; ++k) assert_in_range(result.instances[k].id, 1, PART_COUNT);
   }
@@ -190,15 +191,16 @@ static void other_models_are_refused_and_the_tracks_are_kept(void** state) {
   const spincue_model* swapped[] = {w->models[STEPS], w->models[LUMP]};
   for (size_t count = 1; count <= 2; ++count) {
     spincue_find_result result;
-    assert_int_equal(spincue_find(w->context, swapped, count, &w->cloud, &options, NULL, &result),
-                     SPINCUE_INVALID_ARGUMENT);
+    assert_int_equal(
+        spincue_find(w->context, swapped, count, &w->cloud, &options, nullptr, &result),
+        SPINCUE_INVALID_ARGUMENT);
   }
   find_ids(w, &options, w->bodies, PART_COUNT, after);
   assert_memory_equal(after, before, sizeof before);
   spincue_tracker_destroy(options.tracker);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(parts_keep_their_ids_as_they_start_move_and_stop),
       cmocka_unit_test(a_new_part_is_noticed_at_once_and_no_id_is_used_again),

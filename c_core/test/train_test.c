@@ -79,10 +79,10 @@ static void turns_the_normals_of_a_bare_cloud_outwards(void** state) {
   }
   spincue_cloud cloud = cloud_of(points, COUNT);
   for (int with_normals = 0; with_normals < 2; ++with_normals) {
-    cloud.normals = with_normals ? unknown_normals : NULL;
+    cloud.normals = with_normals ? unknown_normals : nullptr;
     cloud.normal_stride = 3 * sizeof(float);
-    spincue_model* model = NULL;
-    assert_ok(w->context, spincue_model_train(w->context, &cloud, NULL, 0, &model));
+    spincue_model* model = nullptr;
+    assert_ok(w->context, spincue_model_train(w->context, &cloud, nullptr, 0, &model));
     assert_sphere(model, centre, 0.05);
     spincue_model_destroy(model);
   }
@@ -98,7 +98,7 @@ static void samples_twelve_triangles_by_area(void** state) {
   const spincue_model_info info = spincue_model_describe(model);
   assert_near(info.diameter, length(size), 0.04 * length(size));
   vec3* points = allocate(info.surface_points, sizeof(vec3));
-  spincue_model_surface(model, &points->x, NULL, NULL);
+  spincue_model_surface(model, &points->x, nullptr, nullptr);
   double on_largest_faces = 0;
   for (size_t i = 0; i < info.surface_points; ++i) {
     const vec3 inside = {60 - fabs(points[i].x), 30 - fabs(points[i].y), 15 - fabs(points[i].z)};
@@ -113,9 +113,9 @@ static void samples_twelve_triangles_by_area(void** state) {
 
 static void scaling_multiplies_every_length(void** state) {
   const world* w = *state;
-  mesh sphere = make_sphere(50), moved = {0};
+  mesh sphere = make_sphere(50), moved = {};
   append_mesh(&moved, &sphere, make_pose((vec3){0, 0, 1}, 0, (vec3){300, -200, 100}));
-  spincue_model *model = train_mesh(w->context, &moved), *scaled = NULL;
+  spincue_model *model = train_mesh(w->context, &moved), *scaled = nullptr;
   assert_ok(w->context, spincue_model_scale(w->context, model, 0.001, &scaled));
   spincue_model_destroy(model);
   assert_sphere(scaled, (vec3){0.3, -0.2, 0.1}, 0.05);
@@ -127,11 +127,11 @@ static void scaling_multiplies_every_length(void** state) {
 static void finds_a_model_far_from_its_origin(void** state) {
   const world* w = *state;
   const vec3 offset = {4e7, -3e7, 1e6};
-  mesh far = {0};
+  mesh far = {};
   append_mesh(&far, &w->shapes[LUMP], make_pose((vec3){0, 0, 1}, 0, offset));
   const spincue_model* model = train_mesh(w->context, &far);
   spincue_find_result result;
-  assert_ok(w->context, spincue_find(w->context, &model, 1, &w->cloud, NULL, NULL, &result));
+  assert_ok(w->context, spincue_find(w->context, &model, 1, &w->cloud, nullptr, nullptr, &result));
   assert_int_equal(result.instance_count, 2);
   const pose back = make_pose((vec3){0, 0, 1}, 0, times(offset, -1));
   for (int i = 0; i < 2; ++i) {
@@ -157,7 +157,7 @@ static void finds_a_model_cut_from_a_scan(void** state) {
   move_scan(&scene, motion);
   const spincue_cloud cloud = view_of(&scene);
   spincue_find_result result;
-  assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, NULL, NULL, &result));
+  assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, nullptr, nullptr, &result));
   assert_int_equal(result.instance_count, 1);
   assert_int_equal(match_of(&result, (body){&cut, motion}, 0), 0);
   spincue_model_destroy((spincue_model*)model);
@@ -170,7 +170,7 @@ static void assert_found_alone(const world* w, const spincue_model* model, body 
   scan scene = scan_table(&truth, 1, width, 0.2);
   const spincue_cloud cloud = view_of(&scene);
   spincue_find_result result;
-  assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, NULL, NULL, &result));
+  assert_ok(w->context, spincue_find(w->context, &model, 1, &cloud, nullptr, nullptr, &result));
   assert_int_equal(result.instance_count, 1);
   assert_int_equal(match_of(&result, truth, 0), 0);
   free_scan(&scene);
@@ -180,7 +180,7 @@ static void finds_sheet_metal_either_way_up(void** state) {
   const world* w = *state;
   const vec3 sizes[] = {{110, 60, 1}, {1, 60, 30}, {45, 1, 20}};
   const vec3 centres[] = {{0, 0, 0}, {55, 0, 15}, {-25, 30, -10}};
-  mesh bracket = {0};
+  mesh bracket = {};
   for (size_t i = 0; i < COUNT_OF(sizes); ++i) {
     mesh plate = make_box(sizes[i]);
     append_mesh(&bracket, &plate, make_pose((vec3){0, 0, 1}, 0, centres[i]));
@@ -216,7 +216,7 @@ static void refuses_geometry_with_no_surface(void** state) {
                {0, 7, 1, {0, 6, 7}}, {0, 7, 1, {0, 6, UINT32_MAX}}};
   for (size_t i = 0; i < COUNT_OF(cases); ++i) {
     const spincue_cloud cloud = cloud_of(points + cases[i].first, cases[i].count);
-    spincue_model* model = NULL;
+    spincue_model* model = nullptr;
     const spincue_status status =
         spincue_model_train(w->context, &cloud, cases[i].corners, cases[i].triangle_count, &model);
     if (status != SPINCUE_BAD_GEOMETRY) fail_msg("case %zu: %s", i, spincue_status_name(status));
@@ -225,7 +225,7 @@ static void refuses_geometry_with_no_surface(void** state) {
   }
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(samples_a_sphere_however_it_is_wound),
       cmocka_unit_test(leaves_out_hidden_parts_and_unused_vertices),

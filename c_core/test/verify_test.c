@@ -61,8 +61,8 @@ static void accepts_one_of_identical_poses(void** state) {
   const spincue_instance truth = hypothesis(LUMP, w->bodies[0].scene_from_model);
   spincue_instance copies[] = {truth, truth, truth};
   uint8_t accepted[3];
-  assert_ok(w->context,
-            spincue_verify_poses(w->context, w->models, 1, &w->cloud, NULL, copies, 3, accepted));
+  assert_ok(w->context, spincue_verify_poses(w->context, w->models, 1, &w->cloud, nullptr, copies,
+                                             3, accepted));
   assert_int_equal(accepted[0] + accepted[1] + accepted[2], 1);
 }
 
@@ -77,7 +77,7 @@ static void check_clouds(const world* w, pose motion, double unit_size) {
     const spincue_model* model = w->models[poses[i].model];
     const size_t count = spincue_model_describe(model).surface_points;
     vec3* points = allocate(count, sizeof(vec3));
-    spincue_model_surface(model, &points->x, NULL, NULL);
+    spincue_model_surface(model, &points->x, nullptr, nullptr);
     const pose placement = compose(motion, pose_from(poses[i].scene_from_model));
     for (size_t k = 0; k < count; ++k) points[k] = transform(placement, points[k]);
     clouds[i] = cloud_of(points, count);
@@ -109,20 +109,21 @@ static void accepts_the_same_clouds_in_metres_at_utm_size(void** state) {
 
 static void an_empty_list_scene_or_cloud_accepts_nothing(void** state) {
   const world* w = *state;
+  assert_ok(w->context, spincue_verify_poses(w->context, w->models, 1, &w->cloud, nullptr, nullptr,
+                                             0, nullptr));
   assert_ok(w->context,
-            spincue_verify_poses(w->context, w->models, 1, &w->cloud, NULL, NULL, 0, NULL));
-  assert_ok(w->context, spincue_verify_clouds(w->context, &w->cloud, NULL, NULL, 0, NULL, NULL));
+            spincue_verify_clouds(w->context, &w->cloud, nullptr, nullptr, 0, nullptr, nullptr));
   const spincue_cloud empty = cloud_of(w->scene.points, 0);
   spincue_instance truth = hypothesis(LUMP, w->bodies[0].scene_from_model);
   uint8_t accepted[2] = {1, 1};
   assert_ok(w->context,
-            spincue_verify_poses(w->context, w->models, 1, &empty, NULL, &truth, 1, accepted));
-  assert_ok(w->context,
-            spincue_verify_clouds(w->context, &w->cloud, NULL, &empty, 1, NULL, accepted + 1));
+            spincue_verify_poses(w->context, w->models, 1, &empty, nullptr, &truth, 1, accepted));
+  assert_ok(w->context, spincue_verify_clouds(w->context, &w->cloud, nullptr, &empty, 1, nullptr,
+                                              accepted + 1));
   assert_int_equal(accepted[0] + accepted[1], 0);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(accepts_only_the_true_poses_with_any_seed),
       cmocka_unit_test(accepts_one_of_identical_poses),

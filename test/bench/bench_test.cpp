@@ -208,8 +208,8 @@ TEST(Bop, TakesTheScoredSensorAndImagesAndWritesTheLeaderboardsFile) {
 
 TEST(Plot, PlacesMarksOnALogarithmicAxisAndEscapesNames) {
   const std::string svg = plotRecallAgainstTime({{"a<b", {{"m", 100, 50, 0}}, 2}});
-  EXPECT_NE(svg.find("cx='115' cy='75'"), std::string::npos) << "halfway from 10 ms to 1 s";
-  EXPECT_NE(svg.find("a&lt;b"), std::string::npos);
+  EXPECT_TRUE(svg.contains("cx='115' cy='75'")) << "halfway from 10 ms to 1 s";
+  EXPECT_TRUE(svg.contains("a&lt;b"));
 }
 
 TEST(Measure, SeesAPeakOfMemoryThatHasPassed) {
@@ -241,7 +241,7 @@ class TinyRun : public testing::Test {
     job.sources = {writeSuiteFile(suite, folder / "")};
   }
   void expectRow(const std::string& text) const {
-    EXPECT_NE(out.str().find(text), std::string::npos) << text << " is not in\n" << out.str();
+    EXPECT_TRUE(out.str().contains(text)) << text << " is not in\n" << out.str();
   }
 
   ScratchFolder folder;
@@ -268,7 +268,7 @@ TEST_F(TinyRun, RacesEveryStage) {
   std::istringstream lines(out.str());
   int verifiers = 0;
   for (std::string line; std::getline(lines, line);) {
-    verifiers += line.find("| 1 of 1 true, 0 wrong |") != std::string::npos ? 1 : 0;
+    verifiers += line.contains("| 1 of 1 true, 0 wrong |") ? 1 : 0;
   }
   EXPECT_GE(verifiers, 3) << "all but PCL's own must be right:\n" << out.str();
   expectRow("| 1 instances |");

@@ -50,7 +50,7 @@ std::string igesIn(const char* unit) {
 
 void expectPlateWithPins(const io::Cloud& mesh) {
   expectBox(mesh, {0, 0, 0}, {100, 60, 40}, 1e-3);
-  EXPECT_NEAR(areaOf(mesh), 15200 + 2 * M_PI * (8 * 30 + 2 * 16), 3);
+  EXPECT_NEAR(areaOf(mesh), 15200 + 2 * std::numbers::pi * (8 * 30 + 2 * 16), 3);
   // The middle of each edge on a pin's side is within a ten-thousandth of the size of the cylinder.
   const Rows vertices = rowsIn(mesh);
   int edges = 0;

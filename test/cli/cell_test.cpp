@@ -81,7 +81,7 @@ TEST_F(Cell, TheColouredCloudShowsABumpAsADeviation) {
     for (std::size_t k = first; k < first + count; ++k) {
       if (std::isfinite(values[on_part[k]])) taken.push_back(values[on_part[k]]);
     }
-    std::sort(taken.begin(), taken.end());
+    std::ranges::sort(taken);
     return taken.at(taken.size() / 2);
   };
   const std::size_t first = on_part.size() / 2;
@@ -225,9 +225,7 @@ TEST_F(Cell, VerboseAndThePictureShowWhatWasRejectedAndWhy) {
       spincue({"find", "-m", "model.ply", "scan.pcd", "--min-score", "1", "-v", "--png", "a.png"});
   EXPECT_TRUE(mentions(outcome.err, "chief objection")) << outcome.err;
   const Picture drawn = loadPicture("a.png");
-  EXPECT_GT(std::count(drawn.pixels.begin(), drawn.pixels.end(),
-                       std::array<std::uint8_t, 3>{0x98, 0xa2, 0xb0}),
-            2000)
+  EXPECT_GT(std::ranges::count(drawn.pixels, std::array<std::uint8_t, 3>{0x98, 0xa2, 0xb0}), 2000)
       << "a grey label";
 }
 

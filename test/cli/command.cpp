@@ -62,9 +62,7 @@ std::string save(const std::string& path, const std::string& bytes) {
   return path;
 }
 
-bool mentions(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
+bool mentions(const std::string& text, const std::string& part) { return text.contains(part); }
 
 std::string replaced(const std::string& text, const std::string& from, const std::string& to) {
   std::string result;
@@ -80,7 +78,7 @@ void expectRefusal(const Outcome& outcome, const std::string& file, const std::s
   SCOPED_TRACE(file + " gave: " + outcome.err);
   EXPECT_EQ(outcome.code, 1);
   EXPECT_EQ(outcome.out, "");
-  EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1);
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1);
   EXPECT_TRUE(mentions(outcome.err, file + ": "));
   EXPECT_TRUE(mentions(outcome.err, cause)) << "expected: " << cause;
   EXPECT_LT(outcome.peak_kilobytes, 300000);

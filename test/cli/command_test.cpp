@@ -87,7 +87,7 @@ TEST_F(Commands, FindPrintsATableAndVerboseKeepsOffStandardOutput) {
   find(fittings());
   const Outcome table = spincue({"find", "-m", "model.ply", "scan.pcd"});
   EXPECT_TRUE(mentions(table.out, "scan.pcd: 2 instances found")) << table.out;
-  EXPECT_EQ(std::count(table.out.begin(), table.out.end(), '\n'), 4);
+  EXPECT_EQ(std::ranges::count(table.out, '\n'), 4);
   const Outcome verbose = spincue({"find", "-m", "model.ply", "scan.pcd", "--json", "--verbose"});
   EXPECT_EQ(verbose.json().size(), 1U);
   EXPECT_TRUE(mentions(verbose.err, "voxel") &&
@@ -131,9 +131,8 @@ TEST_F(Commands, CueFollowsItsThresholdAndClassifier) {
   const Loaded seen = loadWithPcl("seen.pcd");
   const std::vector<double>& scores = seen.values.at("cue");
   const std::vector<double>& colours = seen.values.at("rgb");
-  EXPECT_EQ(strict["kept"],
-            std::count_if(scores.begin(), scores.end(), [](double s) { return s >= 0.8F; }));
-  EXPECT_EQ(strict["kept"], std::count(colours.begin(), colours.end(), picture::kCuedColour));
+  EXPECT_EQ(strict["kept"], std::ranges::count_if(scores, [](double s) { return s >= 0.8F; }));
+  EXPECT_EQ(strict["kept"], std::ranges::count(colours, picture::kCuedColour));
   EXPECT_GT(pixelsLike(picture::heatColour(0), loadPicture("seen.png"), 1, 2), 1000);
   EXPECT_NE(report(cue)["kept"], report(cue + Arguments{"--classifier", "paper"})["kept"]);
 }

@@ -13,7 +13,7 @@ namespace {
 template <typename Number>
 void put(std::ostream& out, Number number, Encoding encoding) {
   std::string bytes(reinterpret_cast<const char*>(&number), sizeof number);
-  if (encoding == Encoding::kBigEndian) std::reverse(bytes.begin(), bytes.end());
+  if (encoding == Encoding::kBigEndian) std::ranges::reverse(bytes);
   if (encoding == Encoding::kAscii) {
     out << std::setprecision(sizeof number == 8 ? 17 : 9) << +number << ' ';
   } else {
@@ -43,7 +43,7 @@ Points widened(const simulate::Points& points) {
 
 Points finite(Points points) {
   const auto is_missing = [](const Eigen::Vector3d& point) { return !point.allFinite(); };
-  points.erase(std::remove_if(points.begin(), points.end(), is_missing), points.end());
+  std::erase_if(points, is_missing);
   return points;
 }
 

@@ -152,7 +152,7 @@ TEST_F(Images, NpyInEveryLayout) {
 TEST_F(Images, EveryMarkOfNoReturn) {
   const auto returns = [](const io::Cloud& cloud) {
     const Rows rows = rowsIn(cloud);
-    return std::count_if(rows.begin(), rows.end(), io::isReturn);
+    return std::ranges::count_if(rows, io::isReturn);
   };
   const std::vector<std::uint16_t> steps{0, 65535, 65534, 1};
   png_image image{};

@@ -120,8 +120,8 @@ TEST_F(Models, SheetMetalIsFoundEitherWayUp) {
 TEST_F(Models, AModelCutFromAScanUsesItsViewpoint) {
   simulate::Scene scene = fittingScene();
   const auto is_part = [](const simulate::Body& body) { return body.model.has_value(); };
-  std::find_if(scene.bodies.begin(), scene.bodies.end(), is_part)->mesh = simulate::box(1, 1, 1);
-  std::find_if(scene.bodies.begin(), scene.bodies.end(), is_part)->model.reset();
+  std::ranges::find_if(scene.bodies, is_part)->mesh = simulate::box(1, 1, 1);
+  std::ranges::find_if(scene.bodies, is_part)->model.reset();
   const Example earlier = exampleOf(simulate::pipeFitting(), scene);
   const Example cut_from = earlier.moved(earlier.poses[0].inverse());
   Scan cut;

@@ -163,7 +163,7 @@ TEST_F(Reader, RowNumbersAreNotCoordinates) {
 TEST_F(Reader, EmptyAndNanCellsAreMissingReturns) {
   const Rows rows = rowsIn(read("a.csv", "x,y,z,i\n,,,5\nNaN,nan,NaN,6\nNA,NA,NA,7\n1,2,3,\n"));
   ASSERT_EQ(rows.size(), 4U);
-  EXPECT_EQ(std::count_if(rows.begin(), rows.end(), io::isReturn), 1);
+  EXPECT_EQ(std::ranges::count_if(rows, io::isReturn), 1);
 }
 
 TEST_F(Reader, TextIsFloatUnlessThatLosesADigit) {
@@ -222,7 +222,7 @@ TEST_F(Reader, VtkSolidsGiveTheirSurfaceAndArraysTheirFields) {
                                "POINT_DATA 4\nSCALARS heat float\nLOOKUP_TABLE default\n7 7 7 7\n");
   EXPECT_EQ(cloud.triangles.size(), 12U);
   const Rows rows = rowsIn(cloud);
-  EXPECT_EQ(*std::max_element(rows.begin(), rows.end()), (io::Point{5000000.1, 0, 0}));
+  EXPECT_EQ(*std::ranges::max_element(rows), (io::Point{5000000.1, 0, 0}));
   EXPECT_EQ(cloud.field("heat")->value(3), 7);
 }
 

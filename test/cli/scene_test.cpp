@@ -63,8 +63,7 @@ TEST_F(Scenes, RepeatedPointsChangeNothing) {
     tripled.scan.points.insert(tripled.scan.points.end(), 3, point);
   }
   expectFound(tripled, find(tripled));
-  const auto on_part =
-      std::find(heaped.labels.begin(), heaped.labels.end(), 1) - heaped.labels.begin();
+  const auto on_part = std::ranges::find(heaped.labels, 1) - heaped.labels.begin();
   const Vector3d repeated = heaped.scan.points[on_part];
   heaped.scan.points.insert(heaped.scan.points.end(), 1000000, repeated);
   expectFound(heaped, find(heaped));
@@ -106,12 +105,10 @@ TEST_F(Scenes, MergedStationsNeedNoViewpoint) {
   // Nothing but the table may stand between the stations and the parts.
   const auto is_wall = [](const simulate::Body& body) {
     const Points corners = widened(body.mesh.vertices);
-    return std::any_of(corners.begin(), corners.end(), [&](const Vector3d& corner) {
-      return (body.world_from_body * corner).z() > 400;
-    });
+    return std::ranges::any_of(
+        corners, [&](const Vector3d& corner) { return (body.world_from_body * corner).z() > 400; });
   };
-  scene.bodies.erase(std::remove_if(scene.bodies.begin(), scene.bodies.end(), is_wall),
-                     scene.bodies.end());
+  std::erase_if(scene.bodies, is_wall);
   Example merged;
   Points normals;
   for (const double azimuth : {0, 120, 240}) {

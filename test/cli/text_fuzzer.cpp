@@ -14,7 +14,7 @@ void tryReader(const Read& read) {
   try {
     cloud = read();
   } catch (const std::runtime_error& refusal) {
-    if (std::string_view(refusal.what()).find('\n') != std::string_view::npos) std::abort();
+    if (std::string_view(refusal.what()).contains('\n')) std::abort();
     return;
   }
   std::string written;

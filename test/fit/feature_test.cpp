@@ -59,7 +59,7 @@ struct Situation {
 
 simulate::Points returnsOf(simulate::Points points) {
   const auto lost = [](const Eigen::Vector3f& point) { return !point.allFinite(); };
-  points.erase(std::remove_if(points.begin(), points.end(), lost), points.end());
+  std::erase_if(points, lost);
   return points;
 }
 
@@ -192,9 +192,7 @@ const std::vector<Change>& changes() {
        {"pose.has_ground", "pose.rests_on_ground", "profile.grounded", "profile.drop"}},
       {"a wavy table", [](Situation& s) { s.sensor.swell = 1; }, {"pose.ground_waviness"}, {}},
       {"sunk",
-       [](Situation& s) {
-         s.add(boxAt({0, 0, 6}, {900, 900, 12}));
-       },
+       [](Situation& s) { s.add(boxAt({0, 0, 6}, {900, 900, 12})); },
        {"pose.sunk_in_ground", "vote.buried", "fit.buried"},
        {"pose.rests_on_ground", "report.lead"}},
       {"no boss",
@@ -206,16 +204,12 @@ const std::vector<Change>& changes() {
         "report.excess_pierced", "report.excess_creases"},
        {"pose.matched_crease_share", "report.own_odds"}},
       {"joined to a bar",
-       [](Situation& s) {
-         s.add(boxAt({70, -13, 15}, {50, 30, 30}));
-       },
+       [](Situation& s) { s.add(boxAt({70, -13, 15}, {50, 30, 30})); },
        {"pose.border_joined", "pose.convex_fringe", "pose.joined_beyond", "pose.convex_beyond",
         "report.unexplained_surroundings", "report.border", "report.excess_border"},
        {"pose.enclosed", "pose.weakest_side"}},
       {"behind a bar",
-       [](Situation& s) {
-         s.add(boxAt({20, -40, 100}, {14, 160, 6}));
-       },
+       [](Situation& s) { s.add(boxAt({20, -40, 100}, {14, 160, 6})); },
        {"pose.border_rises", "pose.border_length", "profile.height_1", "profile.height_2",
         "profile.height_3"},
        {"report.visible"}},
@@ -240,9 +234,7 @@ const std::vector<Change>& changes() {
        {"report.explained_surroundings"},
        {}},
       {"a bar",
-       [](Situation& s) {
-         s.reshape(boxAt({0, 0, 6}, {12, 150, 12}));
-       },
+       [](Situation& s) { s.reshape(boxAt({0, 0, 6}, {12, 150, 12})); },
        {"voter.centroid_height", "voter.model_is_bar", "vote.model_is_bar", "fit.model_is_bar",
         "profile.step_length", "report.model_is_bar"},
        {"voter.centroid_distance", "voter.region_area", "voter.model_area", "vote.model_area",
@@ -287,7 +279,7 @@ TEST(Features, AreEachTested) {
         question == SC_ASK_POSE ? std::size_t{SC_FIRST_SILHOUETTE} : design.features.size();
     for (std::size_t k = first; k < end; ++k) {
       const std::string name = design.name + '.' + design.features[k].name;
-      EXPECT_NE(std::find(tested.begin(), tested.end(), name), tested.end()) << name;
+      EXPECT_TRUE(std::ranges::contains(tested, name)) << name;
     }
   }
 }

@@ -29,7 +29,7 @@ Count countOf(const std::vector<Case>& cases, float least_visible = 0) {
     const auto hidden = [&](const spincue_instance& found) {
       return found.visible < least_visible;
     };
-    reports.erase(std::remove_if(reports.begin(), reports.end(), hidden), reports.end());
+    std::erase_if(reports, hidden);
     tally.add(reports, trial, parts, view);
   }
   return tally.total();
@@ -69,7 +69,7 @@ void expectWithin(const Limits& limits, const Count& count) {
 }
 
 std::string testName(std::string name) {
-  std::replace(name.begin(), name.end(), ' ', '_');
+  std::ranges::replace(name, ' ', '_');
   return name;
 }
 

@@ -12,7 +12,9 @@ apps=${APPS:-OFF}
 workspace_options=(-DBUILD_TESTING=OFF -DSPINCUE_BUILD_APPS="$apps" -DSPINCUE_BUILD_EXTRAS=OFF)
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 # Debian's ROS tools need Debian's Python, and catkin_make needs make.
-export PATH=/usr/bin:$PATH CMAKE_GENERATOR='Unix Makefiles' MAKEFLAGS=-j$jobs
+mkdir "$top/bin"
+ln -s /usr/bin/python3 "$top/bin"
+export PATH=$top/bin:$PATH CMAKE_GENERATOR='Unix Makefiles' MAKEFLAGS=-j$jobs
 # Copies of the sources then share what they compile.
 export CCACHE_BASEDIR=${top%/*}
 
@@ -59,7 +61,7 @@ run_first_example() {
   mkdir first_example
   first_block() { awk -v mark="\`\`\`$1" '$0 == mark { on = 1; next } on && /^```/ { exit } on' "$2"; }
   {
-    printf 'cmake_minimum_required(VERSION 3.18)\nproject(x CXX)\nadd_executable(my_program main.cpp)\n'
+    printf 'cmake_minimum_required(VERSION 4.4)\nproject(x CXX)\nadd_executable(my_program main.cpp)\n'
     first_block cmake "$root/docs/installing.md"
   } >first_example/CMakeLists.txt
   first_block cpp "$root/docs/pcl-classes.md" |

@@ -128,7 +128,7 @@ class Picking : public testing::TestWithParam<Kind> {
 // The parts come first among the bodies, as they do in a scan's truth.
 TEST_P(Picking, EmptiesTheBinWithNoWrongPick) {
   const auto is_part = [](const Body& body) { return body.model.has_value(); };
-  const std::size_t count = std::count_if(bin_.bodies.begin(), bin_.bodies.end(), is_part);
+  const std::size_t count = std::ranges::count_if(bin_.bodies, is_part);
   ASSERT_GE(count, 6U);
   for (std::size_t left = count;; --left) {
     Scan seen;

@@ -52,7 +52,7 @@ bool isClosed(const Mesh& mesh) {
           triangle[i] < triangle[(i + 1) % 3] ? 1 : -1;
     }
   }
-  return std::all_of(balance.begin(), balance.end(), [](auto edge) { return edge.second == 0; });
+  return std::ranges::all_of(balance, [](auto edge) { return edge.second == 0; });
 }
 
 // A plate whose near face is square to the camera's axis, before a camera at the origin.
@@ -61,8 +61,8 @@ Body plate(double side, double x, double depth, std::optional<std::size_t> model
 }
 
 double returnedShare(const Scan& result) {
-  return static_cast<double>(std::count_if(result.points.begin(), result.points.end(),
-                                           [](const auto& point) { return point.allFinite(); })) /
+  return static_cast<double>(std::ranges::count_if(
+             result.points, [](const auto& point) { return point.allFinite(); })) /
          result.points.size();
 }
 
@@ -106,9 +106,9 @@ TEST(Hardware, IsWoundOutwardsAndOfRandomProportions) {
 TEST(Mesh, IsSampledByArea) {
   const Points points = sampleSurface(box(1, 1, 10), 4200);
   ASSERT_EQ(points.size(), 4200U);
-  EXPECT_NEAR(std::count_if(points.begin(), points.end(),
-                            [](const auto& point) { return std::abs(point.z()) > 4.9999; }),
-              200, 4);
+  EXPECT_NEAR(
+      std::ranges::count_if(points, [](const auto& point) { return std::abs(point.z()) > 4.9999; }),
+      200, 4);
 }
 
 TEST(Scenes, DependOnTheSeedAlone) {
@@ -136,7 +136,7 @@ TEST(Scenes, HoldNoOverlappingBodies) {
       for (const Body& other : scene.bodies) {
         if (&other == &body) continue;
         const Mesh solid = moved(other.mesh, other.world_from_body);
-        EXPECT_TRUE(std::none_of(points.begin(), points.end(), [&](const Eigen::Vector3f& point) {
+        EXPECT_TRUE(std::ranges::none_of(points, [&](const Eigen::Vector3f& point) {
           return contains(solid, point.cast<double>());
         }));
       }
@@ -151,9 +151,9 @@ TEST(Scenes, RestBoxesOnAFace) {
   for (const Body& body : tableScene({box()}, layout, 2).bodies) {
     if (!body.model) continue;
     const Points corners = moved(body.mesh, body.world_from_body).vertices;
-    EXPECT_EQ(std::count_if(corners.begin(), corners.end(),
-                            [](const auto& corner) { return std::abs(corner.z()) < 1; }),
-              4);
+    EXPECT_EQ(
+        std::ranges::count_if(corners, [](const auto& corner) { return std::abs(corner.z()) < 1; }),
+        4);
   }
 }
 
@@ -219,8 +219,7 @@ TEST(Sensor, LosesWhatIsThinBesideItsWindow) {
     sensor.window = window;
     const Body bar{box(width, 200, 1), Isometry3d(Eigen::Translation3d(0.3, 0, 575)), std::nullopt};
     const Points points = scan({{plate(9000, 0, 1000), bar}}, sensor, 1).points;
-    return std::count_if(points.begin(), points.end(),
-                         [](const auto& point) { return point.z() < 900; });
+    return std::ranges::count_if(points, [](const auto& point) { return point.z() < 900; });
   };
   EXPECT_NEAR(near_points(2, 0), 400, 5);
   EXPECT_EQ(near_points(2, 4), 0);
@@ -319,8 +318,7 @@ TEST(Hall, HasItsPointsAndPartsAtTheirPoses) {
       const Vector3d at = model_from_scene * point.cast<double>();
       return std::abs(std::hypot(at.head<2>().norm() - 120, at.z()) - 40) < 2;
     };
-    EXPECT_GT(std::count_if(hall.points.begin(), hall.points.end(), on_ring),
-              1500 * placed.visible);
+    EXPECT_GT(std::ranges::count_if(hall.points, on_ring), 1500 * placed.visible);
   }
 }
 

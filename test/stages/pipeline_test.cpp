@@ -55,7 +55,7 @@ void expectEachCopyOnce(const pipeline::Result& result,
           (motion * truth.scene_from_model).inverse() * fromCore(found).scene_from_model;
       return error.translation().norm() < 2 && Eigen::AngleAxisd(error.linear()).angle() < 0.03;
     };
-    EXPECT_EQ(std::count_if(result.instances.begin(), result.instances.end(), is_right), 1);
+    EXPECT_EQ(std::ranges::count_if(result.instances, is_right), 1);
   }
 }
 
@@ -147,7 +147,7 @@ TEST(Grouping, FindsInstancesAThousandDiametersApart) {
       const auto is_right = [&](const auto& other) {
         return (other.matrix() - pose.matrix()).norm() < 0.03;
       };
-      EXPECT_EQ(std::count_if(found.begin(), found.end(), is_right), 1);
+      EXPECT_EQ(std::ranges::count_if(found, is_right), 1);
     }
   }
 }

@@ -37,7 +37,7 @@ class CueFilterBlob : public testing::TestWithParam<BlobFormat> {
       std::memcpy(pointAt(*blob_, i), &i, sizeof i);
       for (int axis = 0; axis < 3; ++axis) {
         const auto bytes = encode(scan.points[i][axis] + format.origin);
-        std::copy(bytes.begin(), bytes.end(), pointAt(*blob_, i) + format.offsets[axis]);
+        std::ranges::copy(bytes, pointAt(*blob_, i) + format.offsets[axis]);
       }
     }
     cue_.setModels(world().models);
@@ -54,7 +54,7 @@ class CueFilterBlob : public testing::TestWithParam<BlobFormat> {
     const bool is_wide = GetParam().datatype == pcl::PCLPointField::FLOAT64;
     std::vector<std::uint8_t> bytes(is_wide ? sizeof wide : sizeof narrow);
     std::memcpy(bytes.data(), is_wide ? static_cast<const void*>(&wide) : &narrow, bytes.size());
-    if (GetParam().big_endian) std::reverse(bytes.begin(), bytes.end());
+    if (GetParam().big_endian) std::ranges::reverse(bytes);
     return bytes;
   }
 
@@ -69,8 +69,7 @@ TEST_P(CueFilterBlob, KeepsWhatTheCoreKeeps) {
   if (GetParam().origin == 0) {
     EXPECT_EQ(kept, keptIndices());
   } else {  // The voxels fall elsewhere.
-    const auto shared =
-        std::count_if(kept.begin(), kept.end(), [](int i) { return keptByCore()[i]; });
+    const auto shared = std::ranges::count_if(kept, [](int i) { return keptByCore()[i]; });
     EXPECT_GT(shared, 0.85 * std::max(kept.size(), keptIndices().size()));
   }
 }
@@ -103,7 +102,7 @@ TEST_P(CueFilterBlob, KeepsTheCloudOrganizedAndChangesOnlyCoordinates) {
   const auto blank = encode(-7);
   for (const pcl::index_t index : *base_.getRemovedIndices()) {
     for (const std::uint32_t offset : GetParam().offsets) {
-      std::copy(blank.begin(), blank.end(), pointAt(*blob_, index) + offset);
+      std::ranges::copy(blank, pointAt(*blob_, index) + offset);
     }
   }
   EXPECT_TRUE(output.data == blob_->data);

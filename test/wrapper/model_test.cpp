@@ -97,7 +97,7 @@ TEST(Model, LeavesTheNotchOfAConcaveFaceOpen) {
   mesh.polygons.emplace_back().vertices = indicesUpTo(corners.size());
   const auto surface = Model::train(mesh).getSurface();
   const auto count = [&](float left, float right) {
-    return std::count_if(surface.begin(), surface.end(), [&](const pcl::PointNormal& point) {
+    return std::ranges::count_if(surface, [&](const pcl::PointNormal& point) {
       return point.x > left && point.x < right && point.y > 1.1F;
     });
   };

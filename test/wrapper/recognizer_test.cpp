@@ -28,10 +28,10 @@ static void expectEachPartOnce(const Instances& found,
                                const Eigen::Affine3d& motion = Eigen::Affine3d::Identity()) {
   EXPECT_EQ(found.size(), world().scan.truth.size());
   for (const simulate::Placement& truth : world().scan.truth) {
-    EXPECT_EQ(std::count_if(found.begin(), found.end(),
-                            [&](const Instance& instance) {
-                              return errorAgainst(instance, truth, motion) < 0.015;
-                            }),
+    EXPECT_EQ(std::ranges::count_if(found,
+                                    [&](const Instance& instance) {
+                                      return errorAgainst(instance, truth, motion) < 0.015;
+                                    }),
               1)
         << "model " << truth.model << ", visible " << truth.visible;
   }

@@ -154,7 +154,7 @@ Status errorOf(const Call& call) {
 
 inline testing::AssertionResult failedWith(const Status& status, spincue_status code,
                                            const std::string& words) {
-  if (status.code == code && status.message.find(words) != std::string::npos) {
+  if (status.code == code && status.message.contains(words)) {
     return testing::AssertionSuccess();
   }
   return testing::AssertionFailure() << spincue_status_name(status.code) << ": " << status.message;

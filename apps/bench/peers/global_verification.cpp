@@ -196,7 +196,7 @@ GlobalVerification::Hypothesis GlobalVerification::measure(const OrientedCloud& 
     }
   }
   hypothesis.explained.assign(weights.begin(), weights.end());
-  std::sort(hypothesis.explained.begin(), hypothesis.explained.end());
+  std::ranges::sort(hypothesis.explained);
   hypothesis.gain = -1 - kRegularizer * hypothesis.outliers;
   for (const auto& [index, weight] : hypothesis.explained) hypothesis.gain += weight;
   return hypothesis;

@@ -153,9 +153,8 @@ class TunedPipeline {
       grouping.recognize(poses, groups);
       std::vector<std::size_t> order(poses.size());
       std::iota(order.begin(), order.end(), 0);
-      std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-        return groups[a].size() > groups[b].size();
-      });
+      std::ranges::stable_sort(
+          order, [&](std::size_t a, std::size_t b) { return groups[a].size() > groups[b].size(); });
       for (const std::size_t i : order) {
         // The identity is what PCL returns when its RANSAC fails.
         if (found[part].size() < tuning_.refined && !poses[i].isIdentity()) {
@@ -191,8 +190,8 @@ class TunedPipeline {
   }
 
   std::vector<Candidate> bestDistinct(std::vector<Candidate> candidates) const {
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [](const auto& a, const auto& b) { return a.fit.gain > b.fit.gain; });
+    std::ranges::stable_sort(candidates,
+                             [](const auto& a, const auto& b) { return a.fit.gain > b.fit.gain; });
     std::vector<Candidate> kept;
     for (const Candidate& candidate : candidates) {
       const Learned& model = models_[candidate.part];
@@ -214,8 +213,8 @@ class TunedPipeline {
   Instances verify(const GlobalVerification& verification,
                    const std::vector<Candidate>& candidates) const {
     std::vector<Hypothesis> hypotheses(candidates.size());
-    std::transform(candidates.begin(), candidates.end(), hypotheses.begin(),
-                   [](const Candidate& candidate) { return candidate.fit; });
+    std::ranges::transform(candidates, hypotheses.begin(),
+                           [](const Candidate& candidate) { return candidate.fit; });
     const std::vector<bool> accepted = verification.select(hypotheses);
     Instances detections;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
@@ -243,7 +242,7 @@ class TunedPipeline {
 }  // namespace
 
 const Tuning& tuningOf(const Suite& suite) {
-  if (kTunings.count(suite.tuning) == 0) io::fail("no tuning is named ", suite.tuning);
+  if (!kTunings.contains(suite.tuning)) io::fail("no tuning is named ", suite.tuning);
   return kTunings.at(suite.tuning);
 }
 

@@ -23,8 +23,7 @@ class FirstError : public Assimp::LogStream {
  public:
   void write(const char* message) override {
     const std::string_view line = message;  // "Error, T0: ..." or "Warn,  T0: ..."
-    const bool is_loss =
-        startsWith(line, "Error") || line.find("dropped") != std::string_view::npos;
+    const bool is_loss = line.starts_with("Error") || line.contains("dropped");
     const std::string_view cause = line.substr(line.find(": ") + 2);
     if (is_loss && text.empty()) text = cause.substr(0, cause.find('\n'));
   }

@@ -61,8 +61,8 @@ TopoDS_Shape shapeIn(XSControl_Reader& reader, const std::string& path) {
 }
 
 TopoDS_Shape readStep(const Input& input, const std::string& path) {
-  if (input.bytes.find("ISO-10303-21") == std::string_view::npos) fail("is not a STEP file");
-  if (input.bytes.rfind("END-ISO-10303-21") == std::string_view::npos) {
+  if (!input.bytes.contains("ISO-10303-21")) fail("is not a STEP file");
+  if (!input.bytes.contains("END-ISO-10303-21")) {
     fail("truncated: it ends before END-ISO-10303-21");
   }
   STEPControl_Reader reader;
@@ -117,7 +117,7 @@ Cloud meshOf(const TopoDS_Shape& shape) {
 }  // namespace
 
 void spincue_read(const Input& input, const std::string& path, Cloud& cloud) {
-  const bool is_iges = startsWith(extensionOf(path), ".ig");
+  const bool is_iges = extensionOf(path).starts_with(".ig");
   cloud = meshOf(is_iges ? readIges(input, path) : readStep(input, path));
 }
 

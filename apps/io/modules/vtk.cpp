@@ -27,7 +27,7 @@ std::string causeIn(const std::string& report) {
   const std::size_t start = report.find('\n') + 1;
   std::string cause = report.substr(start, report.find('\n', start) - start);
   if (const std::size_t end = cause.find("): "); end != std::string::npos) cause.erase(0, end + 3);
-  if (startsWith(cause, "Algorithm ")) return "it does not follow the format";
+  if (cause.starts_with("Algorithm ")) return "it does not follow the format";
   if (const std::size_t line = cause.rfind(" at line "); line != std::string::npos) {
     cause.erase(0, line + 4);
   }
@@ -84,7 +84,7 @@ std::vector<std::string> namesOf(vtkDataArray& array, vtkPointData& data) {
   if (&array == data.GetNormals()) return {"normal_x", "normal_y", "normal_z"};
   if (array.GetDataType() == VTK_UNSIGNED_CHAR && size >= 3) return {"red", "green", "blue"};
   std::string name = array.GetName() != nullptr ? array.GetName() : "field";
-  std::replace(name.begin(), name.end(), ' ', '_');
+  std::ranges::replace(name, ' ', '_');
   std::vector<std::string> names(size, name);
   for (int k = 0; size > 1 && k < size; ++k) names[k] += join('_', k);
   return names;
@@ -160,7 +160,7 @@ bool checkSections(const Input& input) {
     const Words& words = lines.words();
     is_text = is_text || (lines.lineNumber() <= 4 && lowerCase(words[0]) == "ascii");
     has_points = has_points || lowerCase(words[0]) == "points";
-    if (std::find(sections.begin(), sections.end(), words[0]) == sections.end()) continue;
+    if (!std::ranges::contains(sections, words[0])) continue;
     for (const std::string_view word : words) {
       checkClaim(parseCount(word).value_or(0), "items in a section", 1, input.bytes.size());
     }

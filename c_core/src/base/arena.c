@@ -12,12 +12,12 @@
 
 /* Under AddressSanitizer each allocation is its own block, so that overruns are seen. */
 #if defined(__SANITIZE_ADDRESS__) || defined(SC_ADDRESS_SANITIZER)
-static const size_t SMALLEST_BLOCK = 0;
-static const size_t LARGEST_SPARE = 0;
+constexpr size_t SMALLEST_BLOCK = 0;
+constexpr size_t LARGEST_SPARE = 0;
 #else
-static const size_t SMALLEST_BLOCK = (size_t)2 << 20;
+constexpr size_t SMALLEST_BLOCK = (size_t)2 << 20;
 /* Larger blocks go back to the system at once, which keeps a huge scan's peak memory down. */
-static const size_t LARGEST_SPARE = (size_t)32 << 20;
+constexpr size_t LARGEST_SPARE = (size_t)32 << 20;
 #endif
 
 struct sc_block {
@@ -27,7 +27,7 @@ struct sc_block {
 
 /* The smallest spare block that is large enough, or a new one. */
 static sc_block* find_block(sc_arena* arena, size_t size) {
-  sc_block** best = NULL;
+  sc_block** best = nullptr;
   for (sc_block** link = &arena->spare; *link; link = &(*link)->next) {
     if ((*link)->size >= size && (!best || (*link)->size < (*best)->size)) best = link;
   }
@@ -49,7 +49,7 @@ static sc_block* find_block(sc_arena* arena, size_t size) {
 void* sc_arena_take(sc_arena* arena, size_t count, size_t size) {
   if (arena->failed || (size != 0 && count > SIZE_MAX / 4 / size)) {
     arena->failed = true;
-    return NULL;
+    return nullptr;
   }
   const size_t bytes = (count * size + SC_SLACK - 1) / SC_SLACK * SC_SLACK + SC_SLACK;
   sc_block* block = arena->used;
@@ -57,7 +57,7 @@ void* sc_arena_take(sc_arena* arena, size_t count, size_t size) {
     block = find_block(arena, bytes + SC_SLACK);
     if (!block) {
       arena->failed = true;
-      return NULL;
+      return nullptr;
     }
     block->offset = SC_SLACK;
     block->next = arena->used;
@@ -71,7 +71,7 @@ void* sc_arena_take(sc_arena* arena, size_t count, size_t size) {
 
 void* sc_arena_take_zeroed(sc_arena* arena, size_t count, size_t size) {
   void* memory = sc_arena_take(arena, count, size);
-  return memory ? memset(memory, 0, count * size) : NULL;
+  return memory ? memset(memory, 0, count * size) : nullptr;
 }
 
 sc_mark sc_arena_mark(const sc_arena* arena) {
@@ -93,7 +93,7 @@ void sc_arena_release(sc_arena* arena, sc_mark mark) {
 }
 
 void sc_arena_reset(sc_arena* arena) {
-  sc_arena_release(arena, (sc_mark){NULL, 0});
+  sc_arena_release(arena, (sc_mark){nullptr, 0});
   arena->failed = false;
 }
 

@@ -2,7 +2,6 @@
 #ifndef SC_BASE_ARENA_H
 #define SC_BASE_ARENA_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Every allocation is aligned to this, and as many bytes after it may be read or overwritten,

@@ -8,7 +8,7 @@
 
 #include "base/system.h"
 
-const char* spincue_version(void) { return SPINCUE_VERSION; }
+const char* spincue_version() { return SPINCUE_VERSION; }
 
 const char* spincue_status_name(spincue_status status) {
   static const char* const NAMES[] = {"ok",        "invalid argument", "bad geometry",
@@ -58,12 +58,12 @@ const char* spincue_isa_name(spincue_isa isa) {
   }
 }
 
-spincue_context_options spincue_context_defaults(void) { return (spincue_context_options){0}; }
+spincue_context_options spincue_context_defaults() { return (spincue_context_options){}; }
 
 spincue_status spincue_context_create(const spincue_context_options* options,
                                       spincue_context** context) {
   if (!context) return SPINCUE_INVALID_ARGUMENT;
-  *context = NULL;
+  *context = nullptr;
   const spincue_context_options chosen = options ? *options : spincue_context_defaults();
   if (chosen.threads < 0 || chosen.threads > SPINCUE_MAX_THREADS ||
       !spincue_isa_supported(chosen.isa)) {
@@ -98,8 +98,8 @@ struct spincue_result_memory {
 };
 
 spincue_result_memory* spincue_result_keep(spincue_context* context) {
-  spincue_result_memory* memory = context ? malloc(sizeof *memory) : NULL;
-  if (!memory) return NULL;
+  spincue_result_memory* memory = context ? malloc(sizeof *memory) : nullptr;
+  if (!memory) return nullptr;
   memory->arena = context->results;
   context->results = (sc_arena){.tight = true};
   return memory;

@@ -3,7 +3,7 @@
 #include "base/vec.h"
 
 /* The terms come from floats, so an eigenvalue this much below the largest is their rounding. */
-static const double LEAST_EIGENVALUE = 1e-12;
+constexpr double LEAST_EIGENVALUE = 1e-12;
 
 void sc_equations_add(sc_equations* equations, const double* terms, double value) {
   for (size_t row = 0; row < equations->unknowns; ++row) {

@@ -3,7 +3,7 @@
 #include "base/system.h"
 
 /* How often a long loop asks the progress callback whether to go on. */
-static const double POLL_SECONDS = 0.05;
+constexpr double POLL_SECONDS = 0.05;
 
 typedef struct loop {
   spincue_context* context;
@@ -34,7 +34,7 @@ static void take_blocks(void* data, int worker) {
 }
 
 /* Tasks keep their tiles and tables on the stack, so a thread with little of it takes no part. */
-static bool has_room_for_tasks(void) { return sc_stack_left() >= SPINCUE_WORK_STACK; }
+static bool has_room_for_tasks() { return sc_stack_left() >= SPINCUE_WORK_STACK; }
 
 static void take_blocks_if_able(void* data, int worker) {
   if (has_room_for_tasks()) take_blocks(data, worker);

@@ -8,10 +8,10 @@
 #include "base/system.h"
 
 /* Several times what a task may use, since the program's thread-local variables come out of it. */
-static const size_t STACK_BYTES = (size_t)8 << 20;
+constexpr size_t STACK_BYTES = (size_t)8 << 20;
 /* Most gaps between a search's loops are shorter than this, and waking a thread takes about as
  * long. So a thread stays awake for that time. */
-static const double AWAKE_SECONDS = 50e-6;
+constexpr double AWAKE_SECONDS = 50e-6;
 
 /* Yielding gives the core to anything else that wants it, the caller included. */
 static void linger(const sc_pool* pool) {
@@ -40,13 +40,13 @@ static void* serve(void* argument) {
     if (last) pthread_cond_signal(&pool->finished);
   }
   pthread_mutex_unlock(&pool->lock);
-  return NULL;
+  return nullptr;
 }
 
 static void open_pool(sc_pool* pool) {
   pool->process = getpid();
-  pthread_mutex_init(&pool->lock, NULL);
-  pthread_cond_init(&pool->offered, NULL);
+  pthread_mutex_init(&pool->lock, nullptr);
+  pthread_cond_init(&pool->offered, nullptr);
   pthread_condattr_t steady;
   pthread_condattr_init(&steady);
   pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
@@ -70,7 +70,7 @@ static void start_threads(sc_pool* pool, int count) {
          pthread_create(&pool->threads[pool->thread_count], &attributes, serve, pool) == 0)
     ++pool->thread_count;
   pthread_attr_destroy(&attributes);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 bool sc_pool_offer(sc_pool* pool, int first, int end, spincue_work work, void* job) {
@@ -118,7 +118,7 @@ void sc_pool_withdraw(sc_pool* pool) {
 }
 
 void sc_pool_notice_fork(sc_pool* pool) {
-  if (pool->process != 0 && pool->process != getpid()) *pool = (sc_pool){0};
+  if (pool->process != 0 && pool->process != getpid()) *pool = (sc_pool){};
 }
 
 void sc_pool_destroy(sc_pool* pool) {
@@ -128,7 +128,7 @@ void sc_pool_destroy(sc_pool* pool) {
   pool->closing = true;
   pthread_mutex_unlock(&pool->lock);
   pthread_cond_broadcast(&pool->offered);
-  for (int i = 0; i < pool->thread_count; ++i) pthread_join(pool->threads[i], NULL);
+  for (int i = 0; i < pool->thread_count; ++i) pthread_join(pool->threads[i], nullptr);
   pthread_cond_destroy(&pool->finished);
   pthread_cond_destroy(&pool->offered);
   pthread_mutex_destroy(&pool->lock);

@@ -9,16 +9,14 @@ typedef struct pass {
   int shift;
 } pass;
 
-static void count_digits(void* job, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void count_digits(void* job, size_t begin, size_t end, int) {
   const pass p = *(const pass*)job;
   uint32_t* counts = p.starts[begin / GRAIN];
   memset(counts, 0, sizeof *p.starts);
   for (size_t i = begin; i < end; ++i) ++counts[p.keys[i] >> p.shift & (DIGITS - 1)];
 }
 
-static void move_items(void* job, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void move_items(void* job, size_t begin, size_t end, int) {
   const pass p = *(const pass*)job;
   uint32_t* next = p.starts[begin / GRAIN];
   for (size_t i = begin; i < end; ++i) {
@@ -67,12 +65,12 @@ uint32_t* sc_rank(spincue_context* context, sc_arena* arena, const float* values
   uint32_t* order = SC_NEW(arena, uint32_t, count);
   const sc_mark mark = sc_arena_mark(&context->scratch);
   uint64_t* keys = SC_NEW(&context->scratch, uint64_t, count);
-  if (!sc_ok(context)) return NULL;
+  if (!sc_ok(context)) return nullptr;
   for (size_t i = 0; i < count; ++i) {
     keys[i] = ~sc_float_key(values[i]);
     order[i] = (uint32_t)i;
   }
-  if (!sc_sort(context, keys, order, count)) return NULL;
+  if (!sc_sort(context, keys, order, count)) return nullptr;
   sc_arena_release(&context->scratch, mark);
   return order;
 }

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-double sc_seconds(void) {
+double sc_seconds() {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
@@ -48,7 +47,7 @@ static double tightest_quota(const char* mount, char* group, bool version_2) {
 }
 
 static bool lists_cpu(char* controllers) {
-  for (const char* name = NULL; (name = strsep(&controllers, ","));) {
+  for (const char* name = nullptr; (name = strsep(&controllers, ","));) {
     if (strcmp(name, "cpu") == 0) return true;
   }
   return false;
@@ -75,7 +74,7 @@ double sc_cpu_quota(const char* membership, const char* mount) {
   return cores;
 }
 
-int sc_usable_cores(void) {
+int sc_usable_cores() {
   cpu_set_t allowed;
   const long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                          ? CPU_COUNT(&allowed)
@@ -84,7 +83,7 @@ int sc_usable_cores(void) {
   return (int)fmax(1, fmin((double)cores, sc_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup")));
 }
 
-size_t sc_stack_left(void) {
+size_t sc_stack_left() {
   /* Asked once for each thread: for the main one it means reading the memory map. */
   static _Thread_local struct {
     bool asked;

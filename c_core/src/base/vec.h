@@ -8,7 +8,7 @@
 
 #include "base/arena.h"
 
-#define SC_PI 3.14159265358979323846F
+constexpr float SC_PI = 3.14159265358979323846F;
 
 static inline float sc_min(float a, float b) { return a < b ? a : b; }
 static inline float sc_max(float a, float b) { return a > b ? a : b; }
@@ -84,10 +84,7 @@ typedef struct sc_m3 {
   sc_v3 x, y, z;
 } sc_m3;
 
-#define SC_NO_TURN                    \
-  {                                   \
-    {1, 0, 0}, {0, 1, 0}, { 0, 0, 1 } \
-  }
+#define SC_NO_TURN {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
 
 static inline sc_v3 m3_apply(sc_m3 m, sc_v3 a) {
   return (sc_v3){v3_dot(m.x, a), v3_dot(m.y, a), v3_dot(m.z, a)};

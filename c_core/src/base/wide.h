@@ -36,8 +36,8 @@ typedef uint8_t sc_wu8 __attribute__((vector_size(4 * SC_LANES)));
 
 #define SC_INLINE static inline __attribute__((always_inline, unused))
 
-SC_INLINE sc_wf wf_all(float value) { return value - (sc_wf){0}; }
-SC_INLINE sc_wi wi_all(int32_t value) { return value + (sc_wi){0}; }
+SC_INLINE sc_wf wf_all(float value) { return value - (sc_wf){}; }
+SC_INLINE sc_wi wi_all(int32_t value) { return value + (sc_wi){}; }
 
 SC_INLINE sc_wf wf_load(const float* from) {
   sc_wf value;
@@ -63,7 +63,7 @@ SC_INLINE void wf_store(float* to, sc_wf value) { memcpy(to, &value, sizeof valu
 SC_INLINE void wi_store(void* to, sc_wi value) { memcpy(to, &value, sizeof value); }
 
 /* 0, 1, 2, ... */
-SC_INLINE sc_wi wi_lanes(void) {
+SC_INLINE sc_wi wi_lanes() {
   static const int32_t LANES[SC_MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return wi_load(LANES);
 }
@@ -215,7 +215,7 @@ SC_INLINE size_t wi_pack(void* to, sc_wi value, unsigned bits) {
 #elif SC_LANES == 8
   /* The lane numbers of each mask, a byte each. A lane's place is the number of set bits below. */
 #define SC_LANE(m, lane) \
-  ((uint64_t)((m) >> (lane)&1) * (lane) << 8 * __builtin_popcount((m) % (1 << (lane))))
+  ((uint64_t)((m) >> (lane) & 1) * (lane) << 8 * __builtin_popcount((m) % (1 << (lane))))
 #define SC_ORDER(m)                                                                                \
   (SC_LANE(m, 1) | SC_LANE(m, 2) | SC_LANE(m, 3) | SC_LANE(m, 4) | SC_LANE(m, 5) | SC_LANE(m, 6) | \
    SC_LANE(m, 7))

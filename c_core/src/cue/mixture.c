@@ -7,13 +7,13 @@
 
 enum { SAMPLED_CELLS = 512 };
 /* The highest ratios are those of the model's own images; the very highest are chance. */
-static const float TOP_SHARE = 0.97F;
+constexpr float TOP_SHARE = 0.97F;
 /* A logarithm. One instance in full view must not make those in clutter look unlikely. */
-static const float MOST_TOP_RATIO = 0.6F;
+constexpr float MOST_TOP_RATIO = 0.6F;
 /* In log-odds: how much more it costs to drop a point of the part than to keep one of clutter. */
-static const float WORTH_OF_A_PART = 1.6F;
+constexpr float WORTH_OF_A_PART = 1.6F;
 /* More than one, with room for a doubtful second. */
-static const float PLENTIFUL = 1.5F;
+constexpr float PLENTIFUL = 1.5F;
 
 void sc_weigh_mixture(const sc_layer* layer, float* cells) {
   float ratios[SAMPLED_CELLS];

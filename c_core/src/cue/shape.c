@@ -10,9 +10,9 @@
 enum { SEED_STEP = 4 };
 enum { MOST_BACKGROUND_IMAGES = 512, IMAGES_PER_COMPONENT = 24, CELL_GRAIN = 128, SEED_GRAIN = 32 };
 /* Bins are far from independent, so naive Bayes counts the same evidence many times over. */
-static const float TEMPER = 0.08F;
+constexpr float TEMPER = 0.08F;
 /* No single image says more than this, in log-odds. */
-static const float MOST_EVIDENCE = 2.5F;
+constexpr float MOST_EVIDENCE = 2.5F;
 
 typedef struct search_plan {
   bool against_scene; /* divide by P(image), and use the mixture of views */
@@ -39,12 +39,12 @@ typedef struct search {
 
 static void rate(const search* job, size_t cell, const sc_cue_image* image) {
   const bool bayes = job->plan.against_scene;
-  const float usual = bayes ? SC_PICK(job->isa, sc_likelihood)(job->background, image, NULL) : 0;
+  const float usual = bayes ? SC_PICK(job->isa, sc_likelihood)(job->background, image, nullptr) : 0;
   bool passed = false;
   for (size_t i = 0; i < job->cue_count; ++i) {
     const sc_classifier* classifier = job->cues[i]->classifier;
     const float own = SC_PICK(job->isa, sc_likelihood)(
-        bayes ? &classifier->views : &classifier->whole, image, NULL);
+        bayes ? &classifier->views : &classifier->whole, image, nullptr);
     const float ratio = TEMPER * (own - (bayes ? usual : classifier->whole_threshold));
     const float odds = sc_clamp(ratio, -MOST_EVIDENCE, MOST_EVIDENCE);
     job->cues[i]->odds[cell] = odds;
@@ -60,8 +60,7 @@ static size_t seed_cell(const sc_layer* layer, size_t seed) {
   return layer->active[sc_fewer(at, layer->active_count - 1)];
 }
 
-static void clear_cells(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void clear_cells(void* data, size_t begin, size_t end, int) {
   const search* job = data;
   memset(job->next_state + begin, UNSCORED, end - begin);
   for (size_t i = 0; i < job->cue_count; ++i) {
@@ -72,8 +71,7 @@ static void clear_cells(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static void image_seeds(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void image_seeds(void* data, size_t begin, size_t end, int) {
   const search* job = data;
   for (size_t seed = begin; seed < end; ++seed) {
     SC_PICK(job->isa, sc_cue_image_at)
@@ -90,15 +88,13 @@ static void fit_background(const search* job, size_t seeds) {
   SC_PICK(job->isa, sc_mixture_fit)(images, count, plan, labels, job->background);
 }
 
-static void rate_seeds(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void rate_seeds(void* data, size_t begin, size_t end, int) {
   const search* job = data;
   for (size_t seed = begin; seed < end; ++seed)
     rate(job, seed_cell(job->layer, seed), &job->images[seed]);
 }
 
-static void grow(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void grow(void* data, size_t begin, size_t end, int) {
   search* job = data;
   for (size_t i = begin; i < end; ++i) {
     const uint32_t cell = job->layer->active[i];
@@ -115,8 +111,7 @@ static void grow(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static void smooth(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void smooth(void* data, size_t begin, size_t end, int) {
   const search* job = data;
   for (size_t i = begin; i < end; ++i) {
     const uint32_t cell = job->layer->active[i];
@@ -197,7 +192,7 @@ bool sc_cue_by_shape(spincue_context* context, const sc_scene* scene, spincue_cl
   return true;
 }
 
-spincue_cue_options spincue_cue_defaults(void) {
+spincue_cue_options spincue_cue_defaults() {
   return (spincue_cue_options){.classifier = SPINCUE_CLASSIFIER_BAYES, .threshold = 0.5F};
 }
 

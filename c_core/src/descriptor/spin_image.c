@@ -6,7 +6,7 @@
 #include "spatial/bins.h"
 
 /* Queries within a cell of this many radii share one search for neighbours. */
-static const float GROUP_SIZE = 0.5F;
+constexpr float GROUP_SIZE = 0.5F;
 enum { QUERY_GRAIN = 128, POINT_GRAIN = 8192, SAMPLED_RADII = 255 };
 
 typedef struct spin_job {
@@ -22,7 +22,7 @@ typedef struct spin_job {
   size_t stride;
 } spin_job;
 
-spincue_spin_options spincue_spin_defaults(void) { return (spincue_spin_options){.width = 8}; }
+spincue_spin_options spincue_spin_defaults() { return (spincue_spin_options){.width = 8}; }
 
 size_t spincue_spin_bins(unsigned width) { return ((size_t)width + 1) * (2 * (size_t)width + 1); }
 
@@ -37,8 +37,7 @@ static sc_v3 read_direction(const void* items, size_t stride, size_t index) {
                                                  : (sc_v3){0, 0, 0};
 }
 
-static void sort_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void sort_points(void* data, size_t begin, size_t end, int) {
   const spin_job* job = data;
   const spincue_cloud* surface = job->surface;
   for (size_t i = begin; i < end; ++i) {
@@ -104,7 +103,7 @@ static void spin_group(const spin_job* job, const uint32_t* members, size_t coun
   const bool shared = usable > 0 && SC_PICK(job->isa, sc_spin_gather)(
                                         &job->points, grid, enclose(queries, usable), &near);
   for (size_t i = 0; i < usable; ++i) {
-    if (!SC_PICK(job->isa, sc_spin_image)(shared ? &near : &job->points, shared ? NULL : grid,
+    if (!SC_PICK(job->isa, sc_spin_image)(shared ? &near : &job->points, shared ? nullptr : grid,
                                           &queries[i], job->options, squares,
                                           job->images + indices[i] * job->stride)) {
       write_no_image(job, indices[i]);
@@ -191,7 +190,7 @@ static const char* fault_of(const spin_job* job) {
   if (!queries->radii && !(options->radius > 0 && isnormal(options->radius))) {
     return "spin images need a positive radius";
   }
-  if (queries->centres.count == 0) return NULL;
+  if (queries->centres.count == 0) return nullptr;
   if (!job->images) return "the images are null";
   if (job->stride < spincue_spin_bins(options->width) ||
       job->stride > PTRDIFF_MAX / sizeof(float) / queries->centres.count) {
@@ -204,7 +203,7 @@ static const char* fault_of(const spin_job* job) {
   if (compares && !job->surface->normals && job->surface->count > 0) {
     return "a support angle or an angular image needs the surface's normals";
   }
-  return NULL;
+  return nullptr;
 }
 
 spincue_status spincue_spin_images(spincue_context* context, const spincue_cloud* surface,

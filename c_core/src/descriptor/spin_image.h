@@ -14,7 +14,7 @@ typedef struct sc_spin_query {
 
 /* Sums for the four bins at the corners of one square of the image. */
 typedef struct sc_spin_square {
-  _Alignas(16) float corners[4];
+  alignas(16) float corners[4];
 } sc_spin_square;
 
 /* The image's squares with an empty border; an angular image has a second set for the angles. */

@@ -43,7 +43,7 @@ SC_INLINE void sift(spinner* spin, sc_range range, bool radial, bool compares, b
   const float least_cosine = spin->options->support_angle_cos;
   const float radius2 = sc_square(spin->query->radius);
   size_t count = 0;
-  sc_wi in_sphere = {0};
+  sc_wi in_sphere = {};
   sc_wi left = (int32_t)(range.end - range.begin) - wi_lanes();
   for (size_t i = range.begin; i < range.end; i += SC_LANES, left -= SC_LANES) {
     const sc_w3 offset = w3_sub(w3_get(points.at, i), centre);
@@ -54,7 +54,7 @@ SC_INLINE void sift(spinner* spin, sc_range range, bool radial, bool compares, b
     in_sphere -= inside;
     inside &= distance2 > 0;
     if (!radial) inside &= wf_max(alpha2, beta * beta) < radius2 / 2;
-    sc_wf cosine = {0};
+    sc_wf cosine = {};
     if (compares) {
       const sc_w3 normal = w3_get(points.normal, i);
       cosine = wf_abs(w3_dot(normal, own_normal));

@@ -3,14 +3,14 @@
 #include "model/align.h"
 
 /* Models whose boxes differ by more than this, in diameters, are not mistaken for each other. */
-static const float MOST_SIZE_CHANGE = 0.2F;
+constexpr float MOST_SIZE_CHANGE = 0.2F;
 /* This share of one must lie on the other's coarse surface. */
-static const float LEAST_OVERLAP = 0.55F;
-static const float COARSE_TOLERANCE = 0.015F;
+constexpr float LEAST_OVERLAP = 0.55F;
+constexpr float COARSE_TOLERANCE = 0.015F;
 /* In sizes: starts this close end at the same pose. */
-static const float SAME_START = 0.04F;
+constexpr float SAME_START = 0.04F;
 /* The difference in misfit, and the measured points on one model alone, that decide. */
-static const float DECIDING_MISFIT = 0.6F;
+constexpr float DECIDING_MISFIT = 0.6F;
 enum { DECIDING_POINTS = 4, QUICK_POINTS = 48, SOME_POINTS = 256, MOST_STARTS = 2 };
 
 static bool like_in_size(const sc_target* a, const sc_target* b) {

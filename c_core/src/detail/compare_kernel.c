@@ -3,17 +3,17 @@
 #include "detail/wide_cover.h"
 
 /* In pixels: closer points would only look at the same pixel again. */
-static const float POINT_SPACING = 1.5F;
+constexpr float POINT_SPACING = 1.5F;
 /* In diameters: a face that goes on for longer than this may be a neighbour's. */
-static const float MOST_OVERRUN = 0.2F;
+constexpr float MOST_OVERRUN = 0.2F;
 /* A sensor's blur lowers a ridge by up to this share of the steps beside it. Where those gave no
  * return, it is taken to be this many sizes if the outline shows blur. */
-static const float BLURRED_SHARE = 0.2F;
-static const float UNSEEN_BLUR = 0.015F;
+constexpr float BLURRED_SHARE = 0.2F;
+constexpr float UNSEEN_BLUR = 0.015F;
 /* In a rim's tolerances: over a long run, noise would pass one of those somewhere. */
-static const float RUN_TOLERANCE = 1.4F;
+constexpr float RUN_TOLERANCE = 1.4F;
 /* A steeper face, such as the wall of a hole, often gives no return even in full view. */
-static const float PLAIN_FACING = 0.7F;
+constexpr float PLAIN_FACING = 0.7F;
 /* Of the 26 or so training views that can see a point. */
 enum { OPEN_VIEWS = 21 };
 enum { MOST_UNSHARED = 48, BATCH = 1024, SEAM_STEPS = 24, OVERRUN_STEPS = 24 };
@@ -64,8 +64,8 @@ sc_piercing SC_KERNEL(sc_measure_piercing)(const sc_sighting* sighting) {
   SC_STACK_VECTORS(at, BATCH);
   SC_STACK_VECTORS(normals, BATCH);
   sc_points points = {0, at, normals};
-  sc_wf matched = {0};
-  sc_wf pierced = {0};
+  sc_wf matched = {};
+  sc_wf pierced = {};
   for (size_t next = 0; next < count;) {
     next = take_facing(sighting, SC_ANY_VIEW, next, count, BATCH, &points);
     size_t suspects = 0;
@@ -111,7 +111,7 @@ sc_outline SC_KERNEL(sc_measure_outline)(const sc_sighting* sighting) {
   const float most_overrun = MOST_OVERRUN * sighting->model->fine.diameter;
   sc_rim_list rims;
   list_facing_rims(sighting, SC_RIMS_IN_VIEW, &rims);
-  sc_outline counts = {0};
+  sc_outline counts = {};
   for (size_t i = 0; i < rims.count; i += SC_LANES) {
     const sc_wi index = wi_load(rims.index + i);
     const sc_wide_rim rim = load_rim(sighting, index);
@@ -176,7 +176,7 @@ static bool is_beside(const sc_rims* rims, sc_v3 point, sc_v3 normal, float tole
 }
 
 SC_INLINE sc_wi lie_beside(const sc_sighting* sighting, sc_w3 point, sc_w3 normal, sc_wi live) {
-  sc_wi beside = {0};
+  sc_wi beside = {};
   for (unsigned left = wi_bits(live); left; left &= left - 1) {
     const int k = __builtin_ctz(left);
     beside[k] =
@@ -191,7 +191,7 @@ static sc_votes count_votes(const sc_sighting* sighting, const sc_differences* d
                             const sc_pose* move) {
   const sc_points* points = &sighting->model->fine.points;
   const float least_gap = telling_gap(sighting);
-  sc_votes counts = {0};
+  sc_votes counts = {};
   for (size_t i = 0; i < differences->count; i += SC_LANES) {
     const sc_wi items = wi_load(differences->items + i);
     const sc_wf gap = gap_of(items);
@@ -231,13 +231,13 @@ static sc_votes count_votes(const sc_sighting* sighting, const sc_differences* d
 
 sc_tally SC_KERNEL(sc_tally_differences)(const sc_sighting* sighting,
                                          const sc_self_similar* similar) {
-  return (sc_tally){count_votes(sighting, &similar->own, NULL),
+  return (sc_tally){count_votes(sighting, &similar->own, nullptr),
                     count_votes(sighting, &similar->other, &similar->model_from_other)};
 }
 
 /* A point in a recess may give no return even with nothing in the way. */
 SC_INLINE sc_wi in_the_open(const sc_surface* fine, sc_wi index) {
-  sc_wi open = {0};
+  sc_wi open = {};
   for (int lane = 0; lane < SC_LANES; ++lane)
     open[lane] = -(__builtin_popcountll(fine->views[index[lane]]) >= OPEN_VIEWS);
   return open;
@@ -247,7 +247,7 @@ SC_INLINE sc_wi in_the_open(const sc_surface* fine, sc_wi index) {
 float SC_KERNEL(sc_obscured_votes)(const sc_sighting* sighting, const sc_self_similar* similar) {
   const sc_surface* fine = &sighting->model->fine;
   const int view = SC_KERNEL(sc_nearest_view)(sighting->eye);
-  sc_wf sum = {0};
+  sc_wf sum = {};
   for (size_t i = 0; i < similar->own.count; i += SC_LANES) {
     const sc_wi items = wi_load(similar->own.items + i);
     const sc_wi index = items & 0xFFFF;
@@ -287,7 +287,7 @@ int SC_KERNEL(sc_count_unshared)(const sc_sighting* own, const sc_sighting* othe
                      (w3_dot(normal, towards_eye(own, point)) > PLAIN_FACING) &
                      (wf_abs(scan_height(own, point, normal)) < sc_on_tolerance(own));
     const sc_w3 there = w3_select(on, w3_move(&other_from_own, point), w3_all(0, 0, 0));
-    const sc_match match = nearest_match(nearest, there, nearest_entry(nearest, there), NULL);
+    const sc_match match = nearest_match(nearest, there, nearest_entry(nearest, there), nullptr);
     for (unsigned left = wi_bits(on & ~(match.found & (match.distance2 < gap * gap))); left;
          left &= left - 1) {
       const int lane = __builtin_ctz(left);

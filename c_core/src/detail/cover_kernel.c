@@ -1,7 +1,7 @@
 #include "detail/wide_cover.h"
 
 /* In sizes, beyond the model's own ball: what is further off only stands in the line of sight. */
-static const float NEAR = 0.3F;
+constexpr float NEAR = 0.3F;
 
 /* Where nothing was measured, nothing is known to hide the model or not to. */
 void SC_KERNEL(sc_find_cover)(const sc_sighting* sighting, sc_cover* cover) {
@@ -13,8 +13,8 @@ void SC_KERNEL(sc_find_cover)(const sc_sighting* sighting, sc_cover* cover) {
   const sc_vectors hiding = {cover->points[0], cover->points[1], cover->points[2]};
   const float near2 =
       sc_square((sighting->model->nearest.radius + NEAR) * sighting->scene_from_model.scale);
-  sc_wf shown = {0};
-  sc_wf hidden = {0};
+  sc_wf shown = {};
+  sc_wf hidden = {};
   cover->count = 0;
   for (size_t i = 0; i < points.count; i += SC_LANES) {
     const sc_w3 point = w3_get(at, i);

@@ -2,8 +2,6 @@
 #ifndef SC_DETAIL_DETAIL_H
 #define SC_DETAIL_DETAIL_H
 
-#include <stdbool.h>
-
 #include "spatial/moments.h"
 
 /* The covariances of a pose's shift, and of its turn in radians, in the model's frame. */

@@ -3,9 +3,9 @@
 #include "verify/ground.h"
 
 /* In sizes: a dent or a burr up to this deep is still the part's. */
-static const float REACH = 0.04F;
+constexpr float REACH = 0.04F;
 /* A point further than this from the surface, and not over it, is beside the part. */
-static const float BESIDE = 0.006F;
+constexpr float BESIDE = 0.006F;
 enum { GRAIN = 4096 };
 
 typedef struct deviation_job {
@@ -65,8 +65,7 @@ static bool on_ground(const sc_ground* ground, sc_v3 point) {
          fabsf(v3_dot(v3_sub(point, ground->point), ground->up)) < BESIDE + 3 * ground->waviness;
 }
 
-static void measure_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void measure_points(void* data, size_t begin, size_t end, int) {
   const deviation_job* job = data;
   const sc_scene* scene = &job->query->scene;
   float store[3][GRAIN + SC_MAX_LANES];
@@ -88,7 +87,7 @@ static void measure_points(void* data, size_t begin, size_t end, int worker) {
                   : point;
       const sc_v3 local = sc_pose_apply(&back, point);
       const float height =
-          deviation_at(model, &job->trees[found->target], local, sighted ? &side : NULL);
+          deviation_at(model, &job->trees[found->target], local, sighted ? &side : nullptr);
       if (height > BESIDE && on_ground(&job->grounds[found - job->hypotheses], local)) continue;
       const float deviation = height * (float)model->frame.unit;
       if (!isnan(deviation) && !(fabsf(job->deviations[i]) < fabsf(deviation)))

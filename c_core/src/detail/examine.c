@@ -8,28 +8,28 @@
 #include "score/peers.h"
 
 /* In sizes: a pose that has moved further than this is scored again. */
-static const float RESCORED_MOVE = 0.03F;
+constexpr float RESCORED_MOVE = 0.03F;
 /* How fast a misfit past 1 rules a model out. */
-static const float MISFIT_STEEPNESS = 8;
+constexpr float MISFIT_STEEPNESS = 8;
 /* A scan that is too imprecise for details still shows a gross misfit, until it is this rough. */
-static const float GROSS_TRUST = 0.16F;
-static const float ROUGH = 2;
+constexpr float GROSS_TRUST = 0.16F;
+constexpr float ROUGH = 2;
 /* A pose that is one of two is a little under even. */
-static const float GUESS = 1.1F;
+constexpr float GUESS = 1.1F;
 /* A part that itself hides what would tell its pose may never show it. It is reported, since it
  * could else never be picked, but not as sure. */
-static const float UNSURE_SCORE = 0.6F;
+constexpr float UNSURE_SCORE = 0.6F;
 /* Both leave room for a user's own threshold to overrule the pass. */
-static const float FRAGMENT_CHANCE = 0.1F;
-static const float PROVEN_SCORE = 0.95F;
+constexpr float FRAGMENT_CHANCE = 0.1F;
+constexpr float PROVEN_SCORE = 0.95F;
 /* A doubtful pose may fit badly because it is wrong, and so says nothing of the sensor. */
-static const float PEER_SCORE = 0.3F;
-static const float IN_FULL_VIEW = 0.9F;
+constexpr float PEER_SCORE = 0.3F;
+constexpr float IN_FULL_VIEW = 0.9F;
 /* Deviations in pixels, and in sizes. */
-static const float CLOSE_FIT = 0.5F;
-static const float QUIET_FIT = 0.006F;
+constexpr float CLOSE_FIT = 0.5F;
+constexpr float QUIET_FIT = 0.006F;
 /* In sizes: how far the faces of a similar model may be from the scan at first. */
-static const float ALIKE_REACH = 0.11F;
+constexpr float ALIKE_REACH = 0.11F;
 enum { LEAST_PEERS = 3, ALIKE_SAMPLES = 128, ALIKE_STEPS = 5 };
 
 bool sc_examiner_begin(const sc_query* query, bool may_change_model, sc_examiner* examiner) {
@@ -138,7 +138,7 @@ static void take_pose(const sc_query* query, size_t target, const sc_pose* exact
   moved.scene_from_model = *exact;
   if (target != hypothesis->target ||
       !sc_poses_close(exact, &hypothesis->scene_from_model, RESCORED_MOVE))
-    sc_assess(query, false, &moved);
+    sc_assess(query, SC_AS_GIVEN, &moved);
   if (moved.score == 0) return;
   moved.score = sc_max(moved.score, hypothesis->score);
   *hypothesis = moved;
@@ -202,15 +202,13 @@ typedef struct batch {
   const uint32_t* due;
 } batch;
 
-static void list_alikes(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void list_alikes(void* data, size_t begin, size_t end, int) {
   const batch* job = data;
   for (size_t i = begin; i < end; ++i)
     sc_list_alikes(job->examiner->query, job->due[i], &job->examiner->alikes[job->due[i]]);
 }
 
-static void examine_due(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void examine_due(void* data, size_t begin, size_t end, int) {
   const batch* job = data;
   for (size_t i = begin; i < end; ++i) {
     sc_hypothesis* hypothesis = &job->hypotheses[job->due[i]];

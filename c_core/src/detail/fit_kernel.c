@@ -6,31 +6,31 @@
 #include "detail/wide_sighting.h"
 #include "model/wide_nearest.h"
 
-static const float FIRST_REACH = 0.03F;
-static const float FAR_RIM_REACH = 0.1F;
-static const float NEAR_RIM_REACH = 0.025F;
+constexpr float FIRST_REACH = 0.03F;
+constexpr float FAR_RIM_REACH = 0.1F;
+constexpr float NEAR_RIM_REACH = 0.025F;
 /* In deviations: Tukey's constant. */
-static const float REACH_DEVIATIONS = 4.7F;
+constexpr float REACH_DEVIATIONS = 4.7F;
 /* A loose fit may lie across two levels. A few steps with this share of the reach pick one. */
-static const float NARROWING = 0.35F;
+constexpr float NARROWING = 0.35F;
 /* In deviations of the noise. */
-static const float THIN = 12;
-static const float LEAST_DEVIATION = 1e-4F;
+constexpr float THIN = 12;
+constexpr float LEAST_DEVIATION = 1e-4F;
 /* In pixels. */
-static const float LEAST_RIM_REACH = 3.5F;
-static const float LEAST_RIM_DEVIATION = 0.35F;
-static const float LOOSE = 0.5F;
-static const float MOST_RIM_BIAS = 1.5F;
+constexpr float LEAST_RIM_REACH = 3.5F;
+constexpr float LEAST_RIM_DEVIATION = 0.35F;
+constexpr float LOOSE = 0.5F;
+constexpr float MOST_RIM_BIAS = 1.5F;
 /* An edge with no return beyond it may only be where the returns ran out. */
-static const float UNSEEN_EDGE_WEIGHT = 0.25F;
+constexpr float UNSEEN_EDGE_WEIGHT = 0.25F;
 /* In pixels: further inside the face than this, it says nothing. */
-static const float UNSEEN_EDGE_REACH = 1.5F;
+constexpr float UNSEEN_EDGE_REACH = 1.5F;
 /* A step holds back as if the pose were known to this much. */
-static const float STEP_PRIOR = 0.01F;
+constexpr float STEP_PRIOR = 0.01F;
 /* The deviation, in sizes or radians, that is left to a direction which nothing holds. */
-static const float FREE_DEVIATION = 0.5F;
+constexpr float FREE_DEVIATION = 0.5F;
 /* A sensor's errors are smooth, so any number of points is worth only so many independent ones. */
-static const float INDEPENDENT_POINTS = 40;
+constexpr float INDEPENDENT_POINTS = 40;
 enum {
   POINTS = 512,
   RANKED = 128,
@@ -92,7 +92,7 @@ static float match_surface(const sc_sighting* sighting, const sc_points* points,
     total = w3_along(total, w3_get(points->normal, i),
                      wf_where(wi_before(i, points->count), wf_all(1)));
   const sc_w3 main_face = w3_of(v3_unit(w3_total(total)));
-  ranking sizes = {0};
+  ranking sizes = {};
   for (size_t i = 0; i < points->count; i += SC_LANES) {
     const sc_w3 point = w3_get(points->at, i);
     const sc_w3 normal = w3_get(points->normal, i);
@@ -131,8 +131,8 @@ SC_INLINE edge find_edge(const sc_sighting* sighting, const sc_wide_rim* rim, sc
   /* Staggered, so that the steps' rounding averages out over the rims. */
   const sc_wf stagger = (wf_from(index & 7) - 3.5F) * (step / 8);
   edge best = {wf_all(0), wf_all(0)};
-  sc_wi run = {0}; /* how many steps were on the face, with none off it since */
-  sc_wf last_on = {0};
+  sc_wi run = {}; /* how many steps were on the face, with none off it since */
+  sc_wf last_on = {};
   for (int k = -steps - 1; k <= steps; ++k) {
     const sc_wf past = stagger + ((float)k * step + sighting->rim_bias);
     const sc_wf height = height_past_rim(sighting, rim, past + rim->lag);
@@ -154,7 +154,7 @@ SC_INLINE edge find_edge(const sc_sighting* sighting, const sc_wide_rim* rim, sc
 /* Returns the deviation. */
 static float match_rims(const sc_sighting* sighting, const sc_rim_list* rims, float reach,
                         residuals* sums) {
-  ranking sizes = {0};
+  ranking sizes = {};
   for (size_t i = 0; i < rims->count; i += SC_LANES) {
     const sc_wi index = wi_load(rims->index + i);
     const sc_wide_rim rim = load_rim(sighting, index);
@@ -217,7 +217,7 @@ static sc_covariance covariance_of(const sc_group* group, sc_wide_system* inform
 
 /* Returns how far the model moved. */
 static float take_step(sc_sighting* sighting, const residuals* surface, const residuals* outline) {
-  sc_wide_system system = {0};
+  sc_wide_system system = {};
   add_scaled(&system, &surface->system,
              1 / sc_square(sighting->deviation + 0.2F * sighting->pixel));
   add_scaled(&system, &outline->system, 1 / sc_square(sighting->rim_deviation));
@@ -258,7 +258,7 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
   residuals surface;
   residuals outline;
   for (int step = 0; step < MOST_STEPS; ++step) {
-    surface = outline = (residuals){0};
+    surface = outline = (residuals){};
     const float play = step > 1 && rims.count > 0 ? rim_reach - least_rim_reach : 0;
     const bool narrowed =
         plan != SC_FIT_NOTHING && step >= 1 && step < LEAST_STEPS && sighting->deviation > loose;
@@ -284,7 +284,7 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
     rim_reach = sc_clamp(step < MOST_STEPS - LEAST_STEPS ? 4 * moved : 0,
                          sc_max(rim_reach / 2.5F, least_rim_reach), most_rim_reach);
   }
-  sc_wide_system information = {0};
+  sc_wide_system information = {};
   add_information(&information, &surface, sighting->deviation);
   add_information(&information, &outline, sighting->rim_deviation);
   return (sc_pixel_fit){wf_sum(surface.weight) / sc_max((float)points.count, 1), rms_of(&surface),
@@ -295,17 +295,17 @@ sc_pixel_fit SC_KERNEL(sc_fit_pixels)(sc_sighting* sighting, sc_fit_plan plan) {
 sc_pixel_fit SC_KERNEL(sc_measure_points)(const spincue_model* model,
                                           const sc_pose* model_from_scene, sc_vectors points,
                                           size_t count) {
-  residuals surface = {0};
+  residuals surface = {};
   for (size_t i = 0; i < count; i += SC_LANES) {
     const sc_w3 point = w3_select(wi_before(i, count), w3_move(model_from_scene, w3_get(points, i)),
                                   w3_all(0, 0, 0));
     const sc_match match =
-        nearest_match(&model->nearest, point, nearest_entry(&model->nearest, point), NULL);
+        nearest_match(&model->nearest, point, nearest_entry(&model->nearest, point), nullptr);
     const sc_wf residual = w3_dot(match.away, match.normal);
     add_residual(&surface, point, match.normal, residual,
                  wf_where(wi_before(i, count) & match.found, tukey(residual, FIRST_REACH)));
   }
-  sc_wide_system information = {0};
+  sc_wide_system information = {};
   add_information(&information, &surface, sc_max(rms_of(&surface), LEAST_DEVIATION));
   return (sc_pixel_fit){.rms = rms_of(&surface), covariance_of(&model->group, &information)};
 }

@@ -1,14 +1,14 @@
 #include "detail/rivals.h"
 
 /* Poses that differ in fewer places than this, in view or not, are one to this sensor. */
-static const float LEAST_TELLING = 6;
-static const float OBSCURED_VOTES = 2;
+constexpr float LEAST_TELLING = 6;
+constexpr float OBSCURED_VOTES = 2;
 /* In diameters: a pose this near is the same one, a little off. */
-static const float DISTINCT_POSE = 0.05F;
+constexpr float DISTINCT_POSE = 0.05F;
 /* Votes for the pose that is in hand count this much more, so that noise does not move it. */
-static const float INERTIA = 1.5F;
+constexpr float INERTIA = 1.5F;
 /* In pixels of outline. */
-static const float MOST_UNBOUNDED = 12;
+constexpr float MOST_UNBOUNDED = 12;
 
 static void offer(sc_rivals* rivals, sc_rival rival) {
   size_t place = rivals->count;
@@ -31,7 +31,7 @@ sc_rivals sc_compare_self_similar(spincue_isa isa, const sc_sighting* sighting,
   /* Past a seam, a level face is a neighbour's, as in a layer of cartons. A rival that lay on it
    * would have the seam across its own face. */
   const bool bounded = outline->joined + outline->overrun < MOST_UNBOUNDED * sighting->pixel;
-  sc_rivals rivals = {0};
+  sc_rivals rivals = {};
   for (size_t i = 0; i < model->similar.count; ++i) {
     const sc_self_similar* similar = &model->similar.poses[i];
     const sc_tally tally = SC_PICK(isa, sc_tally_differences)(sighting, similar);

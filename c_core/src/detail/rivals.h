@@ -5,7 +5,7 @@
 #include "detail/sighting.h"
 
 /* What it takes to tell two poses apart: more than one place seen square on. */
-#define SC_DECIDING_VOTES 1.2F
+constexpr float SC_DECIDING_VOTES = 1.2F;
 
 enum { SC_MOST_RIVALS = 4 };
 

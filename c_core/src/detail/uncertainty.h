@@ -24,8 +24,8 @@ static inline float sc_loose_axes(spincue_isa isa, sc_spread spread, float free,
 
 static inline sc_uncertainty sc_uncertainty_of(spincue_isa isa, const sc_covariance* covariance) {
   /* About ten times what a poor scan leaves to a pose that it does hold. */
-  static const float FREE_SHIFT = 0.1F;
-  static const float FREE_TURN = 0.25F;
+  constexpr float FREE_SHIFT = 0.1F;
+  constexpr float FREE_TURN = 0.25F;
   sc_uncertainty found;
   found.shift =
       sc_loose_axes(isa, covariance->shift, FREE_SHIFT, found.shifts, &found.free_shift_count);

@@ -3,36 +3,36 @@
 #include "detail/rivals.h"
 
 /* A pose with this much misfit has its rivals tried, though the differences do not prefer them. */
-static const float SUSPECT_MISFIT = 0.5F;
+constexpr float SUSPECT_MISFIT = 0.5F;
 /* A deviation this much smaller shows that the looser fit was no fault of the sensor's. */
-static const float TIGHTER = 0.6F;
+constexpr float TIGHTER = 0.6F;
 /* What blurred edges and strays leave on a right pose: pixels, and shares of what is matched. */
-static const float STRAY_AREA = 20;
-static const float STRAY_AREA_SHARE = 0.002F;
-static const float STRAY_LENGTH = 8;
-static const float STRAY_LENGTH_SHARE = 0.01F;
+constexpr float STRAY_AREA = 20;
+constexpr float STRAY_AREA_SHARE = 0.002F;
+constexpr float STRAY_LENGTH = 8;
+constexpr float STRAY_LENGTH_SHARE = 0.01F;
 /* In pixels: a precise scan's smooth error, and its outline's. A scan that is finer than
  * FINEST_PIXEL sizes is held to no more. */
-static const float PRECISE_SURFACE = 0.22F;
-static const float PRECISE_DEVIATION = 0.7F; /* more noise than this would hide that error */
-static const float PRECISE_OUTLINE = 1;
-static const float FINEST_PIXEL = 0.005F;
+constexpr float PRECISE_SURFACE = 0.22F;
+constexpr float PRECISE_DEVIATION = 0.7F; /* more noise than this would hide that error */
+constexpr float PRECISE_OUTLINE = 1;
+constexpr float FINEST_PIXEL = 0.005F;
 /* A sensor's scale may be off by two of these. */
-static const float SCALE_STEP = 0.013F;
+constexpr float SCALE_STEP = 0.013F;
 /* A share of the whole surface. A fair view shows a tenth or more. */
-static const float SLIVER = 0.04F;
-static const float EDGE_ON = 0.025F; /* a pipe that is seen end-on shows more */
+constexpr float SLIVER = 0.04F;
+constexpr float EDGE_ON = 0.025F; /* a pipe that is seen end-on shows more */
 /* A share of the side that faces the sensor. */
-static const float PATCHY = 0.35F;
-static const float UNBOUNDED = 0.5F; /* of its rims */
+constexpr float PATCHY = 0.35F;
+constexpr float UNBOUNDED = 0.5F; /* of its rims */
 /* Shares of the side and of the rims that face the sensor, and of the whole surface. */
-static const float PROVING_SHARE = 0.7F;
-static const float PROVING_RIMS = 0.6F;
-static const float PROVING_AREA = 0.1F;
-static const float SUNK = 0.06F;
-static const float LEAST_SURROUNDED = 0.4F;
+constexpr float PROVING_SHARE = 0.7F;
+constexpr float PROVING_RIMS = 0.6F;
+constexpr float PROVING_AREA = 0.1F;
+constexpr float SUNK = 0.06F;
+constexpr float LEAST_SURROUNDED = 0.4F;
 /* A peg that really is in a hole is seen through far more than this once it is lifted out. */
-static const float MOST_LIFTED_PIERCING = 0.1F;
+constexpr float MOST_LIFTED_PIERCING = 0.1F;
 enum { MOST_TRIES = 5, GROUND_POINTS = 256, LEAST_STANDING_OUT = 3 };
 
 static sc_verdict fit_at(spincue_isa isa, sc_sighting sighting, const sc_pose* pose,
@@ -110,7 +110,7 @@ void sc_lift_from_ground(spincue_isa isa, const sc_ground* ground, sc_verdict* v
   if (!ground->found || ground->clearance > -SUNK || ground->surrounded < LEAST_SURROUNDED) return;
   const sc_sighting* sighting = &verdict->sighting;
   const sc_self_similars* all = &sighting->model->similar;
-  const sc_self_similar* best = NULL;
+  const sc_self_similar* best = nullptr;
   float least = SC_DECIDING_VOTES;
   for (const sc_self_similar* similar = all->poses; similar < all->poses + all->count; ++similar) {
     const float own_alone = SC_PICK(isa, sc_tally_differences)(sighting, similar).own.on;

@@ -39,7 +39,7 @@ bool sc_is_proven(const sc_verdict* verdict);
 void sc_forgive_scale(spincue_isa isa, sc_verdict* verdict);
 
 /* A scan this imprecise shows no detail, nor are its poses any better for the last pass. */
-#define SC_BLIND 1.4F
+constexpr float SC_BLIND = 1.4F;
 
 /* How far the scan departs from the model beyond its own white noise, along the surface and at the
  * outline: up to 1 it is a precise scan of this very shape. */

@@ -6,7 +6,7 @@
 #include "model/wide_nearest.h"
 
 /* A measured point this close to the coarse surface may be the model's own. */
-#define SC_OWN_SURFACE 0.006F
+constexpr float SC_OWN_SURFACE = 0.006F;
 
 typedef struct sc_wide_cover {
   sc_wi measured;

@@ -6,14 +6,14 @@
 #include "scene/wide_pixels.h"
 
 /* A face at a steeper slant than this cosine is measured too badly to judge by. */
-#define SC_LEAST_FACING 0.3F
+constexpr float SC_LEAST_FACING = 0.3F;
 
 /* About half way to the table under a sheet that is five times the noise. */
-#define SC_RIM_DEVIATIONS 2.7F
+constexpr float SC_RIM_DEVIATIONS = 2.7F;
 
 /* Room on the stack for so many vectors. */
-#define SC_STACK_VECTORS(name, most)                    \
-  float name##_store[3][(most) + SC_MAX_LANES] = {{0}}; \
+#define SC_STACK_VECTORS(name, most)                 \
+  float name##_store[3][(most) + SC_MAX_LANES] = {}; \
   const sc_vectors name = {name##_store[0], name##_store[1], name##_store[2]}
 
 SC_INLINE sc_w3 w3_along(sc_w3 from, sc_w3 direction, sc_wf distance) {

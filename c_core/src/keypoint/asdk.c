@@ -7,32 +7,31 @@
 #include "scene/spacing.h"
 
 /* The default smallest scale in point spacings: its kernel then holds over a hundred points. */
-static const double FINEST_SCALE = 2;
+constexpr double FINEST_SCALE = 2;
 /* The default largest scale over the smallest. */
-static const double SCALE_RANGE = 16;
+constexpr double SCALE_RANGE = 16;
 /* A radius of curvature of a dozen scales. Flatter bumps are often a sensor's ripple on a plane. */
-static const float MIN_RESPONSE = 0.08F;
+constexpr float MIN_RESPONSE = 0.08F;
 /* Noise on a plane stays below this. */
-static const float NOISE_MARGIN = 0.85F;
+constexpr float NOISE_MARGIN = 0.85F;
 /* A keypoint this many times weaker than one within its scale says nothing new. */
-static const float ECHO_RATIO = 3;
+constexpr float ECHO_RATIO = 3;
 /* Cell sizes of the grids of extrema and of points, in local units: a few items to a cell. */
-static const float EXTREMA_CELL = 8;
-static const float FINE_CELL = 3;
+constexpr float EXTREMA_CELL = 8;
+constexpr float FINE_CELL = 3;
 /* Of scales: a level costs a pass over the points. */
-static const double WIDEST_RANGE = 1e6;
+constexpr double WIDEST_RANGE = 1e6;
 
 typedef struct extrema {
   sc_extremum* items;
   size_t count;
 } extrema;
 
-static void count_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void count_points(void* data, size_t begin, size_t end, int) {
   const sc_extrema_job* job = data;
   const sc_level* level = job->level;
   for (size_t cell = begin; cell < end; ++cell) {
-    uint32_t counts[64] = {0};
+    uint32_t counts[64] = {};
     for (size_t i = level->bins.grid.start[cell]; i < level->bins.grid.start[cell + 1]; ++i) {
       ++counts[sc_place_voxel(level->bins.items[i])];
     }
@@ -114,8 +113,7 @@ static uint32_t nearest_within(const snap_job* job, sc_v3 at, float radius) {
   return nearest;
 }
 
-static void snap(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void snap(void* data, size_t begin, size_t end, int) {
   const snap_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     const sc_extremum* extremum = &job->list->items[i];
@@ -194,7 +192,7 @@ static bool place_keypoints(spincue_context* context, const sc_source* candidate
 }
 
 static sc_source bare_source(spincue_cloud* cloud, sc_frame frame) {
-  cloud->normals = NULL;
+  cloud->normals = nullptr;
   return (sc_source){
       .count = cloud->count, .cloud = cloud, .frame = frame, .zero_is_missing = true};
 }
@@ -240,21 +238,21 @@ static void detect(spincue_context* context, spincue_cloud surface, spincue_clou
   const sc_source surface_source = bare_source(&surface, frame);
   const sc_source candidate_source = bare_source(&candidates, frame);
   const float range = (float)(result->max_scale / result->min_scale);
-  extrema list = {0};
+  extrema list = {};
   if (search_levels(context, &surface_source, range, options, &list) && list.count > 0 &&
       drop_repeats(context, &list)) {
     place_keypoints(context, &candidate_source, &list, options->max_count, result);
   }
 }
 
-spincue_keypoint_options spincue_keypoint_defaults(void) {
+spincue_keypoint_options spincue_keypoint_defaults() {
   return (spincue_keypoint_options){.min_response = MIN_RESPONSE, .noise_margin = NOISE_MARGIN};
 }
 
 static bool check_options(spincue_context* context, const spincue_keypoint_options* options) {
   const double low = options->min_scale;
   const double high = options->max_scale;
-  const char* fault = NULL;
+  const char* fault = nullptr;
   if (!(low >= 0 && high >= 0 && isfinite(low + high))) {
     fault = "scales must be finite and not negative";
   } else if (low > 0 && high > 0 && (high < low || high > WIDEST_RANGE * low)) {
@@ -269,7 +267,7 @@ spincue_status spincue_keypoints(spincue_context* context, const spincue_cloud* 
                                  const spincue_cloud* candidates,
                                  const spincue_keypoint_options* options,
                                  spincue_keypoint_result* result) {
-  if (result) *result = (spincue_keypoint_result){0};
+  if (result) *result = (spincue_keypoint_result){};
   if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
   const spincue_keypoint_options chosen = options ? *options : spincue_keypoint_defaults();
   if (!result) {

@@ -7,9 +7,9 @@
 
 /* A level's kernel reaches as far as a cell is wide, and has the spread of a Gaussian of this
  * sigma. */
-#define SC_SCALE_PER_CELL 0.316228F
+constexpr float SC_SCALE_PER_CELL = 0.316228F;
 /* The ratio of scales from one level to the next. */
-#define SC_LEVEL_STEP 1.414214F
+constexpr float SC_LEVEL_STEP = 1.414214F;
 
 typedef struct sc_extremum {
   sc_v3 at;

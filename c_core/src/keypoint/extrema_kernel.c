@@ -3,29 +3,29 @@
 #include "keypoint/wide_quadric.h"
 
 /* The neighbours' mean lies 0.26 inwards at a straight border, and this far one sigma inside it. */
-static const float BORDER_SHIFT = 0.1F;
+constexpr float BORDER_SHIFT = 0.1F;
 /* A climb may start nearer to a border than it may end. */
-static const float START_SHIFT = 0.2F;
+constexpr float START_SHIFT = 0.2F;
 /* A full disc of points spreads 0.32 each way. */
-static const float LEAST_BREADTH = 0.2F;
+constexpr float LEAST_BREADTH = 0.2F;
 /* The kernel's sum over about a dozen points, which is twice the quadric's terms. */
-static const float LEAST_WEIGHT = 3;
+constexpr float LEAST_WEIGHT = 3;
 
 /* The principal curvatures' product over their squared sum, when one is a twelfth of the other.
  * On a ridge the root would magnify the noise in the lesser one. */
-static const float LEAST_ROUNDNESS = 0.07F;
+constexpr float LEAST_ROUNDNESS = 0.07F;
 
 /* Samples are half a cell apart, so this compares one with those next to it. */
-static const float PEAK_RADIUS = 0.6F;
+constexpr float PEAK_RADIUS = 0.6F;
 /* A sample beside a peak responds a little less than the peak does. */
-static const float PEAK_SHARE = 0.8F;
-static const float PROBE_STEP = 0.1F;
-static const float LONGEST_STEP = 0.25F;
-static const float SETTLED_STEP = 0.05F;
+constexpr float PEAK_SHARE = 0.8F;
+constexpr float PROBE_STEP = 0.1F;
+constexpr float LONGEST_STEP = 0.25F;
+constexpr float SETTLED_STEP = 0.05F;
 /* A peak further off has a nearer sample. */
-static const float LONGEST_CLIMB = 0.6F;
+constexpr float LONGEST_CLIMB = 0.6F;
 /* A peak that falls off this many times faster one way than the other has no firm position. */
-static const float RIDGE_RATIO = 30;
+constexpr float RIDGE_RATIO = 30;
 
 enum { MOST_STEPS = 5, MOST_NEIGHBOURS = 27 * 64, ROOM = MOST_NEIGHBOURS + SC_MAX_LANES };
 
@@ -113,13 +113,12 @@ static void fit_patches(float noise_margin, neighbourhood* near, probes* set, si
   }
 }
 
-void SC_KERNEL(sc_respond)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_respond)(void* data, size_t begin, size_t end, int) {
   const sc_extrema_job* job = data;
   const sc_level* level = job->level;
   const float size = level->bins.grid.size;
   neighbourhood near;
-  probes set = {0};
+  probes set = {};
   for (size_t cell = begin; cell < end; ++cell) {
     const size_t first = level->sample_start[cell];
     const size_t count = level->sample_start[cell + 1] - first;
@@ -229,7 +228,7 @@ static void gather_ball(const sc_extrema_job* job, sc_v3 place, float radius, ne
 /* The extremum in position and scale near a sample, if there is one. */
 static sc_extremum refine(const sc_extrema_job* job, size_t sample, neighbourhood* near,
                           probes* set) {
-  const sc_extremum none = {0};
+  const sc_extremum none = {};
   const float size = job->level->bins.grid.size;
   const sc_v3 start = sc_get(job->level->samples.at, sample);
   sc_m3 axes = m3_about(v3_unit(sc_get(job->level->samples.normal, sample)));
@@ -256,17 +255,16 @@ static sc_extremum refine(const sc_extrema_job* job, size_t sample, neighbourhoo
                        responses[1] + slope * levels / 2};
 }
 
-void SC_KERNEL(sc_find_extrema)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_find_extrema)(void* data, size_t begin, size_t end, int) {
   const sc_extrema_job* job = data;
   const uint32_t* start = job->level->sample_start;
   neighbourhood near;
-  probes set = {0};
+  probes set = {};
   for (size_t cell = begin; cell < end; ++cell) {
     for (size_t sample = start[cell]; sample < start[cell + 1]; ++sample) {
       const bool promising =
           job->response[sample] > PEAK_SHARE * job->min_response && is_peak(job, cell, sample);
-      job->found[sample] = promising ? refine(job, sample, &near, &set) : (sc_extremum){0};
+      job->found[sample] = promising ? refine(job, sample, &near, &set) : (sc_extremum){};
     }
   }
 }

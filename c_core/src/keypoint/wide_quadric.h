@@ -31,7 +31,7 @@ SC_INLINE sc_wide_equations wide_quadric_sums(sc_vectors points, const float* ma
                                               const sc_wide_frames* frames) {
   enum { BATCH = 32 };
   const sc_wf falloff = 1 / (frames->radius * frames->radius);
-  sc_wf low[6] = {0}, high[9] = {0}, heights[7] = {0};
+  sc_wf low[6] = {}, high[9] = {}, heights[7] = {};
   /* In three short loops, so that each keeps its sums in registers. */
   for (size_t first = 0; first < count; first += BATCH) {
     sc_w3 local[BATCH];

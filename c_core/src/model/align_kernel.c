@@ -3,16 +3,16 @@
 #include "model/wide_creases.h"
 
 /* A point's weight fades out as its normal turns from the surface's to this cosine. */
-static const float LEAST_AGREEMENT = 0.45F;
-static const float FULL_AGREEMENT = 0.8F;
+constexpr float LEAST_AGREEMENT = 0.45F;
+constexpr float FULL_AGREEMENT = 0.8F;
 /* Holds back the directions that the points leave free, as along a plane. */
-static const float DAMPING = 2e-4F;
+constexpr float DAMPING = 2e-4F;
 
 /* Edges are few, and must outweigh the sideways pull of a neighbour that lies in the same plane. */
-static const float EDGE_WEIGHT = 3;
+constexpr float EDGE_WEIGHT = 3;
 /* An edge's weight fades out as it turns from the crease to this cosine. */
-static const float LEAST_EDGE_AGREEMENT = 0.65F;
-static const float FULL_EDGE_AGREEMENT = 0.9F;
+constexpr float LEAST_EDGE_AGREEMENT = 0.65F;
+constexpr float FULL_EDGE_AGREEMENT = 0.9F;
 
 enum { BATCH = 128 / SC_LANES };
 
@@ -51,7 +51,7 @@ SC_INLINE void weigh(const sc_nearest* nearest, const sc_pose* pose, const sc_po
   for (size_t k = 0; k < run->vectors; ++k) {
     const sc_w3 normal = w3_turn(&pose->rotation, w3_get(points->normal, first + k * SC_LANES));
     const sc_match match =
-        nearest_match(nearest, run->point[k], run->entry[k], plan.oriented ? &normal : NULL);
+        nearest_match(nearest, run->point[k], run->entry[k], plan.oriented ? &normal : nullptr);
     const sc_wf signed_cosine = wf_where(match.found, w3_dot(normal, match.normal));
     const sc_wf cosine = plan.oriented ? signed_cosine : wf_abs(signed_cosine);
     const sc_wf nearness = wf_where(match.found, wf_max(1 - match.distance2 * falloff, wf_all(0)));
@@ -84,7 +84,7 @@ static float add_edges(const sc_nearest* nearest, const sc_pose* pose, const sc_
                        float reach, sc_wide_system* system, float* misfit) {
   const sc_v3 towards = m3_apply(pose->rotation, edges->towards);
   const float falloff = 1 / sc_square(reach + 0.5F * SC_CREASE_SPACING);
-  sc_wf support = {0}, squares = {0};
+  sc_wf support = {}, squares = {};
   batch run;
   for (size_t i = 0; i < edges->points.count; i += SC_LANES) {
     const size_t k = i / SC_LANES % BATCH;
@@ -114,10 +114,10 @@ static float add_edges(const sc_nearest* nearest, const sc_pose* pose, const sc_
 static float step(const sc_nearest* nearest, const sc_points* points, const sc_edge_set* edges,
                   sc_align_plan plan, sc_pose* model_from_scene, sc_alignment* result) {
   const sc_pose pose = *model_from_scene;
-  totals sums = {0};
+  totals sums = {};
   for (size_t first = 0; first < points->count; first += (size_t)BATCH * SC_LANES) {
     batch run;
-    locate(nearest, NULL, &pose, points, first, &run);
+    locate(nearest, nullptr, &pose, points, first, &run);
     weigh(nearest, &pose, points, first, plan, &run, &sums);
     accumulate(&run, &sums);
   }
@@ -154,7 +154,7 @@ static float step(const sc_nearest* nearest, const sc_points* points, const sc_e
 sc_alignment SC_KERNEL(sc_align_with_edges)(const sc_nearest* nearest, const sc_points* points,
                                             const sc_edge_set* edges, sc_align_plan plan,
                                             sc_pose* model_from_scene) {
-  sc_alignment result = {0};
+  sc_alignment result = {};
   /* The reach shrinks over the first two thirds of the steps. */
   const int shrinking = 2 * plan.steps / 3;
   const float factor = powf(plan.last_reach / plan.first_reach, 1 / sc_max((float)shrinking, 1));
@@ -168,7 +168,7 @@ sc_alignment SC_KERNEL(sc_align_with_edges)(const sc_nearest* nearest, const sc_
 
 sc_alignment SC_KERNEL(sc_align)(const sc_nearest* nearest, const sc_points* points,
                                  sc_align_plan plan, sc_pose* model_from_scene) {
-  return SC_KERNEL(sc_align_with_edges)(nearest, points, NULL, plan, model_from_scene);
+  return SC_KERNEL(sc_align_with_edges)(nearest, points, nullptr, plan, model_from_scene);
 }
 
 size_t SC_KERNEL(sc_points_on_model)(const sc_nearest* nearest, const sc_pose* model_from_scene,
@@ -181,12 +181,12 @@ size_t SC_KERNEL(sc_points_on_model)(const sc_nearest* nearest, const sc_pose* m
     const sc_wi entry = nearest_entry(nearest, point);
     const sc_wi live = wi_before(i, end) & ~entry_is_empty(entry);
     if (!wi_bits(live)) continue;
-    sc_wi on = nearest_match(nearest, point, entry, NULL).distance2 < reach * reach;
+    sc_wi on = nearest_match(nearest, point, entry, nullptr).distance2 < reach * reach;
     /* A thin wall has both faces in one cell of the table. */
     const sc_wi other = (sc_wi)((sc_wu)entry >> 16);
     const sc_wi retry = live & ~on & ~entry_is_empty(other);
     if (wi_bits(retry))
-      on |= retry & (nearest_match(nearest, point, other, NULL).distance2 < reach * reach);
+      on |= retry & (nearest_match(nearest, point, other, nullptr).distance2 < reach * reach);
     count += wi_pack(to + count, (sc_wi)((sc_wu)wi_lanes() + (uint32_t)i), wi_bits(live & on));
   }
   return count;
@@ -214,7 +214,7 @@ float SC_KERNEL(sc_share_inside)(const sc_nearest* nearest, const sc_pose* model
     const sc_wi entry = nearest_entry(nearest, point);
     const sc_wi live = wi_before(i, count) & ~entry_is_empty(entry);
     if (!wi_bits(live)) continue;
-    const sc_match match = nearest_match(nearest, point, entry, NULL);
+    const sc_match match = nearest_match(nearest, point, entry, nullptr);
     const sc_wf height = w3_dot(match.away, match.normal);
     /* Straight under its surface point, and not just past the end of a face. */
     inside += __builtin_popcount(

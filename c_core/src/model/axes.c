@@ -29,7 +29,7 @@ sc_m3 sc_spread_axes(spincue_isa isa, sc_spread spread) {
 
 sc_axes sc_principal_axes(spincue_isa isa, const sc_surface* surface) {
   const size_t count = sc_fewer(surface->points.count, MOST_POINTS);
-  sc_spread spread = {0};
+  sc_spread spread = {};
   for (size_t i = 0; i < count; ++i) {
     spread = sc_spread_add(spread, sc_spread_of(sc_get(surface->points.at, i)), 1 / (float)count);
   }

@@ -43,7 +43,7 @@ SC_DECLARE_KERNEL(float, sc_likelihood,
                   (const sc_mixture* mixture, const sc_cue_image* image, uint8_t* component));
 
 /* Leaves room for the clutter and occlusion that training does not show. */
-#define SC_SMOOTHING 0.05F
+constexpr float SC_SMOOTHING = 0.05F;
 
 typedef struct sc_mixture_plan {
   int components, rounds;

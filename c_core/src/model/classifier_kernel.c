@@ -2,15 +2,15 @@
 #include "model/classifier.h"
 
 /* The image's radius, in sizes. */
-static const float SUPPORT = 0.42F;
+constexpr float SUPPORT = 0.42F;
 /* Objects are mostly convex, so this many rows lie below the tangent plane. */
-static const float ROWS_BELOW = 6.5F;
+constexpr float ROWS_BELOW = 6.5F;
 /* The sheets end at these cosines between the normals. */
-static const float NEAR_SHEET = 0.87F;
-static const float FAR_SHEET = 0.45F;
+constexpr float NEAR_SHEET = 0.87F;
+constexpr float FAR_SHEET = 0.45F;
 /* Counts of samples above which a bin takes its next value. */
-static const float SOME_SAMPLES = 3;
-static const float MANY_SAMPLES = 8;
+constexpr float SOME_SAMPLES = 3;
+constexpr float MANY_SAMPLES = 8;
 enum {
   MOST_NEIGHBOURS = 128,
   SHORTS = 2 * SC_LANES,
@@ -25,7 +25,7 @@ void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample, sc_cue_i
   const sc_w3 axis = w3_of(sc_get(tiles->points.normal, sample));
   sc_near near;
   SC_LOCAL_POINTS(neighbours, MOST_NEIGHBOURS);
-  SC_KERNEL(sc_tiles_near)(tiles, ball, NULL, 0, &near);
+  SC_KERNEL(sc_tiles_near)(tiles, ball, nullptr, 0, &near);
   const float stride = SC_KERNEL(sc_tiles_copy)(tiles, &near, MOST_NEIGHBOURS, &neighbours);
 
   int32_t bins[MOST_NEIGHBOURS];
@@ -40,7 +40,7 @@ void SC_KERNEL(sc_cue_image_at)(const sc_layer* layer, uint32_t sample, sc_cue_i
     const sc_wi column = wi_from(wf_clamp(alpha * SC_CUE_ALPHAS, 0, SC_CUE_ALPHAS - 1));
     wi_store(bins + i, (sheet * SC_CUE_BETAS + row) * SC_CUE_ALPHAS + column);
   }
-  uint8_t counts[SC_CUE_BINS] = {0};
+  uint8_t counts[SC_CUE_BINS] = {};
   for (size_t i = 0; i < neighbours.count; ++i) ++counts[bins[i]];
   const uint8_t some = (uint8_t)sc_clamp(SOME_SAMPLES / stride, 1, 255);
   const uint8_t much = (uint8_t)sc_clamp(MANY_SAMPLES / stride, 2, 255);

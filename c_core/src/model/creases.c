@@ -5,20 +5,20 @@
 #include "spatial/bins.h"
 
 /* In spacings of the surface. */
-static const float NEIGHBOUR_REACH = 2;
+constexpr float NEIGHBOUR_REACH = 2;
 /* The cosines between which two faces make a crease; beyond, they are the two sides of a sheet. */
-static const float BLUNTEST = 0.55F;
-static const float SHARPEST = -0.8F;
+constexpr float BLUNTEST = 0.55F;
+constexpr float SHARPEST = -0.8F;
 /* In spacings: at the border of a sheet, a point's neighbours lie this far to one side. */
-static const float LOPSIDED = 0.5F;
+constexpr float LOPSIDED = 0.5F;
 /* Close creases whose outward directions agree to this cosine are one. */
-static const float SAME_CREASE = 0.8F;
+constexpr float SAME_CREASE = 0.8F;
 /* A scan shows the end of the face that is more squarely seen, give or take this much cosine. */
-static const float EITHER_FACE = 0.35F;
+constexpr float EITHER_FACE = 0.35F;
 /* In sizes: less crease than this is a figurine's ears, and not worth the scan's edges. */
-static const float LEAST_LENGTH = 0.45F;
+constexpr float LEAST_LENGTH = 0.45F;
 /* In sizes: as far as an edge is from its crease after a vote. */
-static const float CREASE_REACH = 0.1F;
+constexpr float CREASE_REACH = 0.1F;
 
 typedef struct crease {
   bool found;
@@ -84,14 +84,13 @@ static crease crease_beside(const crease_job* job, size_t own) {
   const sc_v3 inwards = v3_along(around.offsets, normal, -v3_dot(around.offsets, normal));
   if (around.behind == SC_NONE ||
       !(v3_length(inwards) > LOPSIDED * surface->spacing * around.count))
-    return (crease){0};
+    return (crease){};
   const sc_v3 out = v3_scale(v3_unit(inwards), -1);
   return (crease){
       true, v3_along(at, out, 0.4F * surface->spacing), {normal, out}, {surface->views[own], 0}};
 }
 
-static void find_creases(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void find_creases(void* data, size_t begin, size_t end, int) {
   const crease_job* job = data;
   for (size_t i = begin; i < end; ++i) job->creases[i] = crease_beside(job, i);
 }

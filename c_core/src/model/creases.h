@@ -6,7 +6,7 @@
 #include "model/nearest.h"
 
 /* In sizes. */
-#define SC_CREASE_SPACING 0.02F
+constexpr float SC_CREASE_SPACING = 0.02F;
 enum { SC_MOST_CREASES = 2048 };
 
 /* A crease joins two faces. Where a scan sees the first end, its edge runs along the crease's
@@ -21,7 +21,7 @@ typedef struct sc_creases {
 } sc_creases;
 
 /* In sizes: a step of a packed coordinate. */
-#define SC_CREASE_STEP (1.0F / 4096)
+constexpr float SC_CREASE_STEP = 1.0F / 4096;
 
 /* Makes `rows` from the rest. */
 void sc_creases_pack(sc_arena* arena, sc_creases* creases);

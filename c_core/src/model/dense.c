@@ -5,15 +5,15 @@
 #include "spatial/level.h"
 
 /* In diagonals of the model's box. */
-static const float MESH_SPACING = 1.0F / 270;
-static const float CLOUD_CELL = 1.0F / 56;
-static const float STRAY_DISTANCE = 2;
+constexpr float MESH_SPACING = 1.0F / 270;
+constexpr float CLOUD_CELL = 1.0F / 56;
+constexpr float STRAY_DISTANCE = 2;
 /* A sparse cloud needs cells this many of its spacings wide to give normals. */
-static const float CELL_SPACINGS = 2.6F;
+constexpr float CELL_SPACINGS = 2.6F;
 /* Samples rougher than this share of a cell each span both faces of a thin wall, and their normals
  * scatter. Cells this many times wider see one smooth sheet. */
-static const float ROUGH_SHARE = 0.1F;
-static const float SMOOTHING = 1.35F;
+constexpr float ROUGH_SHARE = 0.1F;
+constexpr float SMOOTHING = 1.35F;
 enum { MOST_DENSE = 500000, LEAST_SAMPLES = 12 };
 
 /* Step `index` of the R2 sequence (Roberts 2018), which fills the unit square evenly. */
@@ -95,9 +95,9 @@ static sc_v3 point_on(sc_m3 parts, size_t k, size_t count, size_t serial) {
 bool sc_dense_from_mesh(spincue_context* context, const spincue_cloud* vertices,
                         const uint32_t* triangles, size_t triangle_count, sc_dense* dense) {
   const mesh shape = {vertices, triangles, triangle_count};
-  *dense = (sc_dense){0};
+  *dense = (sc_dense){};
   if (!frame_mesh(context, &shape, &dense->frame)) return false;
-  sc_m3 parts = {0};
+  sc_m3 parts = {};
   double area = 0;
   for (size_t i = 0; i < triangle_count; ++i)
     area += local_triangle(&shape, &dense->frame, i, &parts);

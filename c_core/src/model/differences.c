@@ -3,7 +3,7 @@
 /* A large difference is plain from a thin sample of the points. */
 enum { MOST_OFF = 1536 };
 /* In sizes: points that face opposite ways count as this far apart, since no view shows both. */
-static const float ACROSS = 0.2F;
+constexpr float ACROSS = 0.2F;
 
 typedef struct off_point {
   uint32_t index;
@@ -23,7 +23,7 @@ sc_differences sc_find_differences(const sc_overlap* overlap, const sc_pose* mov
     if (gap > 0)
       off[count++] = (off_point){i, gap, 1, at, v3_scale(sc_get(points->normal, i), ACROSS / 2)};
   }
-  sc_differences differences = {0};
+  sc_differences differences = {};
   for (size_t next = 0; count > 0 && differences.count < SC_DIFFERENCES;) {
     const off_point taken = off[next];
     differences.items[differences.count++] =

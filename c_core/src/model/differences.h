@@ -7,7 +7,7 @@
 enum { SC_DIFFERENCES = 128 };
 
 /* In sizes: a larger gap is stored as this. */
-#define SC_MOST_GAP 0.05F
+constexpr float SC_MOST_GAP = 0.05F;
 
 /* Fine points of one copy that are off the other, spread over all the places where it is. */
 typedef struct sc_differences {

@@ -4,8 +4,7 @@
 
 #include "model/model.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-               "the file's bytes are copied as they are");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the file's bytes are copied as they are");
 
 static const char MAGIC[8] = {'S', 'P', 'I', 'N', 'C', 'U', 'E', 0x1A};
 enum {
@@ -22,7 +21,7 @@ typedef struct header {
   float spacing;
   uint32_t cache_bytes;
 } header;
-_Static_assert(sizeof(header) == 64, "the header has no padding");
+static_assert(sizeof(header) == 64, "the header has no padding");
 
 /* One description of the layout serves measuring, writing and reading. */
 typedef struct stream {
@@ -299,7 +298,7 @@ static uint32_t checksum(const void* bytes, size_t size) {
 }
 
 size_t spincue_model_saved_size(const spincue_model* model) {
-  return model ? write_model(model, NULL) + sizeof(uint32_t) : 0;
+  return model ? write_model(model, nullptr) + sizeof(uint32_t) : 0;
 }
 
 spincue_status spincue_model_save(spincue_context* context, const spincue_model* model, void* bytes,

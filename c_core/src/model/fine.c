@@ -4,14 +4,14 @@
 
 /* In sizes: how far a probe steps along a face to find its end. Fillets and chamfers well under
  * this count as sharp. */
-static const float PROBE = 0.02F;
+constexpr float PROBE = 0.02F;
 /* The rest are in probes. The probe is lifted, so that a wall in its way is met above the face. */
-static const float LIFT = 0.2F;
-static const float LEAST_OVERHANG = 0.2F;
-static const float MOST_DROP = 0.35F;
-static const float FLATNESS = 0.03F;
+constexpr float LIFT = 0.2F;
+constexpr float LEAST_OVERHANG = 0.2F;
+constexpr float MOST_DROP = 0.35F;
+constexpr float FLATNESS = 0.03F;
 /* A face narrower than this is a sheet's edge, whose ends a scan does not show apart. */
-static const float LEAST_WIDTH = 0.7F;
+constexpr float LEAST_WIDTH = 0.7F;
 
 /* Along a Morton curve, one face after the other, so that equal steps of it cover equal areas. */
 static uint64_t curve_key(sc_v3 at, sc_v3 normal) {
@@ -94,7 +94,7 @@ static rim rim_near(const sc_mesh_tree* tree, sc_v3 from, sc_v3 normal, float an
   const sc_v3 inside = v3_along(first.at, first.outward, -PROBE / 2);
   const sc_closest face = sc_mesh_closest(tree, v3_along(inside, normal, FLATNESS * PROBE), PROBE);
   const sc_v3 up = v3_facing(face.normal, normal);
-  if (!face.found || v3_dot(up, normal) < 0.8F) return (rim){0};
+  if (!face.found || v3_dot(up, normal) < 0.8F) return (rim){};
   rim second =
       probe(tree, face.at, up, v3_unit(v3_along(first.outward, up, -v3_dot(first.outward, up))));
   const sc_v3 behind = v3_along(second.at, second.outward, -LEAST_WIDTH * PROBE);
@@ -120,8 +120,7 @@ typedef struct rim_job {
   rim* rims;
 } rim_job;
 
-static void probe_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void probe_points(void* data, size_t begin, size_t end, int) {
   const rim_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     const float angle = (float)((uint32_t)i * 2654435769U >> 8) * 0x1p-23F * SC_PI;

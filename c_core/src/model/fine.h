@@ -7,8 +7,8 @@
 #include "model/surface.h"
 
 /* In sizes. */
-#define SC_MOST_SPAN 0.3F
-#define SC_CLEARANCE_RUN 0.04F
+constexpr float SC_MOST_SPAN = 0.3F;
+constexpr float SC_CLEARANCE_RUN = 0.04F;
 
 enum { SC_MOST_FINE_POINTS = 16384, SC_MOST_RIMS = 2048 };
 

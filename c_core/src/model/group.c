@@ -1,8 +1,8 @@
 #include "model/group.h"
 
 /* In radians: rotations closer than this are one. */
-static const float SAME_TURN = 0.1F;
-static const float SAME_AXIS = 0.9999F;
+constexpr float SAME_TURN = 0.1F;
+constexpr float SAME_AXIS = 0.9999F;
 static const sc_pose IDENTITY = {SC_NO_TURN, {0, 0, 0}, 1};
 
 static float m3_inner(sc_m3 a, sc_m3 b) {
@@ -18,7 +18,7 @@ sc_axis sc_axis_of(const sc_pose* turn) {
   return (sc_axis){v3_scale(back, 1 / sc_max(2 - 2 * cosine, 1e-6F)), direction};
 }
 
-sc_group sc_trivial_group(void) {
+sc_group sc_trivial_group() {
   return (sc_group){
       .axis.direction = {0, 0, 1}, .order = 1, .coset_count = 1, .cosets = {IDENTITY}};
 }
@@ -115,7 +115,7 @@ static void count_turn(sc_symmetries* axes, sc_v3 axis) {
 }
 
 sc_symmetries sc_group_axes(const sc_group* group) {
-  if (group->ball) return (sc_symmetries){3, {0}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  if (group->ball) return (sc_symmetries){3, {}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   sc_symmetries axes = {group->order != 1, {group->order}, {group->axis.direction}};
   /* About an axis of any angle, one flip stands for a whole family. */
   const uint32_t turns = group->order ? group->order : 1;

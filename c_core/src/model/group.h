@@ -28,7 +28,7 @@ static inline sc_pose sc_turn_about(sc_axis axis, float radians) {
 sc_axis sc_axis_of(const sc_pose* turn);
 
 /* With the identity alone. */
-sc_group sc_trivial_group(void);
+sc_group sc_trivial_group();
 /* For a model with no mesh, whose coarse symmetries are the best that is known. */
 sc_group sc_group_of(const sc_symmetries* symmetries);
 /* The group's axes, the main one first. */

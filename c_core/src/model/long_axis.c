@@ -1,9 +1,9 @@
 #include "model/long_axis.h"
 
 /* A bar is this many times as long as it is wide, and this share of its normals is square to it. */
-static const float BAR_LENGTH = 2.2F;
-static const float BAR_SIDES = 0.8F;
-static const float SQUARE_COSINE = 0.25F;
+constexpr float BAR_LENGTH = 2.2F;
+constexpr float BAR_SIDES = 0.8F;
+constexpr float SQUARE_COSINE = 0.25F;
 enum { POINTS = 1024 };
 
 sc_long_axis sc_find_long_axis(const sc_surface* surface, sc_v3 direction) {

@@ -7,15 +7,15 @@
 #include "model/surface.h"
 
 /* In sizes. Nothing further than this from the centroid is part of the outer surface. */
-static const float REACH = 2 * SC_MOST_DIAMETER;
+constexpr float REACH = 2 * SC_MOST_DIAMETER;
 enum { KEY_BITS = 21 };
-static const float JOINING_CELL = 4.1F * SC_MOST_DIAMETER / (1 << KEY_BITS);
+constexpr float JOINING_CELL = 4.1F * SC_MOST_DIAMETER / (1 << KEY_BITS);
 /* A surface at a random slant leaves about this many triangles to the square of a cell. */
-static const float TRIANGLES_PER_CELL = 3;
-static const float CELL_GROWTH = 1.25F;
+constexpr float TRIANGLES_PER_CELL = 3;
+constexpr float CELL_GROWTH = 1.25F;
 /* Along a flat or straight stretch, this share of the quadric holds a vertex at the mean. */
-static const float PULL_TO_MEAN = 1e-3F;
-static const uint32_t UNUSED = UINT32_MAX;
+constexpr float PULL_TO_MEAN = 1e-3F;
+constexpr uint32_t UNUSED = UINT32_MAX;
 
 typedef struct clustering {
   sc_mesh given;     /* a vertex out of reach is NaN */
@@ -141,7 +141,7 @@ static bool write_mesh(spincue_context* context, sc_arena* arena, const clusteri
 bool sc_mesh_keep(spincue_context* context, sc_arena* arena, const spincue_cloud* vertices,
                   const uint32_t* triangles, size_t triangle_count, const sc_frame* frame,
                   sc_mesh* mesh) {
-  *mesh = (sc_mesh){0};
+  *mesh = (sc_mesh){};
   if (triangle_count == 0) return true;
   const sc_mark mark = sc_arena_mark(&context->scratch);
   clustering job = {

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 spincue_model* sc_model_begin(spincue_context* context, spincue_model** result) {
-  if (result) *result = NULL;
-  if (!sc_begin(context)) return NULL;
+  if (result) *result = nullptr;
+  if (!sc_begin(context)) return nullptr;
   if (!result) {
     sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the place for the model is null");
-    return NULL;
+    return nullptr;
   }
   spincue_model* model = calloc(1, sizeof *model);
   if (!model) sc_note_out_of_memory(context);
@@ -45,7 +45,7 @@ bool sc_check_models(spincue_context* context, const spincue_model* const* model
 }
 
 spincue_model_info spincue_model_describe(const spincue_model* model) {
-  if (!model) return (spincue_model_info){0};
+  if (!model) return (spincue_model_info){};
   const sc_symmetries symmetries = sc_group_axes(&model->group);
   spincue_model_info info = {.diameter = model->frame.unit * model->surface.diameter,
                              .spacing = model->frame.unit * model->surface.spacing,

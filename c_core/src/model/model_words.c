@@ -3,8 +3,8 @@
 #include "model/words.h"
 
 /* In sizes: from fine relief that a scanner still resolves to bumps that occlusion spares. */
-static const double FINEST_SCALE = 1.0 / 300;
-static const double COARSEST_SCALE = 1.0 / 16;
+constexpr double FINEST_SCALE = 1.0 / 300;
+constexpr double COARSEST_SCALE = 1.0 / 16;
 enum { IMAGE_GRAIN = 512 };
 
 spincue_keypoint_options spincue_keypoint_model_defaults(const spincue_model* model) {
@@ -17,7 +17,7 @@ spincue_keypoint_options spincue_keypoint_model_defaults(const spincue_model* mo
 }
 
 spincue_words_info spincue_model_words(const spincue_model* model) {
-  if (!model) return (spincue_words_info){0};
+  if (!model) return (spincue_words_info){};
   const sc_words* words = &model->words;
   spincue_words_info info = {.spin = sc_words_spin(model->frame.unit),
                              .spacing = model->surface.spacing * model->frame.unit,
@@ -40,8 +40,7 @@ typedef struct assignment {
   uint8_t* words;
 } assignment;
 
-static void assign(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void assign(void* data, size_t begin, size_t end, int) {
   const assignment* job = data;
   for (size_t i = begin; i < end; ++i) {
     float roots[SC_WORD_BINS];

@@ -1,10 +1,10 @@
 #include "model/nearest.h"
 
 /* Every point claims the cells this close; further out, a coarse subset is exact enough. */
-static const float FINE_REACH = 0.04F;
-static const float COARSE_SPACING = 0.04F;
+constexpr float FINE_REACH = 0.04F;
+constexpr float COARSE_SPACING = 0.04F;
 /* Below this cosine two normals face opposite ways. */
-static const float OPPOSED = -0.2F;
+constexpr float OPPOSED = -0.2F;
 
 void sc_nearest_lay_out(sc_arena* arena, const sc_surface* surface, sc_nearest* nearest) {
   const sc_points points = surface->points;
@@ -70,8 +70,7 @@ static void offer(const fill_job* job, size_t slice, uint32_t point, float reach
   }
 }
 
-static void fill_slices(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void fill_slices(void* data, size_t begin, size_t end, int) {
   const fill_job* job = data;
   const size_t area = (size_t)job->nearest->size[0] * (size_t)job->nearest->size[1];
   const size_t coarse = sc_surface_prefix(job->surface, COARSE_SPACING, 2048);

@@ -5,8 +5,8 @@
 #include "model/surface.h"
 
 /* In sizes: how far from the surface the table reaches, and its cell size. */
-#define SC_NEAREST_REACH 0.12F
-#define SC_NEAREST_CELL (1.0F / 52)
+constexpr float SC_NEAREST_REACH = 0.12F;
+constexpr float SC_NEAREST_CELL = 1.0F / 52;
 enum { SC_NO_POINT = 0xFFFF };
 
 typedef struct sc_nearest {

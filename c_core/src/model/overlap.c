@@ -1,7 +1,7 @@
 #include "model/overlap.h"
 
 /* In tolerances: a cell's diagonal is about one. */
-static const float CELL = 0.6F;
+constexpr float CELL = 0.6F;
 enum { HASH_BITS = 25 };
 
 static uint32_t cell_bit(const sc_overlap* overlap, sc_v3 point) {

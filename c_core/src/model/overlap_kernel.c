@@ -2,15 +2,15 @@
 #include "model/overlap.h"
 
 /* In sizes. The reach halves at each step, down to a few tolerances. */
-static const float FIRST_REACH = 0.04F;
-static const float DAMPING = 1e-4F;
+constexpr float FIRST_REACH = 0.04F;
+constexpr float DAMPING = 1e-4F;
 enum { STEPS = 6, FEW_POINTS = 128, MANY_POINTS = 1024 };
 
 static void step(const sc_overlap* overlap, size_t count, float reach, sc_pose* pose) {
-  sc_wide_system system = {0};
+  sc_wide_system system = {};
   for (size_t first = 0; first < count; first += SC_LANES) {
-    sc_wf terms[SC_TERMS] = {{0}};
-    sc_wf weight = {0};
+    sc_wf terms[SC_TERMS] = {};
+    sc_wf weight = {};
     for (size_t lane = 0; lane < SC_LANES && first + lane < count; ++lane) {
       const sc_v3 point = sc_pose_apply(pose, sc_get(overlap->points->at, first + lane));
       const sc_v3 normal = m3_apply(pose->rotation, sc_get(overlap->points->normal, first + lane));

@@ -4,16 +4,16 @@
 
 /* In sizes. Partners are denser than the table's cells, so that a pair near a cell's border is
  * entered on both sides of it. */
-static const float ANCHOR_SPACING = 0.07F;
-static const float PARTNER_SPACING = 0.033F;
+constexpr float ANCHOR_SPACING = 0.07F;
+constexpr float PARTNER_SPACING = 0.033F;
 /* Points that a symmetry brings this close share an anchor. */
-static const float SHARED_ANCHOR = 0.028F;
+constexpr float SHARED_ANCHOR = 0.028F;
 /* A cell with more entries per anchor than this, as of pairs on one plane, says nothing. */
-static const float MOST_PER_ANCHOR = 1.5F;
-static const float LEAST_TELLING = 0.01F; /* a share of all entries */
+constexpr float MOST_PER_ANCHOR = 1.5F;
+constexpr float LEAST_TELLING = 0.01F; /* a share of all entries */
 enum { MOST_TRAINING_PARTNERS = 3072, SEEN_SLOTS = 16384 };
-_Static_assert(2 * SC_MOST_CREASES + MOST_TRAINING_PARTNERS < SEEN_SLOTS / 2,
-               "the set stays sparse");
+static_assert(2 * SC_MOST_CREASES + MOST_TRAINING_PARTNERS < SEEN_SLOTS / 2,
+              "the set stays sparse");
 
 /* Partners of one kind, and the training views that see each. */
 typedef struct partner_set {
@@ -36,7 +36,7 @@ typedef struct pair_job {
 /* Lists an anchor's codes for the partners that some view sees with it, each vote once. */
 static uint32_t list_codes(const pair_job* job, size_t anchor, uint32_t* listed) {
   uint32_t codes[MOST_TRAINING_PARTNERS + SC_MAX_LANES];
-  uint32_t seen[SEEN_SLOTS] = {0};
+  uint32_t seen[SEEN_SLOTS] = {};
   const partner_set* surface = &job->sets[0];
   const sc_reference reference = {sc_get(surface->points.at, anchor),
                                   sc_get(surface->points.normal, anchor), 1};
@@ -56,8 +56,7 @@ static uint32_t list_codes(const pair_job* job, size_t anchor, uint32_t* listed)
   return count;
 }
 
-static void list_pairs(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void list_pairs(void* data, size_t begin, size_t end, int) {
   const pair_job* job = data;
   for (size_t i = begin; i < end; ++i)
     job->counts[i] = list_codes(job, job->anchors[i], job->codes + i * job->partners);
@@ -105,7 +104,7 @@ bool sc_pairs_build(spincue_context* context, sc_arena* arena, const sc_surface*
                    {reversed, creases->views[1], true}},
                   .partners = partners};
   const size_t anchors = choose_anchors(surface, turns, job.anchors);
-  job.codes = SC_NEW(scratch, uint32_t, anchors * partners);
+  job.codes = SC_NEW(scratch, uint32_t, anchors* partners);
   job.counts = SC_NEW(scratch, uint32_t, anchors);
   uint32_t* next = SC_NEW(scratch, uint32_t, SC_PAIR_CELLS);
   *pairs = (sc_pairs){.anchor_count = anchors};

@@ -26,7 +26,7 @@ enum {
 };
 
 /* In sizes: the longest pair. Longer ones mostly reach into clutter. */
-#define SC_PAIR_REACH 0.6F
+constexpr float SC_PAIR_REACH = 0.6F;
 
 typedef struct sc_anchor {
   sc_v3 at;

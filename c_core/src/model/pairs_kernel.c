@@ -2,13 +2,13 @@
 #include "model/pairs.h"
 
 /* In sizes: a shorter pair has no direction to speak of. */
-static const float SHORTEST_PAIR = 0.07F;
+constexpr float SHORTEST_PAIR = 0.07F;
 /* Cells per unit of the elevation's sine, and per radian of the partner's tilt. */
-static const float ELEVATION_STEPS = 4.5F;
-static const float TILT_STEPS = 2.4F;
+constexpr float ELEVATION_STEPS = 4.5F;
+constexpr float TILT_STEPS = 2.4F;
 /* A second peak is tried if it has this share of the first one's votes. */
 
-static const float SECOND_PEAK = 0.85F;
+constexpr float SECOND_PEAK = 0.85F;
 enum {
   TURNS = 32,
   BATCH = 2048,
@@ -72,7 +72,7 @@ typedef struct ballot {
 } ballot;
 
 SC_INLINE int32_t votes_up_to(const ballot* cells, int32_t most) {
-  sc_wi sum = {0};
+  sc_wi sum = {};
   for (size_t i = 0; i < cells->count; i += SC_LANES) {
     const sc_wi size = wi_load(cells->size + i);
     sum += size & (size <= most);
@@ -165,12 +165,12 @@ size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_turns* turns, sc_refer
   ballot cells;
   fill_ballot(pairs, codes, partners->count + edges->count, &cells);
   if (cells.count < LEAST_VOTES) return 0;
-  _Alignas(64) uint8_t padded[(SC_MOST_ANCHORS + 6) * TURNS];
+  alignas(64) uint8_t padded[(SC_MOST_ANCHORS + 6) * TURNS];
   const size_t bins = pairs->anchor_count * TURNS;
   uint8_t* tally = (uint8_t*)memset(padded, 0, bins + 6 * TURNS) + 2 * TURNS;
   cast_votes(pairs, &cells, tally);
 
-  sc_wu8 most = {0};
+  sc_wu8 most = {};
   for (size_t at = 0; at < bins; at += BYTES) most = wu8_max(most, paired_turns(tally, at));
   uint8_t best = 0;
   for (int lane = 0; lane < BYTES; ++lane) best = most[lane] > best ? most[lane] : best;
@@ -178,7 +178,7 @@ size_t SC_KERNEL(sc_vote)(const sc_pairs* pairs, const sc_turns* turns, sc_refer
 
   /* The bins near the best, as votes * 65536 + bin. */
   enum { MOST_RIVALS = 64 };
-  uint32_t rivals[MOST_RIVALS + 1] = {0};
+  uint32_t rivals[MOST_RIVALS + 1] = {};
   size_t rival_count = 1;
   const uint8_t least = (uint8_t)(SECOND_PEAK * (float)best);
   for (size_t at = 0; at < bins; at += BYTES) {

@@ -23,8 +23,8 @@ static void flatten(const spincue_cloud* vertices, const uint32_t* face, uint32_
                     outline* ring) {
   double origin[3];
   double at[3];
-  double last[3] = {0};
-  double normal[3] = {0};
+  double last[3] = {};
+  double normal[3] = {};
   sc_cloud_point(vertices, face[0], false, origin);
   for (uint32_t i = 1; i < size; ++i) {
     sc_cloud_point(vertices, face[i], false, at);

@@ -8,18 +8,18 @@
 
 /* In diameters: surfaces this close are one. That forgives a circle drawn with 32 sides. A slender
  * part is held to a share of its width. */
-static const float TOLERANCE = 0.004F;
-static const float WIDTH_TOLERANCE = 0.016F;
-static const float LEAST_TOLERANCE = 0.0005F;
+constexpr float TOLERANCE = 0.004F;
+constexpr float WIDTH_TOLERANCE = 0.016F;
+constexpr float LEAST_TOLERANCE = 0.0005F;
 /* In diameters: poses that move no part of the model further than this are one. */
-static const float SAME_POSE = 0.03F;
-static const float COARSE_TOLERANCE = 0.015F;
+constexpr float SAME_POSE = 0.03F;
+constexpr float COARSE_TOLERANCE = 0.015F;
 /* Shares of the surface. A true symmetry may miss a few stray points. */
-static const float LEAST_OVERLAP = 0.55F;
-static const float AXIS_OVERLAP = 0.7F;
-static const float TRUE_OVERLAP = 0.9997F;
+constexpr float LEAST_OVERLAP = 0.55F;
+constexpr float AXIS_OVERLAP = 0.7F;
+constexpr float TRUE_OVERLAP = 0.9997F;
 /* A higher order about an axis is taken if it overlaps no worse than the best by this much. */
-static const float ORDER_SLACK = 0.02F;
+constexpr float ORDER_SLACK = 0.02F;
 enum {
   SPHERE_AXES = 150,
   ANGLES = 4,
@@ -82,8 +82,7 @@ static float coarse_share(const search* job, const sc_pose* pose, const sc_point
          (float)points->count;
 }
 
-static void align_seeds(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void align_seeds(void* data, size_t begin, size_t end, int) {
   const search* job = data;
   const spincue_isa isa = job->context->isa;
   sc_points few = job->fine->points;
@@ -139,8 +138,7 @@ static bool keep_best(search* job) {
   return true;
 }
 
-static void align_exactly(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void align_exactly(void* data, size_t begin, size_t end, int) {
   const search* job = data;
   for (size_t i = begin; i < end; ++i) {
     SC_PICK(job->context->isa, sc_overlap_align)(&job->overlap, &job->poses[i]);
@@ -311,8 +309,7 @@ static void list_similar(const search* job) {
   }
 }
 
-static void find_differences(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void find_differences(void* data, size_t begin, size_t end, int) {
   const search* job = data;
   const size_t pool = (size_t)MOST_POOLED / job->similar->count;
   for (size_t i = begin; i < end; ++i) {

@@ -1,7 +1,7 @@
 #include "model/sides.h"
 
 /* A cosine. A face that is edge-on to a training view may face a sensor near that view. */
-static const float LEAST_FACING = 0.05F;
+constexpr float LEAST_FACING = 0.05F;
 enum { MOST_POINTS = 1536 };
 
 /* Counts a view's points and, given room, lists them. */
@@ -19,7 +19,7 @@ static uint32_t list_side(const sc_surface* surface, int view, uint16_t* listed)
 void sc_list_sides(sc_arena* arena, const sc_surface* surface, sc_sides* sides) {
   sides->start[0] = 0;
   for (int view = 0; view < SC_VIEWS; ++view)
-    sides->start[view + 1] = sides->start[view] + list_side(surface, view, NULL);
+    sides->start[view + 1] = sides->start[view] + list_side(surface, view, nullptr);
   sides->points = SC_NEW(arena, uint16_t, sides->start[SC_VIEWS] + 1);
   for (int view = 0; view < SC_VIEWS && sides->points; ++view)
     list_side(surface, view, sides->points + sides->start[view]);

@@ -4,13 +4,13 @@
 #include "spatial/fit.h"
 
 /* A part can slide in a direction in which its normals vary less than this. */
-static const float FREE_TO_SLIDE = 0.01F;
+constexpr float FREE_TO_SLIDE = 0.01F;
 /* In sizes: more than the play of a part that can slide. */
-static const float PUSH = 0.06F;
+constexpr float PUSH = 0.06F;
 
 void sc_settle_sliding(spincue_isa isa, const sc_nearest* nearest, const sc_points* points,
                        bool oriented, sc_pose* model_from_scene) {
-  sc_moments normals = {0};
+  sc_moments normals = {};
   sc_v3 middle = {0, 0, 0};
   const size_t step = points->count / 64 + 1;
   for (size_t i = 0; i < points->count; i += step) {

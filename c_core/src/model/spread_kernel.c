@@ -2,7 +2,7 @@
 #include "model/spread.h"
 
 /* In sizes per unit between normals: enough to reach both faces of a thin wall early. */
-static const float NORMAL_WEIGHT = 0.03F;
+constexpr float NORMAL_WEIGHT = 0.03F;
 
 static void swap_floats(float* values, size_t a, size_t b) {
   const float held = values[a];

@@ -8,20 +8,20 @@
 #include "spatial/bins.h"
 
 /* In sizes. */
-static const float SPACING = 1.0F / 64;
+constexpr float SPACING = 1.0F / 64;
 /* Points of a cell whose normals agree to this cosine become one surface point. */
-static const float SAME_FACE = 0.7F;
+constexpr float SAME_FACE = 0.7F;
 /* A face with less than this share of a full cell's points is a sliver or a leak in the buffer. */
-static const float LEAST_FILL = 0.12F;
+constexpr float LEAST_FILL = 0.12F;
 /* A side seen from less than this share of the other side's views was seen only through a gap. */
-static const float LEAST_SIDE_SHARE = 0.3F;
+constexpr float LEAST_SIDE_SHARE = 0.3F;
 /* A cloud with more than this share seen from both sides is a partial scan. */
-static const float OPEN_SHARE = 0.35F;
+constexpr float OPEN_SHARE = 0.35F;
 /* A viewpoint is believed if it sees this share of a partial scan. */
-static const float LEAST_IN_VIEW = 0.6F;
+constexpr float LEAST_IN_VIEW = 0.6F;
 /* In square sizes: a compact part has at least this much surface, and one view of it this much. */
-static const float COMPACT_AREA = 1;
-static const float COMPACT_VIEW_AREA = 0.3F;
+constexpr float COMPACT_AREA = 1;
+constexpr float COMPACT_VIEW_AREA = 0.3F;
 enum { LEAST_VIEWS = 2, MOST_FACES = 8, SPREAD_POINTS = 3072 };
 
 typedef struct outside {
@@ -32,8 +32,7 @@ typedef struct outside {
   sc_v3 directions[SC_VIEWS];
 } outside;
 
-static void find_sides(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void find_sides(void* data, size_t begin, size_t end, int) {
   const outside* job = data;
   for (size_t i = begin; i < end; ++i) {
     const sc_v3 normal = sc_get(job->dense->points.normal, i);

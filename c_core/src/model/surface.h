@@ -8,7 +8,7 @@
 enum { SC_VIEWS = 64, SC_LEAST_SURFACE_POINTS = 16, SC_MOST_SURFACE_POINTS = 32768 };
 
 /* The longest that a model is, in its own size. */
-#define SC_MOST_DIAMETER 5.0F
+constexpr float SC_MOST_DIAMETER = 5.0F;
 
 /* Lengths are about the surface's centroid, and in the model's size. That is its diameter, unless
  * it is slender: then it is the diameter of a compact part with as much surface, so that the

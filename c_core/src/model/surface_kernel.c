@@ -4,12 +4,12 @@
 int SC_KERNEL(sc_nearest_view)(sc_v3 direction) {
   /* Each view's cosine, with its number in the last bits. Unrolled, the directions are constants.
    */
-  _Static_assert(SC_VIEWS == 64, "a view's number is six bits");
+  static_assert(SC_VIEWS == 64, "a view's number is six bits");
   direction = v3_unit(direction);
-  sc_wf best = {0};
+  sc_wf best = {};
 #pragma GCC unroll 16
   for (int first = 0; first < SC_VIEWS; first += SC_LANES) {
-    sc_w3 views = {{0}, {0}, {0}};
+    sc_w3 views = {{0}, {}, {0}};
 #pragma GCC unroll 16
     for (int lane = 0; lane < SC_LANES; ++lane) {
       const sc_v3 view = sc_view_direction(first + lane);

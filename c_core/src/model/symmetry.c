@@ -5,10 +5,10 @@
 #include "model/align.h"
 
 /* In sizes. Nearly all of the turned surface must come this close to the original. */
-static const float TOLERANCE = 0.015F;
-static const float LEAST_MATCHED = 0.985F;
+constexpr float TOLERANCE = 0.015F;
+constexpr float LEAST_MATCHED = 0.985F;
 /* Axes closer than this cosine are one. */
-static const float SAME_AXIS = 0.997F;
+constexpr float SAME_AXIS = 0.997F;
 enum { AXES = 500, PRIMES = 4, MOST_ORDER = 24, QUICK_POINTS = 48, TEST_POINTS = 1024 };
 
 typedef struct search {
@@ -43,8 +43,7 @@ sc_v3 sc_turn_axis(sc_m3 r) {
   return v3_unit(rows[2].z > sc_max(rows[0].x, rows[1].y) ? rows[2] : longer);
 }
 
-static void try_axes(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void try_axes(void* data, size_t begin, size_t end, int) {
   search* job = data;
   static const float ORDERS[PRIMES] = {2, 3, 5, 7};
   const sc_points few = leading(job, QUICK_POINTS);
@@ -99,7 +98,7 @@ static bool is_listed(const sc_symmetries* symmetries, sc_v3 axis) {
 bool sc_find_symmetries(spincue_context* context, const sc_surface* surface,
                         const sc_nearest* nearest, sc_symmetries* symmetries) {
   search job = {.surface = surface, .nearest = nearest, .isa = context->isa};
-  *symmetries = (sc_symmetries){0};
+  *symmetries = (sc_symmetries){};
   if (!sc_parallel(context, (size_t)AXES * PRIMES, 16, try_axes, &job)) return false;
   for (int any_angle = 1; any_angle >= 0; --any_angle) {
     for (size_t i = 0; i < (size_t)AXES * PRIMES && symmetries->count < SPINCUE_MAX_SYMMETRIES;

@@ -5,7 +5,7 @@
 #include "model/view.h"
 
 /* The paper's threshold keeps this share of the images of the training views. */
-static const float WHOLE_COVERAGE = 0.8F;
+constexpr float WHOLE_COVERAGE = 0.8F;
 enum { IMAGES_PER_VIEW = 96, WHOLE_IMAGES = 1024 };
 
 /* Adds the images of at most `most` samples of a scan, and returns how many. */
@@ -43,7 +43,7 @@ static bool learn_as_the_paper(spincue_context* context, spincue_model* model,
   SC_PICK(context->isa, sc_mixture_fit)
   (images, count, (sc_mixture_plan){1, 1, 0.01F}, labels, mixture);
   for (size_t i = 0; i < view_count; ++i)
-    likelihoods[i] = SC_PICK(context->isa, sc_likelihood)(mixture, &views[i], NULL);
+    likelihoods[i] = SC_PICK(context->isa, sc_likelihood)(mixture, &views[i], nullptr);
   model->classifier.whole_threshold = sc_quantile(likelihoods, view_count, 1 - WHOLE_COVERAGE);
   return true;
 }
@@ -54,7 +54,7 @@ static bool learn_from_views(spincue_context* context, spincue_model* model) {
   const sc_surface* surface = &model->surface;
   const sc_vectors normals = sc_new_vectors(scratch, surface->points.count);
   sc_cue_image* images = SC_NEW(scratch, sc_cue_image, (size_t)SC_VIEWS * IMAGES_PER_VIEW);
-  uint8_t* labels = SC_NEW(scratch, uint8_t, (size_t)SC_VIEWS * IMAGES_PER_VIEW);
+  uint8_t* labels = SC_NEW(scratch, uint8_t, (size_t)SC_VIEWS* IMAGES_PER_VIEW);
   if (!sc_ok(context)) return false;
   /* The true normal counts for little: it serves where no view gave one. */
   for (size_t i = 0; i < surface->points.count; ++i) {

@@ -1,7 +1,7 @@
 #include "model/turns.h"
 
 /* Normals that agree to this cosine are on one face. */
-static const float SAME_FACE = 0.9F;
+constexpr float SAME_FACE = 0.9F;
 
 void sc_list_turns(const sc_surface* surface, const sc_symmetries* symmetries, sc_turns* turns) {
   *turns = (sc_turns){.count = 1, .rotations = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};

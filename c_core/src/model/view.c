@@ -4,9 +4,9 @@
 #include "scene/orient.h"
 
 /* In sizes: the views' noise runs from none to this standard deviation. */
-static const float MOST_NOISE = 0.015F;
+constexpr float MOST_NOISE = 0.015F;
 /* A layer serves models somewhat larger and smaller than its own size. */
-static const float SIZE_SPREAD = 0.2F;
+constexpr float SIZE_SPREAD = 0.2F;
 
 bool sc_view_scan(spincue_context* context, const sc_surface* surface, int view, sc_view* scan) {
   sc_arena* scratch = &context->scratch;
@@ -32,7 +32,8 @@ bool sc_view_scan(spincue_context* context, const sc_surface* surface, int view,
     normals[scan->count] = sc_pack_unit(sc_get(surface->points.normal, i));
     scan->scanned[scan->count++] = i;
   }
-  const sc_source source = {scan->count, .local = points, .local_normals = whole ? normals : NULL};
+  const sc_source source = {scan->count, .local = points,
+                            .local_normals = whole ? normals : nullptr};
   sc_layer* layer = &scan->layer;
   return sc_level_resample(context, scratch, &source, size / SC_CELLS_PER_DIAMETER,
                            &layer->level) &&

@@ -3,7 +3,7 @@
 #include "model/surface.h"
 
 /* A pixel is this many spacings wide, so that the nearest layer nearly always has a point in it. */
-static const float PIXEL_SPACINGS = 2.3F;
+constexpr float PIXEL_SPACINGS = 2.3F;
 enum { MOST_WIDTH = 256 };
 
 uint64_t* sc_visible_views(spincue_context* context, const sc_dense* dense) {
@@ -16,9 +16,9 @@ uint64_t* sc_visible_views(spincue_context* context, const sc_dense* dense) {
   job.width = (int)(2 * job.radius / job.pixel) + 1;
   job.views = SC_ZEROS(&context->scratch, uint64_t, count);
   const sc_mark mark = sc_arena_mark(&context->scratch);
-  job.buffers = SC_NEW(&context->scratch, uint64_t, (size_t)SC_VIEWS * job.width * job.width);
+  job.buffers = SC_NEW(&context->scratch, uint64_t, (size_t)SC_VIEWS* job.width* job.width);
   sc_parallel(context, SC_VIEWS, 1, SC_PICK(context->isa, sc_visibility_draw), &job);
   sc_parallel(context, count, 8192, SC_PICK(context->isa, sc_visibility_test), &job);
   sc_arena_release(&context->scratch, mark);
-  return sc_ok(context) ? job.views : NULL;
+  return sc_ok(context) ? job.views : nullptr;
 }

@@ -3,9 +3,9 @@
 #include "model/visibility.h"
 
 /* Sensors return nothing beyond about 78 degrees from the normal. */
-static const float LEAST_COSINE = 0.2F;
+constexpr float LEAST_COSINE = 0.2F;
 /* In pixels: what a surface at that slant rises across one. */
-static const float MOST_RISE = 6;
+constexpr float MOST_RISE = 6;
 
 SC_INLINE sc_wi pixel_of(const sc_visibility_job* job, sc_w3 in_view) {
   const float last = (float)(job->width - 1);
@@ -14,8 +14,7 @@ SC_INLINE sc_wi pixel_of(const sc_visibility_job* job, sc_w3 in_view) {
          wi_from(wf_clamp((in_view.x + job->radius) * scale, 0, last));
 }
 
-void SC_KERNEL(sc_visibility_draw)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_visibility_draw)(void* data, size_t begin, size_t end, int) {
   const sc_visibility_job job = *(const sc_visibility_job*)data;
   const sc_points points = job.dense->points;
   const size_t pixels = (size_t)job.width * job.width;
@@ -38,8 +37,7 @@ void SC_KERNEL(sc_visibility_draw)(void* data, size_t begin, size_t end, int wor
 
 /* A point is seen if its pixel's nearest point lies in its own tangent plane. Unlike a test on
  * depth, that holds at any slant and still tells the two faces of a thin sheet apart. */
-void SC_KERNEL(sc_visibility_test)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_visibility_test)(void* data, size_t begin, size_t end, int) {
   const sc_visibility_job job = *(const sc_visibility_job*)data;
   const sc_points points = job.dense->points;
   for (int view = 0; view < SC_VIEWS; ++view) {

@@ -13,7 +13,7 @@ typedef struct sc_crease_match {
 } sc_crease_match;
 
 /* A crease that faces the sensor more than this sine may be seen ending from either side. */
-#define SC_RIDGE_SINE 0.25F
+constexpr float SC_RIDGE_SINE = 0.25F;
 
 /* `facing` gets the cosine between `out` and the way that the tangent leaves the first face. */
 SC_INLINE sc_w3 crease_out(sc_w3 tangent, sc_w3 outward, sc_v3 towards, sc_wf* facing) {

@@ -14,7 +14,7 @@ typedef struct sc_match {
 
 /* In sizes: a surface point stands for a disc of this radius, which covers the gaps between
  * points and the table's rounding. */
-#define SC_DISC_RADIUS 0.018F
+constexpr float SC_DISC_RADIUS = 0.018F;
 
 SC_INLINE sc_wi nearest_cell(const sc_nearest* nearest, sc_w3 point) {
   const sc_w3 at = w3_scale(w3_sub(point, w3_of(nearest->corner)), wf_all(1 / SC_NEAREST_CELL));

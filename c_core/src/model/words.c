@@ -16,13 +16,13 @@ enum {
   IMAGE_GRAIN = 512
 };
 /* In sizes. A wider support takes in too much clutter, a narrower one too little shape. */
-static const double SUPPORT_RADIUS = 0.28;
+constexpr double SUPPORT_RADIUS = 0.28;
 /* 60 degrees, as in Johnson and Hebert: it shuts out most clutter. */
-static const float SUPPORT_ANGLE_COS = 0.5F;
+constexpr float SUPPORT_ANGLE_COS = 0.5F;
 /* Rho, as a share of the words' mean variance. */
-static const double SPARSITY = 0.5;
+constexpr double SPARSITY = 0.5;
 /* Only the supports are used, and they settle long before the loadings. */
-static const double TOLERANCE = 0.01;
+constexpr double TOLERANCE = 0.01;
 
 typedef struct training {
   const sc_surface* surface;
@@ -41,8 +41,7 @@ spincue_spin_options sc_words_spin(double diameter) {
                                 .support_angle_cos = SUPPORT_ANGLE_COS};
 }
 
-static void describe_view(void* data, size_t view, size_t end, int worker) {
-  (void)end;
+static void describe_view(void* data, size_t view, size_t, int worker) {
   const training* job = data;
   const sc_points* points = &job->surface->points;
   sc_points* visible = &job->visible[worker];
@@ -60,7 +59,7 @@ static void describe_view(void* data, size_t view, size_t end, int worker) {
     const sc_v3 normal = sc_get(visible->normal, i);
     const sc_spin_query query = {sc_get(visible->at, i), normal, normal, (float)options.radius};
     float* image = job->images[job->view_start[view] + i];
-    if (!SC_PICK(job->isa, sc_spin_image)(visible, NULL, &query, &options, squares, image)) {
+    if (!SC_PICK(job->isa, sc_spin_image)(visible, nullptr, &query, &options, squares, image)) {
       image[0] = NAN;
     }
     SC_PICK(job->isa, sc_root_image)(image);
@@ -88,8 +87,7 @@ static bool describe_views(spincue_context* context, training* job) {
   return sc_parallel(context, SC_VIEWS, 1, describe_view, job);
 }
 
-static void label_images(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void label_images(void* data, size_t begin, size_t end, int) {
   const training* job = data;
   for (size_t i = begin; i < end; ++i) {
     job->labels[i] = SC_PICK(job->isa, sc_nearest_word)(job->words, job->images[i]);
@@ -98,8 +96,8 @@ static void label_images(void* data, size_t begin, size_t end, int worker) {
 
 /* Moves each word to the mean of its images, and sets its frequency. */
 static void move_centres(const training* job, size_t images) {
-  float sums[WORDS][SC_WORD_BINS] = {{0}};
-  float counts[WORDS] = {0};
+  float sums[WORDS][SC_WORD_BINS] = {};
+  float counts[WORDS] = {};
   float total = 0;
   for (size_t i = 0; i < images; ++i) {
     const uint8_t word = job->labels[i];

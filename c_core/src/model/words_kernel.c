@@ -7,7 +7,7 @@ void SC_KERNEL(sc_root_image)(float* image) {
 
 uint8_t SC_KERNEL(sc_nearest_word)(const sc_words* words, const float* roots) {
   enum { VECTORS = SPINCUE_WORD_COUNT / SC_LANES };
-  sc_wf sums[VECTORS] = {0};
+  sc_wf sums[VECTORS] = {};
   for (size_t bin = 0; bin < SC_WORD_BINS; ++bin) {
 #pragma GCC unroll 16
     for (size_t part = 0; part < VECTORS; ++part) {

@@ -4,9 +4,9 @@
 #include "scene/edges.h"
 
 /* In square sizes: with less surface than this to search, screening the voters saves little. */
-static const float LEAST_SCREENED_AREA = 15;
+constexpr float LEAST_SCREENED_AREA = 15;
 /* What the classifier gives a shape that is as common on the model as in the scene. */
-static const float USUAL_ODDS = 1;
+constexpr float USUAL_ODDS = 1;
 
 static bool sample_edges(sc_query* query) {
   spincue_context* context = query->context;
@@ -44,7 +44,7 @@ bool sc_query_begin(spincue_context* context, const spincue_model* const* models
   for (size_t i = 0; i < count; ++i) {
     query->targets[i] =
         (sc_target){models[i], &query->scene.layers[query->scene.layer_of[i]],
-                    (float)fmin(sizes[i].size / query->scene.frame.unit, 1e8), .odds = NULL};
+                    (float)fmin(sizes[i].size / query->scene.frame.unit, 1e8), .odds = nullptr};
   }
   return query->scene.pixels.width == 0 || sample_edges(query);
 }
@@ -89,9 +89,7 @@ typedef struct joint_loop {
   void* job;
 } joint_loop;
 
-static void run_block(void* data, size_t block, size_t end, int worker) {
-  (void)end;
-  (void)worker;
+static void run_block(void* data, size_t block, size_t, int) {
   const joint_loop* loop = data;
   for (size_t target = 0;; ++target) {
     const size_t count = loop->items(&loop->query->targets[target]);

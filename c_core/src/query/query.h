@@ -25,7 +25,7 @@ static inline float sc_coarse_area(const sc_target* target) {
 }
 
 /* In cells of a layer: how far apart its edges are sampled. */
-#define SC_EDGE_SPACING 0.4F
+constexpr float SC_EDGE_SPACING = 0.4F;
 
 /* In sizes: the length that each of the target's edges stands for. */
 static inline float sc_edge_length(const sc_target* target) {

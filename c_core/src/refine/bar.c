@@ -2,16 +2,16 @@
 
 /* In sizes. The coarse step is within reach of the fine ones, and those within reach of alignment.
  */
-static const float COARSE_STEP = 0.12F;
-static const float FINE_STEP = 0.03F;
-static const float TOLERANCE = 0.025F;
+constexpr float COARSE_STEP = 0.12F;
+constexpr float FINE_STEP = 0.03F;
+constexpr float TOLERANCE = 0.025F;
 /* Against a point that fits: one that is seen through, one that is sunk, and one with no return. */
-static const float PIERCED_COST = 2;
-static const float BURIED_COST = 0.5F;
-static const float UNSEEN_COST = 0.3F;
+constexpr float PIERCED_COST = 2;
+constexpr float BURIED_COST = 0.5F;
+constexpr float UNSEEN_COST = 0.3F;
 /* A move must gain this much. In a row of bars laid end to end every shift fits about as well, and
  * only the edges that voted know better. */
-static const float LEAST_GAIN = 0.02F;
+constexpr float LEAST_GAIN = 0.02F;
 enum { FINE_PROBES = 256, FINE_STEPS = 3 };
 
 typedef struct placement {

@@ -17,17 +17,17 @@ enum {
   VOXEL_STEPS = 4
 };
 /* In sizes: what a model may differ from the real part by, and the most noise allowed for. */
-static const float LEAST_TOLERANCE = 0.008F;
-static const float MOST_TOLERANCE = 0.04F;
+constexpr float LEAST_TOLERANCE = 0.008F;
+constexpr float MOST_TOLERANCE = 0.04F;
 /* In deviations of the scan's noise. */
-static const float NOISE_TOLERANCE = 2.5F;
+constexpr float NOISE_TOLERANCE = 2.5F;
 
 /* In sizes: how far a rough pose may be off. */
-static const float FIRST_REACH = 0.07F;
+constexpr float FIRST_REACH = 0.07F;
 /* In log-odds: what is worth inspecting. */
-static const float LEAST_FIT_ODDS = -2;
+constexpr float LEAST_FIT_ODDS = -2;
 /* No score could make up for more of the surface than this being seen through. */
-static const float MOST_PIERCED = 0.25F;
+constexpr float MOST_PIERCED = 0.25F;
 
 /* The flatter samples show the noise without curvature. In sizes. */
 static float noise_of(const sc_target* target, const sc_near* near) {
@@ -82,7 +82,7 @@ static void keep_inliers(spincue_isa isa, const sc_target* target, const sc_near
 static const sc_edge_set* copy_edges(const sc_query* query, const sc_target* target,
                                      const sc_pose* model_from_scene, float reach, size_t most,
                                      sc_edge_set* edges) {
-  if (!target->edges || !query->smooth) return NULL;
+  if (!target->edges || !query->smooth) return nullptr;
   sc_near near;
   sc_list_on_model(query->context->isa, target, target->edges, model_from_scene, reach, &near);
   SC_PICK(query->context->isa, sc_tiles_copy)(target->edges, &near, most, &edges->points);
@@ -136,11 +136,11 @@ static sc_v3 viewpoint_of(const sc_query* query, const sc_pose* pose, sc_v3 mean
              : camera->origin;
 }
 
-void sc_assess(const sc_query* query, bool refine, sc_hypothesis* hypothesis) {
-  sc_assess_with_evidence(query, refine, hypothesis, NULL);
+void sc_assess(const sc_query* query, sc_assessment how, sc_hypothesis* hypothesis) {
+  sc_assess_with_evidence(query, how, hypothesis, nullptr);
 }
 
-void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* hypothesis,
+void sc_assess_with_evidence(const sc_query* query, sc_assessment how, sc_hypothesis* hypothesis,
                              sc_evidence* kept) {
   const spincue_isa isa = query->context->isa;
   const sc_scene* scene = &query->scene;
@@ -148,9 +148,8 @@ void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* 
   const sc_nearest* nearest = &target->model->nearest;
   sc_pose model_from_scene = sc_pose_inverse(&hypothesis->scene_from_model);
   hypothesis->score = hypothesis->explained = 0;
-  hypothesis->detail = (sc_detail){0};
-  const bool screened = hypothesis->screened;
-  hypothesis->screened = false;
+  hypothesis->detail = (sc_detail){};
+  const bool refine = how != SC_AS_GIVEN;
   sc_near near;
   SC_LOCAL_POINTS(points, MOST_VOXELS);
   if (refine && !align_coarsely(query, target, &model_from_scene)) return;
@@ -184,7 +183,7 @@ void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* 
   if (query->smooth) {
     const sc_probe probe = sc_full_probe(query->smooth, target->model, tolerance);
     evidence.seen.coverage = SC_PICK(isa, sc_measure_coverage)(&probe, pose);
-    if (screened && !(sc_fit_odds(query, target, &evidence) > LEAST_FIT_ODDS)) return;
+    if (how == SC_SCREENED && !(sc_fit_odds(query, target, &evidence) > LEAST_FIT_ODDS)) return;
   }
   const sc_v3 viewpoint = viewpoint_of(query, pose, evidence.alignment.mean_normal);
   evidence.ground = sc_find_ground(isa, target, pose, query->smooth ? viewpoint : pose->shift);
@@ -199,7 +198,7 @@ void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* 
                                     tolerance,
                                     evidence.ground,
                                     evidence.seen.coverage,
-                                    edges ? &edges->points : NULL};
+                                    edges ? &edges->points : nullptr};
   sc_profiles profiles;
   evidence.seen = SC_PICK(isa, sc_inspect)(&inspection, &profiles);
   sc_judge_silhouette(isa, &profiles, evidence.silhouette);

@@ -10,8 +10,7 @@ enum { SC_KEPT_INLIERS = 96 };
 
 typedef struct sc_hypothesis {
   size_t target;
-  int round;     /* of the search that it came from */
-  bool screened; /* it is a mere proposal, and gets no score if it plainly does not fit */
+  int round; /* of the search that it came from */
   sc_pose scene_from_model;
   float score; /* 0 to 1 */
   sc_misfit misfit;
@@ -27,11 +26,17 @@ typedef struct sc_hypothesis {
 /* The share of one's inliers that lie on the other. */
 float sc_share_on(const sc_query* query, const sc_hypothesis* own, const sc_hypothesis* other);
 
-/* Sets everything from the target and the pose, which is first refined if asked. */
-void sc_assess(const sc_query* query, bool refine, sc_hypothesis* hypothesis);
+typedef enum sc_assessment {
+  SC_AS_GIVEN,
+  SC_REFINED,
+  SC_SCREENED /* refined, and given no score if it then plainly does not fit */
+} sc_assessment;
+
+/* Sets everything from the target and the pose. */
+void sc_assess(const sc_query* query, sc_assessment how, sc_hypothesis* hypothesis);
 /* The same, and gives what the score was worked out from, unless that is 0. */
 struct sc_evidence;
-void sc_assess_with_evidence(const sc_query* query, bool refine, sc_hypothesis* hypothesis,
+void sc_assess_with_evidence(const sc_query* query, sc_assessment how, sc_hypothesis* hypothesis,
                              struct sc_evidence* kept);
 
 #endif

@@ -4,13 +4,13 @@
 #include "refine/inliers.h"
 
 /* Halfway to this is beyond any sensor's error of scale. */
-static const float SIZE_STEP = 1.09F;
-static const float SCALE_ERROR = 1.025F;
+constexpr float SIZE_STEP = 1.09F;
+constexpr float SCALE_ERROR = 1.025F;
 /* In sizes: how far that step moves a point, and how near a point must then be to count. */
-static const float FIRST_REACH = 0.06F;
-static const float LAST_REACH = 0.025F;
+constexpr float FIRST_REACH = 0.06F;
+constexpr float LAST_REACH = 0.025F;
 /* Another size wins if it leaves no more than this share of the misfit. */
-static const float LEFT_MISFIT = 0.6F;
+constexpr float LEFT_MISFIT = 0.6F;
 enum { MOST_SAMPLES = 256, STEPS = 6 };
 
 /* The mean misfit of the samples, each from 0 to 1, once the resized model is aligned with them. */

@@ -2,12 +2,12 @@
 
 enum { CHORDS = 48, MOST_STEPS = 64, SHORT_CHORDS = 8192 };
 /* As a share of the image's side. */
-static const float SHORT_CHORD = 0.025F;
+constexpr float SHORT_CHORD = 0.025F;
 /* In radians, about: less is flat, and more is an edge. */
-static const float LEAST_BEND = 0.1F;
-static const float MOST_BEND = 1;
+constexpr float LEAST_BEND = 0.1F;
+constexpr float MOST_BEND = 1;
 /* In standard errors. Neighbouring chords are not independent, so it is high. */
-static const float CLEAR_VOTE = 6;
+constexpr float CLEAR_VOTE = 6;
 
 typedef struct relief {
   float raised, sunken;

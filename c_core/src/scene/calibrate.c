@@ -7,16 +7,16 @@
 
 enum { MOST_SIGHTINGS = 256, LEAST_SIGHTINGS = 24, CENTRE_STEPS = 3 };
 /* Errors, in pixels: that of float coordinates, one not worth a lens, and the most that serves. */
-static const float ROUNDING_ERROR = 0.01F;
-static const float HARMLESS_ERROR = 0.1F;
-static const float MOST_ERROR = 0.6F;
+constexpr float ROUNDING_ERROR = 0.01F;
+constexpr float HARMLESS_ERROR = 0.1F;
+constexpr float MOST_ERROR = 0.6F;
 /* The best projection must fit this many times better than the next, or the scene is a plane,
  * which leaves the camera's place open. */
-static const double LEAST_MARGIN = 10;
+constexpr double LEAST_MARGIN = 10;
 /* In extents: the rays of a camera further off than this are parallel. */
-static const double MOST_DISTANCE = 300;
+constexpr double MOST_DISTANCE = 300;
 /* A sighting with this many times the median error is not on its pixel's ray. */
-static const float OUTLIER_RATIO = 5;
+constexpr float OUTLIER_RATIO = 5;
 
 typedef struct sighting {
   sc_v3 point;
@@ -63,11 +63,11 @@ static void lens_terms(double x, double y, double terms[SC_LENS_TERMS]) {
 /* Fits the map from each row's first two numbers to its last two. */
 static bool fit_lens(calibration* job, float (*rows)[4], size_t terms, sc_lens* lens) {
   static const int DEGREE[SC_LENS_TERMS] = {0, 1, 1, 2, 2, 2, 3, 3, 5, 5};
-  float largest = 1e-6F; /* gcc 12 for AArch64 crashes on this loop with fmax in double */
+  float largest = 1e-6F;
   for (size_t i = 0; i < job->count; ++i)
     largest = sc_max(largest, sc_max(fabsf(rows[i][0]), fabsf(rows[i][1])));
   const double size = largest;
-  *lens = (sc_lens){0};
+  *lens = (sc_lens){};
   for (int axis = 0; axis < 2; ++axis) {
     sc_equations equations = {.unknowns = terms};
     double values[SC_LENS_TERMS];
@@ -84,7 +84,7 @@ static bool fit_lens(calibration* job, float (*rows)[4], size_t terms, sc_lens* 
 
 /* Completes a camera that has its projection, origin and basis. */
 static candidate with_lens(calibration* job, sc_camera camera, bool distorted) {
-  float forth[MOST_SIGHTINGS][4] = {{0}}, back[MOST_SIGHTINGS][4] = {{0}};
+  float forth[MOST_SIGHTINGS][4] = {}, back[MOST_SIGHTINGS][4] = {};
   for (size_t i = 0; i < job->count; ++i) {
     const sighting* seen = &job->sightings[i];
     const sc_projected view = sc_camera_view(&camera, seen->point);
@@ -120,7 +120,7 @@ static bool solve_projection(calibration* job, sc_v3 origin, size_t columns) {
     const sc_v3 p = columns == 3 ? v3_unit(offset) : v3_scale(offset, 1 / job->extent);
     const double point[4] = {p.x, p.y, p.z, 1};
     for (size_t axis = 0; axis < 2; ++axis) {
-      double terms[12] = {0};
+      double terms[12] = {};
       for (size_t k = 0; k < columns; ++k) {
         terms[columns * axis + k] = point[k];
         terms[2 * columns + k] = -(axis ? seen->v : seen->u) * point[k];
@@ -161,7 +161,7 @@ static void step_centre(calibration* job, sc_camera* camera) {
     const sc_projected view = sc_camera_view(camera, seen->point);
     const double nearness = job->extent / sc_max(view.depth, 1e-3F * job->extent);
     for (size_t axis = 0; axis < 2; ++axis) {
-      double terms[SC_MOST_UNKNOWNS] = {0};
+      double terms[SC_MOST_UNKNOWNS] = {};
       const double tangent = axis ? view.v : view.u;
       terms[axis] = nearness;
       terms[2] = -tangent * nearness;

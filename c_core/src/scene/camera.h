@@ -53,7 +53,7 @@ static inline sc_m3 sc_view_basis(sc_v3 ahead, sc_v3 right) {
 }
 
 /* In extents: how far before a scan the depths of parallel rays start. */
-#define SC_PARALLEL_STANDOFF 4.0F
+constexpr float SC_PARALLEL_STANDOFF = 4.0F;
 
 /* Its lens is left to be filled in. */
 static inline sc_camera sc_parallel_camera(sc_m3 basis, sc_v3 middle, float extent) {

@@ -3,14 +3,14 @@
 #include <string.h>
 
 /* In deviations of the noise. A pixel has nine chances to agree, so this can be low. */
-static const float NOISE_TOLERANCE = 2.5F;
+constexpr float NOISE_TOLERANCE = 2.5F;
 enum { UNCHANGED = SC_UNSEEN + 1, ROW_GRAIN = 16 };
 
 bool sc_keep_depths(spincue_context* context, sc_arena* arena, const sc_pixels* pixels,
                     sc_pixels* kept) {
   const size_t count = (size_t)pixels->width * (size_t)pixels->height;
   *kept = *pixels;
-  kept->at = (sc_vectors){0};
+  kept->at = (sc_vectors){};
   kept->depth = SC_NEW(arena, float, count);
   if (!sc_arena_ok(context, arena)) return false;
   if (count > 0) memcpy(kept->depth, pixels->depth, count * sizeof *kept->depth);
@@ -53,8 +53,7 @@ static size_t pixel_of(const change_job* job, size_t row, size_t column) {
   return (row * (size_t)job->now->width + column) * job->step;
 }
 
-static void compare_rows(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void compare_rows(void* data, size_t begin, size_t end, int) {
   const change_job job = *(const change_job*)data;
   for (size_t row = begin; row < end; ++row) {
     for (size_t column = 0; column < job.columns; ++column) {
@@ -77,9 +76,9 @@ bool sc_list_changes(spincue_context* context, const sc_pixels* now, const sc_pi
                     (size_t)step,
                     columns,
                     least * earlier_from_now->scale,
-                    SC_NEW(scratch, uint8_t, rows * columns)};
+                    SC_NEW(scratch, uint8_t, rows* columns)};
   *changes = (sc_changes){.at = sc_new_vectors(scratch, rows * columns), .kind = job.kinds};
-  changes->pixel = SC_NEW(scratch, uint32_t, rows * columns);
+  changes->pixel = SC_NEW(scratch, uint32_t, rows* columns);
   if (!sc_parallel(context, rows, ROW_GRAIN, compare_rows, &job)) return false;
   for (size_t i = 0; i < rows * columns; ++i) {
     if (job.kinds[i] == UNCHANGED) continue;

@@ -5,7 +5,7 @@
 #include "scene/image.h"
 
 /* In pixel widths per pixel: a contour that climbs faster has jumped to another surface. */
-static const float STEEPEST_CONTOUR = 2.5F;
+constexpr float STEEPEST_CONTOUR = 2.5F;
 enum { SHORTEST_CONTOUR = 7 };
 
 /* One side of one pixel. */
@@ -48,7 +48,7 @@ static bool take_next(const tracer* trace, int turn, crack* at) {
         STEEPEST_CONTOUR * (float)(1 + move[0]) * sc_camera_footprint(&pixels->camera, depth) +
         3 * sc_pixels_noise(pixels, depth);
     if (!(fabsf(pixels->depth[pixel] - depth) < most)) continue;
-    trace->sides[pixel] &= (uint8_t) ~(1 << next.side);
+    trace->sides[pixel] &= (uint8_t)~(1 << next.side);
     *at = next;
     return true;
   }
@@ -116,17 +116,17 @@ sc_edges* sc_find_edges(spincue_context* context, sc_arena* arena, const sc_pixe
                      SC_NEW(&context->scratch, uint8_t, count), 0};
   if (!sc_arena_ok(context, arena) ||
       !sc_parallel(context, count, SC_PIXEL_GRAIN, SC_PICK(context->isa, sc_smooth_depths), &job))
-    return NULL;
+    return nullptr;
   *edges = (sc_edges){*pixels, .sides = job.sides};
   edges->smooth.depth = job.smooth;
   job.pixels = &edges->smooth;
   if (!sc_parallel(context, count, SC_PIXEL_GRAIN, SC_PICK(context->isa, sc_mark_edges), &job))
-    return NULL;
+    return nullptr;
   memset(job.sides + count, 0, sizeof(uint64_t));
   edges->contours.start = SC_ZEROS(arena, uint32_t, job.side_count / SHORTEST_CONTOUR + 1);
   edges->contours.at = SC_NEW(arena, sc_v3, job.side_count);
   edges->cracks = SC_NEW(&context->scratch, crack, job.side_count);
-  return sc_arena_ok(context, arena) ? edges : NULL;
+  return sc_arena_ok(context, arena) ? edges : nullptr;
 }
 
 void sc_trace_contours(sc_edges* edges) {
@@ -143,13 +143,13 @@ void sc_trace_contours(sc_edges* edges) {
     }
     const int bit = __builtin_ctzll(ahead);
     i += (size_t)bit / 8;
-    trace.sides[i] &= (uint8_t) ~(1 << bit % 8);
+    trace.sides[i] &= (uint8_t)~(1 << bit % 8);
     const crack seed = {(int)(i % (size_t)smooth->width), (int)(i / (size_t)smooth->width),
                         bit % 8};
     add_contour(&trace, seed, turn, edges->cracks, &edges->contours);
   }
-  edges->sides = NULL;
-  edges->cracks = NULL;
+  edges->sides = nullptr;
+  edges->cracks = nullptr;
 }
 
 /* Stops every half spacing. Every other stop is a sample, and those around it give its tangent. */

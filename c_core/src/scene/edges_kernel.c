@@ -2,18 +2,17 @@
 #include "scene/wide_pixels.h"
 
 /* In deviations of the noise. Neighbours that bend more than this lie across an edge. */
-static const float SMOOTH_BEND = 5;
+constexpr float SMOOTH_BEND = 5;
 /* A shoulder is an edge if it bends by this many deviations and by this many pixel widths. A step
  * of five deviations passes, and the curve of anything over a few pixels wide does not. */
-static const float EDGE_NOISE = 3.3F;
-static const float EDGE_WIDTHS = 1.3F;
+constexpr float EDGE_NOISE = 3.3F;
+constexpr float EDGE_WIDTHS = 1.3F;
 /* In pixel widths per pixel. A steeper surface drops out anywhere, not just where it ends. */
-static const float STEEPEST = 2.5F;
+constexpr float STEEPEST = 2.5F;
 /* In pixels: the widest shadow that is told from a gap. */
 enum { WIDEST_SHADOW = 48 };
 
-void SC_KERNEL(sc_smooth_depths)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_smooth_depths)(void* data, size_t begin, size_t end, int) {
   const sc_edge_job* job = data;
   const sc_pixels copy = *job->pixels;
   const sc_pixels* pixels = &copy;
@@ -23,7 +22,7 @@ void SC_KERNEL(sc_smooth_depths)(void* data, size_t begin, size_t end, int worke
     const float* at = pixels->depth + i;
     const sc_wf own = wf_load(at);
     const sc_wf limit = SMOOTH_BEND * pixels_noise(pixels, own);
-    sc_wf bends = {0}, around = {0}, count = wf_all(1), steepest = {0};
+    sc_wf bends = {}, around = {}, count = wf_all(1), steepest = {};
     for (int k = 0; k < 4; ++k) {
       const sc_wf before = wf_load(at - steps[k]);
       const sc_wf after = wf_load(at + steps[k]);
@@ -100,8 +99,7 @@ SC_INLINE void mark_along(const sc_pixels* pixels, size_t index, ptrdiff_t step,
   }
 }
 
-void SC_KERNEL(sc_mark_edges)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_mark_edges)(void* data, size_t begin, size_t end, int) {
   sc_edge_job* job = data;
   size_t count = 0;
   const sc_pixels pixels = *job->pixels;

@@ -1,9 +1,9 @@
 #include "scene/gaps.h"
 
 /* In deviations of a pixel's noise. */
-static const float GAP_DEVIATIONS = 3;
+constexpr float GAP_DEVIATIONS = 3;
 /* A longer way, in pixels, has gone round a spinning scanner's seam. */
-static const float LONGEST_WAY = 2048;
+constexpr float LONGEST_WAY = 2048;
 
 /* Points with normal . point below `level` are in it. */
 typedef struct half_space {

@@ -16,16 +16,16 @@ enum {
   MOST_SIDE = 1 << 20 /* a float must tell one pixel from the next */
 };
 /* A fill value is one depth, to within this share, */
-static const float FILL_SPREAD = 1e-3F;
+constexpr float FILL_SPREAD = 1e-3F;
 /* and this many times the usual depth of all else. A backdrop at one exact depth is nearer. */
-static const float FILL_RATIO = 2.5F;
+constexpr float FILL_RATIO = 2.5F;
 
 float* sc_new_depths(sc_arena* arena, const sc_pixels* pixels) {
   const size_t guard =
       SC_MAX_LANES * (1 + SC_GUARD_ROWS * (size_t)pixels->width / SC_MAX_LANES + 1);
   const size_t count = sc_pixel_count(pixels);
   float* depths = SC_NEW(arena, float, count + 2 * guard);
-  if (!depths) return NULL;
+  if (!depths) return nullptr;
   for (size_t i = 0; i < guard; ++i) depths[i] = depths[guard + count + i] = SC_UNTRUSTED;
   return depths + guard;
 }
@@ -119,7 +119,7 @@ size_t sc_image_build(spincue_context* context, sc_arena* arena, const sc_survey
     }
     source->local = job.points;
   } else {
-    *pixels = (sc_pixels){0};
+    *pixels = (sc_pixels){};
   }
   sc_arena_release(scratch, mark);
   return seen && sc_ok(context) ? job.valid : 0;

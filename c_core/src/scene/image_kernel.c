@@ -3,10 +3,10 @@
 
 /* Neighbours on one surface differ by less than this many footprints (a slant of 72 degrees) and
  * deviations of the noise. A steeper surface still has two such neighbours, along its contour. */
-static const float CLOSE_FOOTPRINTS = 3;
-static const float CLOSE_DEVIATIONS = 5;
+constexpr float CLOSE_FOOTPRINTS = 3;
+constexpr float CLOSE_DEVIATIONS = 5;
 /* A mixed pixel hangs this many times as far from the surfaces on both sides of it. */
-static const float MIXED_STEP = 2;
+constexpr float MIXED_STEP = 2;
 
 SC_INLINE sc_wf close_enough(const sc_pixels* pixels, sc_wf depth) {
   return CLOSE_FOOTPRINTS * camera_footprint(&pixels->camera, depth) +
@@ -36,8 +36,7 @@ SC_INLINE size_t count_valid(sc_wf x, size_t index, size_t end) {
   return (size_t)__builtin_popcount(wi_bits((wf_abs(x) <= INFINITY) & wi_before(index, end)));
 }
 
-void SC_KERNEL(sc_image_read)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_image_read)(void* data, size_t begin, size_t end, int) {
   enum { BLOCK = 1024 };
   sc_image_job* job = data;
   size_t valid = 0;
@@ -59,8 +58,7 @@ void SC_KERNEL(sc_image_read)(void* data, size_t begin, size_t end, int worker) 
   job->valid += valid;
 }
 
-void SC_KERNEL(sc_image_mark)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_image_mark)(void* data, size_t begin, size_t end, int) {
   sc_image_job* job = data;
   const sc_pixels pixels = *job->pixels;
   const ptrdiff_t row = pixels.width;
@@ -69,7 +67,7 @@ void SC_KERNEL(sc_image_mark)(void* data, size_t begin, size_t end, int worker) 
     const sc_wf depth = wf_load(raw);
     const sc_wf tolerance = close_enough(&pixels, depth);
     const ptrdiff_t steps[4] = {1, row, row - 1, row + 1};
-    opinions around = {0};
+    opinions around = {};
 #pragma GCC unroll 4
     for (int k = 0; k < 4; ++k) {
       ask_neighbour(&around, wf_load(raw - steps[k]), depth, tolerance);
@@ -86,8 +84,7 @@ void SC_KERNEL(sc_image_mark)(void* data, size_t begin, size_t end, int worker) 
   }
 }
 
-void SC_KERNEL(sc_image_sift)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_image_sift)(void* data, size_t begin, size_t end, int) {
   sc_image_job* job = data;
   const sc_pixels pixels = *job->pixels;
   const sc_vectors points = job->points;
@@ -104,7 +101,7 @@ void SC_KERNEL(sc_image_sift)(void* data, size_t begin, size_t end, int worker) 
     const sc_wf tolerance = close_enough(&pixels, at.depth);
     const sc_wi doubted = ~(wf_abs(wf_gather(pixels.depth, pixel) - at.depth) < tolerance);
     if (!wi_bits(doubted)) continue;
-    opinions around = {0};
+    opinions around = {};
     for (int k = 0; k < 4; ++k) {
       ask_neighbour(&around, wf_gather(job->raw, pixel - steps[k]), at.depth, tolerance);
       ask_neighbour(&around, wf_gather(job->raw, pixel + steps[k]), at.depth, tolerance);

@@ -5,14 +5,14 @@
 
 enum { PATCHES = 16, MOST_PIXELS = 1 << 24, LEAST_LINES = 8 };
 /* A pinhole serves while all points are within 65 degrees of its axis. */
-static const float LEAST_PINHOLE_COSINE = 0.42F;
+constexpr float LEAST_PINHOLE_COSINE = 0.42F;
 /* A pixel is this many point spacings wide, so that nearly every one gets a point. */
-static const float PIXEL_SPACINGS = 1.1F;
+constexpr float PIXEL_SPACINGS = 1.1F;
 /* The sample misses the outermost points, by less than this share of the view's width. */
-static const float MARGIN = 0.06F;
+constexpr float MARGIN = 0.06F;
 /* In pitches: points this close are on one line of a lattice, and this is their mean error. */
-static const float LINE_WIDTH = 0.2F;
-static const float LATTICE_ERROR = 0.06F;
+constexpr float LINE_WIDTH = 0.2F;
+constexpr float LATTICE_ERROR = 0.06F;
 
 static float least_cosine(const sc_scan_sample* sample, sc_v3 origin, sc_v3 axis) {
   float least = 1;
@@ -22,7 +22,7 @@ static float least_cosine(const sc_scan_sample* sample, sc_v3 origin, sc_v3 axis
 }
 
 sc_camera sc_camera_at(const sc_scan_sample* sample, sc_v3 origin) {
-  sc_moments rays = {0};
+  sc_moments rays = {};
   for (size_t i = 0; i < sample->count; ++i)
     sc_moments_merge(&rays,
                      &(sc_moments){.count = 1, .mean = v3_unit(v3_sub(sample->at[i], origin))});
@@ -54,7 +54,7 @@ static float usual_pitch(const sc_layout* layout, float* const view[2], size_t c
                          size_t points) {
   const float side =
       sqrtf((layout->high[0] - layout->low[0]) * (layout->high[1] - layout->low[1])) / PATCHES;
-  uint32_t patches[4 * PATCHES][4 * PATCHES] = {{0}};
+  uint32_t patches[4 * PATCHES][4 * PATCHES] = {};
   float pairs = 0;
   for (size_t i = 0; i < count; ++i) {
     const size_t column = (size_t)sc_clamp((view[0][i] - layout->low[0]) / side, 0, 1e6F);

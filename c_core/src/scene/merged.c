@@ -8,9 +8,9 @@
 /* A large scan is measured in a random few of its blocks, with about this many points in all. */
 enum { WANTED_POINTS = 1 << 18, RUN = 1024, GRAIN = 64 * RUN };
 /* In the spacings of a scan that is one flat sheet: the side of a block. */
-static const float BLOCK_SIDE = 64;
+constexpr float BLOCK_SIDE = 64;
 /* In spacings: a cell in which each voxel has a point or two. */
-static const float CELL_SIDE = 6;
+constexpr float CELL_SIDE = 6;
 
 typedef struct thinning {
   const sc_source* source;
@@ -27,8 +27,7 @@ static uint64_t block_along(const thinning* job, float position) {
   return (uint64_t)(int64_t)(sc_clamp(position * job->per_block, -REACH, REACH) + REACH);
 }
 
-static void thin(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void thin(void* data, size_t begin, size_t end, int) {
   thinning* job = data;
   float x[RUN], y[RUN], z[RUN];
   size_t valid = 0;

@@ -4,9 +4,9 @@
 #include "spatial/fit.h"
 
 /* The flatter cells show the noise without curvature. */
-static const float FLATTER_SHARE = 0.4F;
+constexpr float FLATTER_SHARE = 0.4F;
 /* In cells: no noise is this thin. */
-static const float FLAT_THICKNESS = 0.001F;
+constexpr float FLAT_THICKNESS = 0.001F;
 enum { CELLS = 256, LEAST_VOXELS = 8 };
 
 /* Where a camera's steps in depth are larger than its noise, a surface is a flight of perfectly
@@ -26,7 +26,7 @@ static sc_moments with_parallel_neighbours(const sc_level* level, uint32_t cell,
 
 float sc_scan_noise(const sc_level* level) {
   const sc_grid* grid = &level->bins.grid;
-  sc_moments moments[CELLS] = {{0}};
+  sc_moments moments[CELLS] = {};
   uint32_t cells[CELLS];
   size_t count = 0;
   for (size_t cell = 0; cell < grid->count; cell += grid->count / CELLS + 1) {
@@ -49,14 +49,14 @@ float sc_scan_noise(const sc_level* level) {
 
 enum { PATCH = 5, PATCHES = 384, LEAST_PATCHES = 16 };
 /* The flatter patches show the noise without curvature, edges or strays. */
-static const float FLATTER_PATCHES = 0.35F;
+constexpr float FLATTER_PATCHES = 0.35F;
 /* That quantile of a deviation with 22 degrees of freedom is this share of the true one. */
-static const float FLATTER_BIAS = 0.93F;
-static const float NEAR_SHARE = 0.03F;
+constexpr float FLATTER_BIAS = 0.93F;
+constexpr float NEAR_SHARE = 0.03F;
 /* In footprints: a higher step is shape. */
-static const float MOST_TERRACE = 5;
+constexpr float MOST_TERRACE = 5;
 /* In footprints: the rounding of a scan with no noise at all. */
-static const float LEAST_NOISE = 0.002F;
+constexpr float LEAST_NOISE = 0.002F;
 
 /* The deviation from a plane of the depths in a square; infinity if one is not measured. */
 static float patch_deviation(const float* middle, ptrdiff_t row, ptrdiff_t step, float limit) {

@@ -9,8 +9,7 @@ typedef struct orient_job {
   spincue_isa isa;
 } orient_job;
 
-static void face_viewpoint(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void face_viewpoint(void* data, size_t begin, size_t end, int) {
   const orient_job* job = data;
   const sc_points points = job->tiles->points;
   for (size_t i = begin; i < end; ++i) {
@@ -40,7 +39,7 @@ static sc_v3 bulge(const orient_job* job, size_t index) {
   const sc_vectors at = job->tiles->points.at;
   const sc_v3 point = sc_get(at, index);
   sc_near near;
-  SC_PICK(job->isa, sc_tiles_near)(job->tiles, (sc_ball){point, job->radius}, NULL, 0, &near);
+  SC_PICK(job->isa, sc_tiles_near)(job->tiles, (sc_ball){point, job->radius}, nullptr, 0, &near);
   sc_v3 sum = {0, 0, 0};
   for (size_t k = 0; k < near.count; k += near.count / NEIGHBOURS + 1) {
     sum = v3_add(sum, v3_sub(point, sc_get(at, near.index[k])));
@@ -59,8 +58,7 @@ float sc_share_outwards(const spincue_context* context, const sc_tiles* tiles, f
   return count ? (float)outwards / (float)count : 1;
 }
 
-static void face_outwards(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void face_outwards(void* data, size_t begin, size_t end, int) {
   const orient_job* job = data;
   const sc_vectors normal = job->tiles->points.normal;
   for (size_t i = begin; i < end; ++i)

@@ -7,21 +7,21 @@
 #include "spatial/fit.h"
 
 /* In cells. */
-static const float LEAST_NOISE = 0.012F; /* a perfect plane still has rounding */
-static const float MOST_NOISE = 0.4F;    /* beyond this a plane cannot be told from a heap */
-static const float SPARSE_NOISE = 0.15F; /* allowed where cells hold too little to show their own */
-static const float LEAST_BREADTH = 0.7F; /* a narrower region is a slice through something else */
+constexpr float LEAST_NOISE = 0.012F; /* a perfect plane still has rounding */
+constexpr float MOST_NOISE = 0.4F;    /* beyond this a plane cannot be told from a heap */
+constexpr float SPARSE_NOISE = 0.15F; /* allowed where cells hold too little to show their own */
+constexpr float LEAST_BREADTH = 0.7F; /* a narrower region is a slice through something else */
 /* In standard deviations of a region's noise. */
-static const float CELL_TOLERANCE = 2.4F;
-static const float VOXEL_TOLERANCE = 3.0F;
+constexpr float CELL_TOLERANCE = 2.4F;
+constexpr float VOXEL_TOLERANCE = 3.0F;
 /* Noise is about as thick in one cell as over a region. Shape is many times thicker. */
-static const float NOISE_RATIO = 1.8F;
+constexpr float NOISE_RATIO = 1.8F;
 /* How much thicker a cell may be along the region's normal than along its own: a tilt of 20
  * degrees. */
-static const float MOST_TILT = 0.1F;
+constexpr float MOST_TILT = 0.1F;
 /* The highest step between neighbours: in deviations of a pixel's noise, and in cells. */
-static const float STEP_DEVIATIONS = 4;
-static const float STEP_SLOPE = 0.025F;
+constexpr float STEP_DEVIATIONS = 4;
+constexpr float STEP_SLOPE = 0.025F;
 
 enum { SEED_STEP = 7, SEED_GRAIN = 64, CELL_GRAIN = 512, LEAST_SEED_CELLS = 6, LEAST_VOXELS = 6 };
 
@@ -47,8 +47,7 @@ typedef struct sc_plane_search {
   spincue_isa isa;
 } plane_job;
 
-static void measure_cells(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void measure_cells(void* data, size_t begin, size_t end, int) {
   const plane_job* job = data;
   const sc_moments* moments = job->level->voxels.moments;
   sc_fit fits[CELL_GRAIN];
@@ -77,12 +76,11 @@ static float most_noise(texture own, float size) {
   return sc_min(allowed, MOST_NOISE * size);
 }
 
-static void rate_seeds(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void rate_seeds(void* data, size_t begin, size_t end, int) {
   const plane_job* job = data;
   const sc_level* level = job->level;
   const float size = level->bins.grid.size;
-  sc_moments blocks[SEED_GRAIN] = {{0}};
+  sc_moments blocks[SEED_GRAIN] = {};
   sc_fit fits[SEED_GRAIN];
   float limits[SEED_GRAIN];
   for (size_t i = 0; i < end - begin; ++i) {
@@ -147,7 +145,7 @@ static size_t grow(const plane_job* job, uint32_t seed_cell, float width, plane*
   texture own = {0, 0};
   const uint32_t stamp = seed_cell + 1;
   sc_moments all = level->voxels.moments[seed_cell];
-  sc_fit fit = {0};
+  sc_fit fit = {};
   size_t count = 1;
   size_t refit_at = 16;
   job->region[0] = seed_cell;
@@ -204,8 +202,7 @@ static uint64_t voxels_on(const sc_voxels* voxels, size_t cell, const plane* sur
 }
 
 /* A cell beside a plane, such as one where an object stands, is split voxel by voxel. */
-static void mark_voxels(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void mark_voxels(void* data, size_t begin, size_t end, int) {
   const plane_job* job = data;
   const sc_level* level = job->level;
   for (size_t cell = begin; cell < end; ++cell) {
@@ -231,7 +228,7 @@ sc_plane_search* sc_seed_planes(spincue_context* context, const sc_pixels* pixel
   const size_t cells = level->bins.grid.count;
   const size_t seeds = sc_blocks(cells, SEED_STEP);
   plane_job* job = SC_NEW(scratch, plane_job, 1);
-  if (!sc_ok(context)) return NULL;
+  if (!sc_ok(context)) return nullptr;
   *job = (plane_job){.pixels = pixels, .level = level, .width = width, .isa = context->isa};
   job->seeds = SC_NEW(scratch, plane, seeds);
   job->flatness = SC_NEW(scratch, float, seeds);
@@ -242,9 +239,9 @@ sc_plane_search* sc_seed_planes(spincue_context* context, const sc_pixels* pixel
   job->thickness2 = SC_NEW(scratch, float, cells);
   if (pixels->width > 0) job->seen_at = SC_NEW(scratch, sc_projected, cells);
   sc_parallel(context, cells, CELL_GRAIN, measure_cells, job);
-  if (!sc_parallel(context, seeds, SEED_GRAIN, rate_seeds, job)) return NULL;
+  if (!sc_parallel(context, seeds, SEED_GRAIN, rate_seeds, job)) return nullptr;
   job->order = sc_rank(context, scratch, job->flatness, seeds);
-  return job->order ? job : NULL;
+  return job->order ? job : nullptr;
 }
 
 void sc_grow_planes(sc_plane_search* job) {

@@ -4,9 +4,9 @@
 #include "scene/scene.h"
 
 /* The frame's unit is a power of two, so that moving into it rounds nothing. */
-static const double UNITS_PER_EXTENT = 128;
+constexpr double UNITS_PER_EXTENT = 128;
 /* In extents: from this far off, rays are as good as parallel and a float still tells depths. */
-static const float PARALLEL_DISTANCE = 50;
+constexpr float PARALLEL_DISTANCE = 50;
 
 /* The extent of what is left once strays and fill values are out. */
 static double trusted_extent(const sc_scene* scene) {

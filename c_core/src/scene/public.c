@@ -11,8 +11,7 @@ typedef struct copy_job {
   size_t point_size;
 } copy_job;
 
-static void copy_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void copy_points(void* data, size_t begin, size_t end, int) {
   const copy_job job = *(const copy_job*)data;
   const spincue_cloud from = *job.from;
   for (size_t i = begin; i < end; ++i) {
@@ -83,8 +82,7 @@ static double stored_depth(const spincue_depth_image* image, const char* row, si
   return depth;
 }
 
-static void unproject_rows(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void unproject_rows(void* data, size_t begin, size_t end, int) {
   const unproject_job* job = data;
   const spincue_depth_image image = *job->image;
   const size_t stride = image.row_stride ? image.row_stride : image.width * depth_size(&image);
@@ -115,7 +113,7 @@ static bool unproject(spincue_context* context, const spincue_depth_image* image
 /* Opens the call. Null on failure. */
 static spincue_scene* new_scene(spincue_context* context, spincue_scene* const* out) {
   if (!out) sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the place for the scene is null");
-  if (!sc_progress(context, "resampling", 0)) return NULL;
+  if (!sc_progress(context, "resampling", 0)) return nullptr;
   spincue_scene* scene = calloc(1, sizeof *scene);
   if (!scene) sc_note_out_of_memory(context);
   return scene;
@@ -141,24 +139,25 @@ static spincue_status finish(spincue_context* context, spincue_scene* scene, spi
 
 spincue_status spincue_scene_create(spincue_context* context, const spincue_cloud* cloud,
                                     spincue_scene** scene) {
-  if (scene) *scene = NULL;
+  if (scene) *scene = nullptr;
   if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
-  spincue_scene* made = sc_cloud_check(context, cloud, "scene") ? new_scene(context, scene) : NULL;
+  spincue_scene* made =
+      sc_cloud_check(context, cloud, "scene") ? new_scene(context, scene) : nullptr;
   if (made) copy_cloud(context, cloud, made);
   return finish(context, made, scene);
 }
 
 spincue_status spincue_scene_from_depth(spincue_context* context, const spincue_depth_image* image,
                                         spincue_scene** scene) {
-  if (scene) *scene = NULL;
+  if (scene) *scene = nullptr;
   if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
-  spincue_scene* made = check_image(context, image) ? new_scene(context, scene) : NULL;
+  spincue_scene* made = check_image(context, image) ? new_scene(context, scene) : nullptr;
   if (made) unproject(context, image, made);
   return finish(context, made, scene);
 }
 
 const spincue_cloud* spincue_scene_cloud(const spincue_scene* scene) {
-  return scene ? &scene->cloud : NULL;
+  return scene ? &scene->cloud : nullptr;
 }
 
 void spincue_scene_destroy(spincue_scene* scene) {

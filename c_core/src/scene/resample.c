@@ -10,23 +10,23 @@ enum { MOST_VIEWS = 4, MOST_REDRAWS = 4, PROBES = 16384 };
 /* A larger scan that shows no sensor is merged, and its pixels would only cost memory. */
 enum { MOST_GUESSED_POINTS = 1 << 24 };
 /* Of the pixels beside a full one, this share is full too, or the pixels are too small. */
-static const float LEAST_CONTINUITY = 0.65F;
+constexpr float LEAST_CONTINUITY = 0.65F;
 /* Wider pixels aim at this. More would blur edges, and the gaps that remain can be closed. */
-static const float WANTED_CONTINUITY = 0.78F;
+constexpr float WANTED_CONTINUITY = 0.78F;
 /* From here on the gaps are single pixels, and wider ones are real. */
-static const float GOOD_CONTINUITY = 0.95F;
+constexpr float GOOD_CONTINUITY = 0.95F;
 /* In footprints: a point this far behind its pixel and that one's neighbours is hidden. */
-static const float HIDDEN_DEPTH = 5;
+constexpr float HIDDEN_DEPTH = 5;
 /* From the true viewpoint, no pixel has this many times the points of those beside it. */
-static const float CROWDED = 3;
+constexpr float CROWDED = 3;
 /* From the true viewpoint, only sampling and reflections hide a patch of surface. */
-static const float MOST_HIDDEN = 0.004F;
+constexpr float MOST_HIDDEN = 0.004F;
 /* A table with one part hides little from anywhere, so a mere guess at the view must hide less. */
-static const float MOST_HIDDEN_FROM_GUESS = 0.0003F;
+constexpr float MOST_HIDDEN_FROM_GUESS = 0.0003F;
 
 /* From the true viewpoint, only a pixel on an edge holds two surfaces. This tells where points are
  * strewn too unevenly for a hidden patch to show. */
-static const float MOST_LAYERED = 0.12F;
+constexpr float MOST_LAYERED = 0.12F;
 
 typedef struct tally {
   float continuity[2]; /* along a row, and down a column */
@@ -41,16 +41,14 @@ static float depth_of(uint32_t bits) {
   return depth;
 }
 
-static void clear_drawing(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void clear_drawing(void* data, size_t begin, size_t end, int) {
   const sc_drawing* drawing = data;
   memset((void*)(drawing->nearest + begin), 0xFF, (end - begin) * sizeof *drawing->nearest);
   memset((void*)(drawing->farthest + begin), 0, (end - begin) * sizeof *drawing->farthest);
   memset((void*)(drawing->extras + begin), 0, (end - begin) * sizeof *drawing->extras);
 }
 
-static void copy_depths(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void copy_depths(void* data, size_t begin, size_t end, int) {
   const sc_drawing* drawing = data;
   for (size_t i = begin; i < end; ++i) {
     const uint64_t point = atomic_load_explicit(&drawing->nearest[i], memory_order_relaxed);
@@ -103,7 +101,7 @@ static tally tally_of(const sc_drawing* drawing) {
   const size_t row = (size_t)drawing->pixels->width;
   const size_t count = sc_pixel_count(drawing->pixels);
   float full = 1e-6F;
-  tally sums = {0};
+  tally sums = {};
   for (size_t i = 2 * row; i + 2 * row < count; i += count / PROBES / 2 * 2 + 1) {
     if (!sc_is_measured(drawing->drawn[i])) continue;
     ++full;

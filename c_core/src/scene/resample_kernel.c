@@ -3,18 +3,17 @@
 
 enum { BLOCK = 512, PLACES = 1 << 16 };
 /* In footprints: two pixels this far apart in depth are not one surface with a gap in it. */
-static const float GAP_STEP = 6;
+constexpr float GAP_STEP = 6;
 
 SC_INLINE sc_wi place_in_pixel(sc_wf coordinate) {
   const sc_wf shifted = wf_clamp(coordinate + 0.5F, 0, 1 << 24);
   return wi_from((shifted - wf_from(wi_from(shifted))) * (float)PLACES);
 }
 
-void SC_KERNEL(sc_draw_points)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_draw_points)(void* data, size_t begin, size_t end, int) {
   const sc_drawing job = *(const sc_drawing*)data;
   const sc_pixels pixels = *job.pixels;
-  float x[BLOCK] = {0}, y[BLOCK] = {0}, z[BLOCK] = {0};
+  float x[BLOCK] = {}, y[BLOCK] = {}, z[BLOCK] = {};
   uint32_t pixel[BLOCK], depth[BLOCK], place[BLOCK];
   for (size_t first = begin; first < end; first += BLOCK) {
     const size_t count = sc_fewer(BLOCK, end - first);
@@ -75,8 +74,7 @@ SC_INLINE sc_wf close_gap(const sc_pixels* pixels, const float* drawn, int reach
   return wf_select(torn & (between < SC_NO_RETURN), wf_all(SC_UNTRUSTED), between);
 }
 
-void SC_KERNEL(sc_draw_pixels)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_draw_pixels)(void* data, size_t begin, size_t end, int) {
   const sc_drawing job = *(const sc_drawing*)data;
   const sc_pixels pixels = *job.pixels;
   const size_t width = (size_t)pixels.width;

@@ -1,7 +1,7 @@
 #include "scene/sample.h"
 
 /* In extents: a point further than this from the middle is a stray. */
-static const float MOST_REACH = 10;
+constexpr float MOST_REACH = 10;
 
 bool sc_scan_sample_take(spincue_context* context, const sc_source* source, const sc_survey* survey,
                          size_t most, sc_scan_sample* sample) {

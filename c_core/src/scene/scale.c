@@ -1,14 +1,14 @@
 #include "scene/scale.h"
 
 /* In diameters: a scan this small, or this coarse, is in another unit than the model. */
-static const double LEAST_EXTENT = 0.125;
-static const double MOST_SPACING = 0.7;
+constexpr double LEAST_EXTENT = 0.125;
+constexpr double MOST_SPACING = 0.7;
 /* In diameters: even where the scan is finest, a few points would cover the model. */
-static const double MOST_USEFUL_SPACING = 0.125;
+constexpr double MOST_USEFUL_SPACING = 0.125;
 /* In diameters: the few points of a nearly empty frame may be this far apart. */
-static const double SCATTERED_SPACING = 4;
+constexpr double SCATTERED_SPACING = 4;
 /* In spacings: no sensor spans more, so a larger model is no mere neighbour of a small patch. */
-static const double WIDEST_VIEW = 8000;
+constexpr double WIDEST_VIEW = 8000;
 /* Fewer points say nothing about units. A few more may be a scrap of a nearly empty frame. */
 enum { LEAST_TO_JUDGE = 200, LEAST_FULL_SCAN = 4000 };
 

@@ -8,14 +8,14 @@
 
 enum { RUN = 48, MOST_RUNS = 160, LEAST_RUNS = 12, TRIMS = 3 };
 /* A run lies in a plane if its variance across that is this share of the least within it. */
-static const double MOST_THICKNESS2 = 2e-3;
+constexpr double MOST_THICKNESS2 = 2e-3;
 /* Planes are parallel if the variance of their normals is below this. */
-static const double PARALLEL_SPREAD = 2e-5;
+constexpr double PARALLEL_SPREAD = 2e-5;
 /* Two steps along a row are alike to within this share. */
-static const float STEP_TOLERANCE = 0.1F;
+constexpr float STEP_TOLERANCE = 0.1F;
 /* The share of the steps that are. A voxel filter's points also come plane by plane, but unevenly.
  */
-static const float LEAST_EVEN = 0.7F;
+constexpr float LEAST_EVEN = 0.7F;
 
 typedef struct run {
   sc_v3 points[RUN]; /* from the scan's middle, in extents */

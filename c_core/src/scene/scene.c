@@ -6,17 +6,17 @@
 #include "scene/scale.h"
 
 /* The largest model of a layer is at most this many times its smallest. */
-static const double LAYER_RATIO = 1.5;
+constexpr double LAYER_RATIO = 1.5;
 /* In diameters. */
-static const float WIDE_PLANE = 1.2F;
+constexpr float WIDE_PLANE = 1.2F;
 /* In sizes. */
-static const float BULGE_RADIUS = 0.3F;
+constexpr float BULGE_RADIUS = 0.3F;
 /* In sizes: of 1,000 simulated parts that are found, 998 lie where the pixels have less noise. */
-static const float MOST_NOISE = 0.03F;
+constexpr float MOST_NOISE = 0.03F;
 /* Seen from behind, a scan is hollow nearly everywhere. */
-static const float LEAST_OUTWARDS = 0.3F;
+constexpr float LEAST_OUTWARDS = 0.3F;
 /* Given normals that all face a wrong viewpoint were merely turned towards it. */
-static const float MOST_FACING = 0.97F;
+constexpr float MOST_FACING = 0.97F;
 
 /* The models of one layer; all zero for those that are skipped. */
 typedef struct size_range {
@@ -55,7 +55,7 @@ static void plan_layers(const sc_model_size* sizes, size_t count, size_range* ra
   for (size_t i = 0; i < count; ++i) {
     if (!skipped[i]) continue;
     scene->layer_of[i] = (uint32_t)empty;
-    ranges[empty] = (size_range){0};
+    ranges[empty] = (size_range){};
     scene->layer_count = empty + 1;
   }
 }
@@ -90,8 +90,7 @@ typedef struct noise_job {
   float most;
 } noise_job;
 
-static void mark_noisy_cells(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void mark_noisy_cells(void* data, size_t begin, size_t end, int) {
   const noise_job* job = data;
   const sc_voxels* voxels = &job->level->voxels;
   for (size_t cell = begin; cell < end; ++cell) {
@@ -122,7 +121,7 @@ static bool resample_layer(spincue_context* context, sc_scene* scene, size_range
   if (!sc_level_resample(context, &context->keep, &source, cell_size(scene, range), level))
     return false;
   sc_arena_release(&context->scratch, mark);
-  level->bins.items = level->bins.normals = NULL;
+  level->bins.items = level->bins.normals = nullptr;
   layer->noise = scene->pixels.width > 0 ? 0 : sc_scan_noise(level);
   /* Cells with a point or two cannot show it. */
   if (layer->noise == 0) layer->noise = (float)(scene->report.noise / scene->frame.unit);
@@ -139,9 +138,7 @@ typedef struct walk_job {
   sc_edges* untraced;
 } walk_job;
 
-static void take_walk(void* data, size_t index, size_t end, int worker) {
-  (void)end;
-  (void)worker;
+static void take_walk(void* data, size_t index, size_t, int) {
   const walk_job* job = data;
   if (index == job->layer_count) {
     sc_trace_contours(job->untraced);
@@ -154,7 +151,7 @@ static bool find_planes_and_edges(spincue_context* context, sc_scene* scene,
                                   const size_range* ranges) {
   const sc_mark mark = sc_arena_mark(&context->scratch);
   const size_t count = scene->layer_count;
-  walk_job job = {SC_ZEROS(&context->scratch, sc_plane_search*, count), count, NULL};
+  walk_job job = {SC_ZEROS(&context->scratch, sc_plane_search*, count), count, nullptr};
   if (scene->pixels.width > 0 && !scene->edges)
     scene->edges = job.untraced = sc_find_edges(context, &context->keep, &scene->pixels);
   for (size_t i = 0; i < count && sc_ok(context); ++i) {
@@ -162,7 +159,7 @@ static bool find_planes_and_edges(spincue_context* context, sc_scene* scene,
     const float width = (float)fmin(WIDE_PLANE * ranges[i].longest / scene->frame.unit, 1e9);
     job.planes[i] = sc_seed_planes(context, &scene->pixels, &scene->layers[i].level, width);
   }
-  sc_parallel(context, count + (job.untraced != NULL), 1, take_walk, &job);
+  sc_parallel(context, count + (job.untraced != nullptr), 1, take_walk, &job);
   for (size_t i = 0; i < count && sc_ok(context); ++i) {
     if (job.planes[i]) sc_mark_planes(context, job.planes[i]);
   }

@@ -1,11 +1,11 @@
 #include "scene/spacing.h"
 
 /* A surface at a random slant crosses this many cells per square cell side of its area. */
-static const float CELLS_PER_AREA = 1.5F;
+constexpr float CELLS_PER_AREA = 1.5F;
 /* With fewer points to a cell, cells are missed and the area comes out too small. */
-static const float LEAST_FILL = 4;
+constexpr float LEAST_FILL = 4;
 /* The exact mean is the steadier, so it stands unless it is this many times a sample's. */
-static const float MOST_SAMPLING_ERROR = 1.5F;
+constexpr float MOST_SAMPLING_ERROR = 1.5F;
 enum {
   MOST_TRIES = 8,
   LEAST_POINTS = 32,
@@ -86,7 +86,7 @@ float sc_line_gap(spincue_context* context, const sc_source* source, const sc_gr
     gap = 2 * bins.grid.size;
     sc_arena_release(scratch, mark);
     const bool binned = sc_bin(context, scratch, scratch, source, gap, SC_BIN_PLACES, &bins);
-    around = binned ? sc_grid_around(context, scratch, &bins.grid) : NULL;
+    around = binned ? sc_grid_around(context, scratch, &bins.grid) : nullptr;
   }
   sc_arena_release(scratch, mark);
   return gap;

@@ -1,3 +1,5 @@
+/* The check of the rows, below, would otherwise take in the headers' constants. */
+#pragma GCC diagnostic ignored "-Wunused-const-variable"
 #include "score/judge.h"
 
 #include "score/network.h"

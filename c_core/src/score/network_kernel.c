@@ -3,7 +3,7 @@
 
 float SC_KERNEL(sc_sum_units)(const sc_network* network, const float* features) {
   enum { VECTORS = SC_UNITS / SC_LANES };
-  sc_wf odds = {0};
+  sc_wf odds = {};
   for (size_t first = 0; first < network->fits * SC_UNITS; first += SC_UNITS) {
     sc_wf units[VECTORS];
     memcpy(units, network->rows[0] + first, sizeof units);
@@ -20,7 +20,7 @@ float SC_KERNEL(sc_sum_units)(const sc_network* network, const float* features) 
 
 void SC_KERNEL(sc_read_quarter)(const sc_network* network, const sc_profiles* profiles,
                                 size_t quarter, float channels[SC_CHANNELS]) {
-  sc_wf sums[SC_CHANNELS] = {{0}};
+  sc_wf sums[SC_CHANNELS] = {};
   for (size_t at = quarter * SC_QUARTER_PROFILES; at < (quarter + 1) * SC_QUARTER_PROFILES;
        at += SC_LANES) {
     for (size_t first = 0; first < SC_UNITS; first += SC_CHANNELS) {

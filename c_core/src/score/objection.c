@@ -2,9 +2,9 @@
 #include "score/objection.h"
 
 /* What a right pose has in a fair scan. */
-static const float GOOD_FIT = 0.9F;
-static const float USUAL_JOINED_BORDER = 0.15F;
-static const float USUAL_SPILL = 0.03F;
+constexpr float GOOD_FIT = 0.9F;
+constexpr float USUAL_JOINED_BORDER = 0.15F;
+constexpr float USUAL_SPILL = 0.03F;
 
 const char* spincue_objection_name(spincue_objection objection) {
   static const char* const NAMES[] = {

@@ -4,14 +4,14 @@
 #include "verify/surroundings.h"
 
 /* In log-odds: a peer counts by half at this, so that a crowd of doubtful ones proves nothing. */
-static const float HALF_TRUSTED_ODDS = 1;
+constexpr float HALF_TRUSTED_ODDS = 1;
 /* Under a poor sensor no find is sure, but many are about this likely. */
-static const float HALF_HOPEFUL_ODDS = -2;
+constexpr float HALF_HOPEFUL_ODDS = -2;
 /* In log-odds: past this, a find is no more telling. */
-static const float MOST_ODDS = 10;
+constexpr float MOST_ODDS = 10;
 /* A peer of another model tells of the sensor, but not of the part's finish or its model's faults.
  */
-static const float OTHER_MODEL_WORTH = 0.3F;
+constexpr float OTHER_MODEL_WORTH = 0.3F;
 
 /* Sums over finds, each weighted by how far it is trusted. */
 typedef struct peer_sums {
@@ -82,7 +82,7 @@ bool sc_score_among_peers(const sc_query* query, sc_hypothesis* hypotheses, cons
   if (!sc_measure_surroundings(query, hypotheses, accepted, count, around)) return false;
   for (size_t i = 0; i < query->count; ++i) least_gain[i] = INFINITY;
   float least_of_all = 0;
-  peer_sums all = {0};
+  peer_sums all = {};
   for (size_t i = 0; i < count; ++i) {
     if (!accepted[i]) continue;
     const peer_sums own = sums_of(&hypotheses[i]);

@@ -6,7 +6,7 @@
 #include "refine/hypothesis.h"
 
 /* Peers seldom lift a lower score than this to where it would be reported. */
-#define SC_LEAST_HOPEFUL_SCORE 0.02F
+constexpr float SC_LEAST_HOPEFUL_SCORE = 0.02F;
 
 /* Replaces the scores of the accepted hypotheses, which share no part of the scan. The others
  * gain no more than those did, so that none comes to outbid the one that it lost to. */

@@ -4,7 +4,7 @@
 /* Runs of pixels, on a grid about the centre. */
 enum { ROWS = 12, COLUMNS = 5, RUN = SC_MAX_LANES, FAR_APART = 3 };
 /* In sizes: a bend counts for no more, so that one deep edge does not outweigh all. */
-static const float MOST_BEND = 0.1F;
+constexpr float MOST_BEND = 0.1F;
 
 SC_INLINE sc_wf bend_at(const float* depth, ptrdiff_t apart) {
   return wf_abs(wf_load(depth - apart) + wf_load(depth + apart) - 2 * wf_load(depth));
@@ -12,12 +12,12 @@ SC_INLINE sc_wf bend_at(const float* depth, ptrdiff_t apart) {
 
 sc_scan_quality SC_KERNEL(sc_measure_scan_quality)(const sc_pixels* pixels, sc_v3 centre,
                                                    float size) {
-  if (pixels->width == 0) return (sc_scan_quality){0};
+  if (pixels->width == 0) return (sc_scan_quality){};
   const sc_projected middle = sc_camera_project(&pixels->camera, centre);
-  if (!(middle.depth > 0)) return (sc_scan_quality){0};
+  if (!(middle.depth > 0)) return (sc_scan_quality){};
   const float reach = size / sc_camera_footprint(&pixels->camera, middle.depth);
   const sc_wf most = wf_all(MOST_BEND * size);
-  sc_wf near_bends = {0}, far_bends = {0}, lost = {0}, known = {0};
+  sc_wf near_bends = {}, far_bends = {}, lost = {}, known = {};
   for (int run = 0; run < ROWS * COLUMNS; ++run) {
     const int row = run / COLUMNS;
     const float u =

@@ -8,8 +8,8 @@
 #include "score/subject.h"
 
 /* A pose that fits this fully stays hopeful, so that the last pass may prove it. */
-static const float FULL_FIT = 0.88F;
-static const float UNPIERCED = 0.01F;
+constexpr float FULL_FIT = 0.88F;
+constexpr float UNPIERCED = 0.01F;
 
 /* 0 without pixels, and about that for fine ones. */
 static float pixel_size(const sc_query* query, const sc_target* target, sc_v3 at) {

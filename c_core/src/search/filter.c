@@ -5,13 +5,13 @@
 #include "search/sightings.h"
 
 /* A pose with this score is as well kept as dropped. */
-static const float LEAST_SIGHTING = 0.1F;
+constexpr float LEAST_SIGHTING = 0.1F;
 /* The odds of a point that no pose covers fall as this power of the odds of an unseen instance,
  * and by at most this many log-odds, so that a low threshold still brings it back. */
-static const float UNSEEN_POWER = 4;
-static const float MOST_UNSIGHTED = 6;
+constexpr float UNSEEN_POWER = 4;
+constexpr float MOST_UNSIGHTED = 6;
 /* In sizes: points this close to a sighting share its odds. */
-static const float SIGHTING_REACH = 0.04F;
+constexpr float SIGHTING_REACH = 0.04F;
 
 typedef struct filter_job {
   const sc_query* query;
@@ -36,8 +36,7 @@ static float odds_at(const filter_job* job, const sc_target* target, size_t cell
   return target->odds[cell];
 }
 
-static void rate_voxels(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void rate_voxels(void* data, size_t begin, size_t end, int) {
   const filter_job* job = data;
   const sc_voxels* voxels = &job->query->scene.layers[0].level.voxels;
   /* Most voxels have the odds of the one before. */
@@ -86,8 +85,7 @@ static void add_sightings(const filter_job* job, const sc_sightings* sightings) 
   }
 }
 
-static void rate_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void rate_points(void* data, size_t begin, size_t end, int) {
   filter_job* job = data;
   const sc_level* level = &job->query->scene.layers[0].level;
   size_t kept_count = 0;
@@ -109,7 +107,7 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
                            size_t model_count, const spincue_cloud* scene,
                            const spincue_cue_options* options, float* scores, uint8_t* kept,
                            spincue_cue_result* result) {
-  if (result) *result = (spincue_cue_result){0};
+  if (result) *result = (spincue_cue_result){};
   if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
   const spincue_cue_options chosen = options ? *options : spincue_cue_defaults();
   sc_query query;
@@ -127,7 +125,7 @@ spincue_status spincue_cue(spincue_context* context, const spincue_model* const*
   const sc_level* level = &query.scene.layers[0].level;
   job.voxel_scores = SC_NEW(&context->scratch, float, level->voxels.count);
   job.unsighted = SC_ZEROS(&context->scratch, float, query.count);
-  sc_sightings sightings = {0};
+  sc_sightings sightings = {};
   if (!job.on_planes && sc_sight_models(&query, &sightings)) {
     for (size_t i = 0; i < query.count; ++i)
       job.unsighted[i] = sc_clamp(UNSEEN_POWER * logf(SC_TOO_LIKELY_UNSEEN / sightings.unseen[i]),

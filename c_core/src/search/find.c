@@ -11,7 +11,7 @@
 #include "search/settle.h"
 #include "search/track.h"
 
-spincue_find_options spincue_find_defaults(void) {
+spincue_find_options spincue_find_defaults() {
   return (spincue_find_options){.use_cue = true,
                                 .cue = spincue_cue_defaults(),
                                 .min_score = spincue_verify_defaults().min_score};
@@ -110,7 +110,7 @@ static bool find(spincue_context* context, const spincue_model* const* models, s
     return false;
   spincue_cloud cloud = *scene;
   sc_findings findings = {.best_scores =
-                              options->tracker ? options->tracker->now.best_scores : NULL};
+                              options->tracker ? options->tracker->now.best_scores : nullptr};
   sc_finds finds;
   /* Labels come from the layers, which following does not make. */
   const bool followed =

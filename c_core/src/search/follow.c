@@ -7,18 +7,18 @@
 /* Then a scan is searched all the same, for a part that a moving one has uncovered. */
 enum { MOST_SCANS_FOLLOWED = 15 };
 /* A part keeps its score while it fits the pixels about as it did when it earned it. */
-static const float MOST_SHARE_LOST = 0.07F;
-static const float MOST_RMS_GROWTH = 1.4F;
-static const float MOST_MISFIT_GROWTH = 0.4F;
+constexpr float MOST_SHARE_LOST = 0.07F;
+constexpr float MOST_RMS_GROWTH = 1.4F;
+constexpr float MOST_MISFIT_GROWTH = 0.4F;
 /* In sizes: the least change in depth, and the error of a model's coarse surface. */
-static const float LEAST_CHANGE = 0.004F;
-static const float COARSE_ERROR = 0.012F;
+constexpr float LEAST_CHANGE = 0.004F;
+constexpr float COARSE_ERROR = 0.012F;
 /* Change is counted in square blocks of pixels, half the smallest model's size across and at least
  * this many samples. A rod that crosses one fills more than the share. */
 enum { BLOCK_SAMPLES = 6 };
-static const float NEWS_SHARE = 0.15F;
+constexpr float NEWS_SHARE = 0.15F;
 /* In radii: how far from a part the scan changes when it leaves, with its shadow. */
-static const float WAKE = 1.6F;
+constexpr float WAKE = 1.6F;
 
 typedef struct follow_job {
   const sc_scope* scope;
@@ -36,8 +36,7 @@ static sc_verdict fit_near(const sc_query* query, size_t target, const sc_pose* 
   return verdict;
 }
 
-static void note_fits(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void note_fits(void* data, size_t begin, size_t end, int) {
   const follow_job* job = data;
   for (sc_track* track = job->tracks + begin; track < job->tracks + end; ++track) {
     if (track->misses > 0) continue;
@@ -102,8 +101,7 @@ static bool follow_part(const sc_scope* scope, sc_track* track, sc_hypothesis* f
   return sc_scope_wants(scope, found);
 }
 
-static void follow_parts(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void follow_parts(void* data, size_t begin, size_t end, int) {
   follow_job* job = data;
   for (size_t i = begin; i < end && !job->lost; ++i) {
     if (job->tracks[i].misses > 0) {
@@ -159,7 +157,7 @@ static bool has_news(const sc_history* past, const follow_job* job) {
   sc_arena* scratch = &query->context->scratch;
   uint32_t* on = SC_NEW(scratch, uint32_t, changes.count);
   bool* excused = SC_ZEROS(scratch, bool, changes.count);
-  uint8_t* counts = SC_ZEROS(scratch, uint8_t, columns * sc_blocks((size_t)pixels->height, side));
+  uint8_t* counts = SC_ZEROS(scratch, uint8_t, columns* sc_blocks((size_t)pixels->height, side));
   if (!sc_ok(query->context)) return true;
   for (size_t i = 0; i < past->track_count; ++i) {
     if (job->tracks[i].misses == 0)
@@ -213,7 +211,7 @@ bool sc_follow(spincue_context* context, const spincue_model* const* models, siz
       !begin_without_layers(context, models, model_count, cloud, query) ||
       !sc_tracker_check(options->tracker, query))
     return false;
-  follow_job job = {scope, SC_NEW(&context->keep, sc_track, past->track_count), NULL, false};
+  follow_job job = {scope, SC_NEW(&context->keep, sc_track, past->track_count), nullptr, false};
   job.found = SC_NEW(&context->keep, sc_hypothesis, past->track_count);
   bool* skipped = SC_NEW(&context->results, bool, model_count);
   if (!sc_ok(context)) return false;

@@ -1,16 +1,16 @@
 #include "search/pick.h"
 
 /* A part that nothing lies on still measures a little under 1, from the pixels along its edges. */
-static const float FREE_VISIBLE = 0.95F;
+constexpr float FREE_VISIBLE = 0.95F;
 /* What lying on top of the scan is worth at most: as much as a twentieth more in view. */
-static const float HEIGHT_WORTH = 0.05F;
+constexpr float HEIGHT_WORTH = 0.05F;
 /* What is left of a part's score when only the part itself hides which of its near-symmetric poses
  * it is in. Picking others first would not tell, so it goes before one that is a tenth covered. */
-static const float RIVALLED_SHARE = 0.92F;
+constexpr float RIVALLED_SHARE = 0.92F;
 
 /* A part whose end is flush with a neighbour may have slid, and is better left until that has gone.
  */
-static const float UNBOUNDED_COST = 0.3F;
+constexpr float UNBOUNDED_COST = 0.3F;
 
 static float sureness(const sc_hypothesis* found) {
   const sc_detail* detail = &found->detail;

@@ -5,10 +5,10 @@
 #include "model/align.h"
 
 /* Another instance must hide this share of one, and this many of its points, to lie on it. */
-static const float LEAST_COVER = 0.008F;
+constexpr float LEAST_COVER = 0.008F;
 enum { LEAST_COVER_POINTS = 3 };
 /* In sizes: a point this close to the coarse surface is on it, the scan's error aside. */
-static const float COARSE_ERROR = 0.006F;
+constexpr float COARSE_ERROR = 0.006F;
 
 static void write_directions(const spincue_instance* instance, const sc_v3* directions, int count,
                              double to[3][3]) {
@@ -66,8 +66,7 @@ static bool lies_on(const sc_query* query, const sc_hypothesis* other, sc_cover*
   return count >= LEAST_COVER_POINTS && (float)count >= LEAST_COVER * (float)cover->looked_at;
 }
 
-static void list_covering(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void list_covering(void* data, size_t begin, size_t end, int) {
   const cover_job* job = data;
   const sc_hypothesis* all = job->finds->hypotheses;
   for (size_t i = begin; i < end; ++i) {
@@ -81,7 +80,7 @@ static void list_covering(void* data, size_t begin, size_t end, int worker) {
       if (k != i && all[k].detail.examined && lies_on(job->query, &all[k], &cover))
         list[count++] = k;
     }
-    job->instances[i].covered_by = count > 0 ? list : NULL;
+    job->instances[i].covered_by = count > 0 ? list : nullptr;
     job->instances[i].covered_by_count = count;
   }
 }

@@ -7,13 +7,13 @@
 #include "verify/select.h"
 
 /* In diameters, or about 60 degrees: a pose further off is another part's, or no refinement. */
-static const float MOST_CORRECTION = 0.3F;
+constexpr float MOST_CORRECTION = 0.3F;
 /* In diameters: alignment that went further than this may have slipped on to a neighbour. */
-static const float SAFE_CORRECTION = 0.05F;
+constexpr float SAFE_CORRECTION = 0.05F;
 /* A self-similar pose must be this many times as near. */
-static const float SIMILAR_COST = 3;
+constexpr float SIMILAR_COST = 3;
 
-spincue_refine_options spincue_refine_defaults(void) { return (spincue_refine_options){0}; }
+spincue_refine_options spincue_refine_defaults() { return (spincue_refine_options){}; }
 
 /* A rough pose may well be one of the part's self-similar poses. */
 static float correction(const sc_query* query, const sc_hypothesis* found,
@@ -78,14 +78,14 @@ static bool refine(sc_scope* scope, const spincue_instance* rough, size_t count,
   scope->doubts = doubts;
   scope->only_doubts = true;
   const sc_search_plan plan = {.min_score = spincue_verify_defaults().min_score, .scope = scope};
-  sc_findings findings = {0};
+  sc_findings findings = {};
   if (scope->doubt_count > 0 && !sc_search(query, &plan, &findings)) return false;
   for (size_t i = 0; i < count; ++i) {
     if (!choose(query, &seeds[i], &findings, &finds->hypotheses[i])) return false;
   }
   sc_examiner examiner;
   if (!sc_examiner_begin(query, false, &examiner) ||
-      !sc_examine(&examiner, finds->hypotheses, count, NULL))
+      !sc_examine(&examiner, finds->hypotheses, count, nullptr))
     return false;
   sc_discount_guesses(finds->hypotheses, count);
   for (size_t i = 0; i < count; ++i) {
@@ -108,10 +108,10 @@ spincue_status spincue_refine(spincue_context* context, const spincue_model* con
   sc_query query;
   sc_scope scope;
   sc_finds finds;
-  float* best_scores = NULL;
+  float* best_scores = nullptr;
   if (result && sc_check_instances(context, rough, count, model_count) &&
-      sc_scope_begin(context, &query, chosen.base_from_scene, NULL, &scope) &&
-      sc_query_begin(context, models, model_count, scene, (sc_scene_plan){0}, &query) &&
+      sc_scope_begin(context, &query, chosen.base_from_scene, nullptr, &scope) &&
+      sc_query_begin(context, models, model_count, scene, (sc_scene_plan){}, &query) &&
       refine(&scope, rough, count, &finds, &best_scores) &&
       (!chosen.deviations ||
        sc_measure_deviations(&query, finds.hypotheses, count, scene, chosen.deviations)) &&

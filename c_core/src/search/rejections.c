@@ -63,7 +63,7 @@ static void consider(rejecting* job, const sc_hypothesis* candidate) {
   sc_hypothesis* again = &job->shown[job->count];
   *again = *candidate;
   sc_evidence evidence;
-  sc_assess_with_evidence(scope->query, false, again, &evidence);
+  sc_assess_with_evidence(scope->query, SC_AS_GIVEN, again, &evidence);
   if (again->score == 0 || !sc_scope_wants(scope, again) || is_explained(job, again)) return;
   spincue_rejection* rejection = &job->rejections[job->count++];
   *rejection = (spincue_rejection){
@@ -75,8 +75,7 @@ static void consider(rejecting* job, const sc_hypothesis* candidate) {
 
 /* A task, since assessing needs a large stack. The findings go first: they hold the last pass's
  * verdicts on candidates that the shortlist has with their earlier scores. */
-static void list_rejections(void* data, size_t begin, size_t end, int worker) {
-  (void)begin, (void)end, (void)worker;
+static void list_rejections(void* data, size_t, size_t, int) {
   rejecting* job = data;
   for (size_t i = 0; i < job->findings->count && job->count < job->most; ++i) {
     const sc_hypothesis* found = &job->findings->hypotheses[job->order[i]];

@@ -15,8 +15,7 @@ static void label_voxels(void* data, const uint32_t* voxels, size_t count) {
   for (size_t i = 0; i < count; ++i) job->voxel_labels[voxels[i]] = job->label;
 }
 
-static void label_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void label_points(void* data, size_t begin, size_t end, int) {
   const label_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     const uint32_t voxel = sc_voxel_of(&job->level->bins, &job->level->voxels, i);
@@ -29,7 +28,7 @@ static void label_scene(const sc_query* query, const sc_finds* finds, size_t poi
                         uint32_t* labels) {
   const sc_level* level = &query->scene.layers[0].level;
   label_job job = {level, SC_ZEROS(&query->context->scratch, uint32_t, level->voxels.count), 0,
-                   NULL};
+                   nullptr};
   job.labels = labels;
   if (!sc_ok(query->context)) return;
   for (job.label = (uint32_t)finds->count; job.label > 0; --job.label) {
@@ -64,7 +63,7 @@ bool sc_report(const sc_scope* scope, const sc_finds* finds, const float* best_s
 }
 
 bool sc_begin_finding(spincue_context* context, spincue_find_result* result) {
-  if (result) *result = (spincue_find_result){0};
+  if (result) *result = (spincue_find_result){};
   if (!sc_begin(context)) return false;
   if (!result) sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the result is null");
   return true;
@@ -72,6 +71,6 @@ bool sc_begin_finding(spincue_context* context, spincue_find_result* result) {
 
 spincue_status sc_end_finding(spincue_context* context, spincue_find_result* result) {
   const spincue_status status = sc_end(context);
-  if (status != SPINCUE_OK && result) *result = (spincue_find_result){0};
+  if (status != SPINCUE_OK && result) *result = (spincue_find_result){};
   return status;
 }

@@ -3,14 +3,14 @@
 #include "query/instance.h"
 
 /* In voxels of the first layer: coarse enough that a sample is near its own voxels. */
-static const float MASK_CELL = 1.5F;
+constexpr float MASK_CELL = 1.5F;
 /* Of the samples that were searched before, one in this many votes again. That gives a part that
  * was missed, or that crept in, another chance in each search. */
 enum { REVISIT_STEP = 16 };
 
 bool sc_scope_begin(spincue_context* context, const sc_query* query,
                     const double base_from_scene[16], const double* box, sc_scope* scope) {
-  if (box && sc_inner(box, box, 6) == 0) box = NULL;
+  if (box && sc_inner(box, box, 6) == 0) box = nullptr;
   *scope = (sc_scope){.query = query, .box = box};
   for (int axis = 0; axis < 3 && box; ++axis) {
     if (box[axis] < box[3 + axis]) continue;
@@ -43,7 +43,7 @@ static bool box_reaches(const sc_scope* scope, sc_v3 point, float reach) {
   double at[3];
   sc_frame_world(frame, point, at);
   sc_move_point(&scope->base_from_scene, at);
-  double outside[3] = {0};
+  double outside[3] = {};
   for (int axis = 0; axis < 3; ++axis) {
     if (at[axis] < scope->box[axis]) outside[axis] = scope->box[axis] - at[axis];
     if (at[axis] > scope->box[3 + axis]) outside[axis] = at[axis] - scope->box[3 + axis];

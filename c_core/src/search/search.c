@@ -10,55 +10,51 @@
 
 /* Under a time limit, a round's voting and then its refinement may use this share of what is left.
  */
-static const double VOTING_TIME = 0.6;
-static const double REFINING_TIME = 0.7;
+constexpr double VOTING_TIME = 0.6;
+constexpr double REFINING_TIME = 0.7;
 /* The share of its votes that a model does without once it has been found. */
-static const float LULL = 0.6F;
+constexpr float LULL = 0.6F;
 /* Seeds are two rounds before the first, so that they are past their challenge. */
 enum { SEED_ROUND = -2 };
 
-typedef struct round_job {
-  const sc_voting* voting;
+typedef struct assess_job {
+  const sc_query* query;
+  sc_assessment how;
   sc_hypothesis* fresh;
-  const sc_findings* findings;
-} round_job;
+} assess_job;
 
-static void assess_fresh(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
-  const round_job* job = data;
+static void assess_some(void* data, size_t begin, size_t end, int) {
+  const assess_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     job->fresh[i].score = 0;
     if (v3_length(job->fresh[i].scene_from_model.shift) < SC_GRID_REACH &&
-        !sc_out_of_time(job->voting->query->context))
-      sc_assess(job->voting->query, true, &job->fresh[i]);
+        !sc_out_of_time(job->query->context))
+      sc_assess(job->query, job->how, &job->fresh[i]);
   }
 }
 
-bool sc_assess_seeds(const sc_query* query, sc_hypothesis* seeds, size_t count) {
-  round_job job = {&(sc_voting){.query = query}, seeds, NULL};
-  for (size_t i = 0; i < count; ++i) seeds[i].round = SEED_ROUND;
+static bool assess_all(const sc_query* query, sc_assessment how, sc_hypothesis* fresh,
+                       size_t count) {
   sc_allot_time(query->context, REFINING_TIME);
-  sc_parallel(query->context, count, 1, assess_fresh, &job);
+  sc_parallel(query->context, count, 1, assess_some, &(assess_job){query, how, fresh});
   sc_lap(query->context, SPINCUE_STAGE_REFINE);
   return sc_ok(query->context);
+}
+
+bool sc_assess_seeds(const sc_query* query, sc_hypothesis* seeds, size_t count) {
+  for (size_t i = 0; i < count; ++i) seeds[i].round = SEED_ROUND;
+  return assess_all(query, SC_REFINED, seeds, count);
 }
 
 /* Counts the round's chosen proposals and, given room, turns them into hypotheses. */
 static size_t list_chosen(const sc_voting* voting, sc_hypothesis* fresh) {
   size_t count = 0;
   for (size_t target = 0; target < voting->query->count; ++target) {
-    for (size_t tile = 0; tile < sc_target_tiles(&voting->query->targets[target]); ++tile) {
-      const sc_proposals made = sc_round_proposals(voting, target, tile);
-      for (const sc_proposal* proposal = made.begin; proposal < made.end; ++proposal) {
-        if (!proposal->chosen) continue;
-        if (fresh) {
-          fresh[count].target = target;
-          fresh[count].round = voting->round;
-          fresh[count].screened = true;
-          fresh[count].scene_from_model = proposal->scene_from_model;
-        }
-        ++count;
-      }
+    sc_chosen_walk walk = {.voting = voting, .target = target};
+    for (const sc_proposal* proposal; (proposal = sc_next_chosen(&walk)); ++count) {
+      if (!fresh) continue;
+      fresh[count] = (sc_hypothesis){
+          .target = target, .round = voting->round, .scene_from_model = proposal->scene_from_model};
     }
   }
   return count;
@@ -95,36 +91,47 @@ static void set_priority(void* data, const uint32_t* samples, size_t count) {
   }
 }
 
-/* Once a model proves plentiful, no sample is passed over for its shape. One that has been found
- * once, and no more, leaves most of its votes to the others. */
-static void trust_finds_over_shape(const round_job* job, size_t index) {
-  sc_target* target = &job->voting->query->targets[index];
-  sc_voter_set* voter_set = &job->voting->voter_sets[index];
+typedef struct round_job {
+  const sc_voting* voting;
+  const sc_findings* findings;
+} round_job;
+
+static float instances_found(const sc_findings* findings, size_t target) {
   float instances = 0;
-  for (size_t i = 0; i < job->findings->count; ++i) {
-    const sc_hypothesis* found = &job->findings->hypotheses[i];
-    instances += job->findings->accepted[i] && found->target == index ? found->score : 0;
+  for (size_t i = 0; i < findings->count; ++i) {
+    const sc_hypothesis* found = &findings->hypotheses[i];
+    instances += findings->accepted[i] && found->target == target ? found->score : 0;
   }
-  if (!target->odds) return;
-  voter_set->lull = instances > SC_SURE_SCORE && instances <= 1 ? LULL : 0;
-  if (!sc_is_plentiful(instances)) return;
+  return instances;
+}
+
+/* From here on, no sample is passed over for its shape. */
+static void trust_finds_over_shape(const sc_voting* voting, size_t index) {
+  sc_target* target = &voting->query->targets[index];
   target->screened = false;
-  float* priority = voter_set->priority;
+  float* priority = voting->voter_sets[index].priority;
   for (size_t i = 0; i < sc_target_voters(target); ++i) {
-    if (priority[i] > job->voting->threshold)
-      priority[i] = sc_max(priority[i], job->voting->threshold + SC_USUAL_LEAD);
+    if (priority[i] > voting->threshold)
+      priority[i] = sc_max(priority[i], voting->threshold + SC_USUAL_LEAD);
   }
+}
+
+/* A model that has been found once, and no more, leaves most of its votes to the others. */
+static void adjust_effort(const round_job* job, size_t target) {
+  if (!job->voting->query->targets[target].odds) return;
+  const float instances = instances_found(job->findings, target);
+  job->voting->voter_sets[target].lull = instances > SC_SURE_SCORE && instances <= 1 ? LULL : 0;
+  if (sc_is_plentiful(instances)) trust_finds_over_shape(job->voting, target);
 }
 
 /* A new find may be the right part in the wrong pose, so its model votes there once more, and
  * hard. After that, and for all other models at once, the points of a sure find are left out. */
-static void steer_next_round(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void steer_next_round(void* data, size_t begin, size_t end, int) {
   const round_job* job = data;
   const sc_query* query = job->voting->query;
   for (size_t target = begin; target < end; ++target) {
     const sc_tiles* tiles = &query->targets[target].layer->coarse;
-    trust_finds_over_shape(job, target);
+    adjust_effort(job, target);
     for (size_t i = 0; i < job->findings->count; ++i) {
       const sc_hypothesis* found = &job->findings->hypotheses[i];
       if (!job->findings->accepted[i] || found->round + 1 < job->voting->round) continue;
@@ -158,7 +165,7 @@ static void spend_out_of_scope(void* data, size_t target, size_t begin, size_t e
 /* Takes out of the search what the seeds explain, and what is out of scope. */
 static bool narrow_search(sc_voting* voting, const sc_search_plan* plan, sc_findings* findings) {
   const sc_query* query = voting->query;
-  round_job seeded = {voting, NULL, findings};
+  round_job seeded = {voting, findings};
   voting->round = SEED_ROUND + 1;
   if (plan->seed_count > 0 &&
       !(add_findings(query->context, plan->seeds, plan->seed_count, plan->min_score, findings) &&
@@ -205,22 +212,21 @@ bool sc_search(const sc_query* query, const sc_search_plan* plan, sc_findings* f
     sc_lap(context, SPINCUE_STAGE_VOTE);
 
     const sc_mark mark = sc_arena_mark(&context->scratch);
-    const size_t count = list_chosen(&voting, NULL);
-    round_job job = {&voting, SC_ZEROS(&context->scratch, sc_hypothesis, count), findings};
+    const size_t count = list_chosen(&voting, nullptr);
+    sc_hypothesis* fresh = SC_NEW(&context->scratch, sc_hypothesis, count);
     if (!sc_ok(context)) return false;
-    list_chosen(&voting, job.fresh);
-    sc_allot_time(context, REFINING_TIME);
-    if (!sc_parallel(context, count, 1, assess_fresh, &job) ||
-        !add_findings(context, job.fresh, count, min_score, findings))
+    list_chosen(&voting, fresh);
+    if (!assess_all(query, SC_SCREENED, fresh, count) ||
+        !add_findings(context, fresh, count, min_score, findings))
       return false;
-    sc_shortlist_add(findings->shortlist, job.fresh, count);
+    sc_shortlist_add(findings->shortlist, fresh, count);
     sc_arena_release(&context->scratch, mark);
-    sc_lap(context, SPINCUE_STAGE_REFINE);
 
     if (!sc_select(query, findings->hypotheses, findings->count, min_score,
                    spincue_verify_defaults().seed, findings->accepted))
       return false;
-    if (round + 1 < SC_ROUNDS) sc_parallel(context, query->count, 1, steer_next_round, &job);
+    if (round + 1 < SC_ROUNDS)
+      sc_parallel(context, query->count, 1, steer_next_round, &(round_job){&voting, findings});
     sc_allot_time(context, 1);
     findings->stopped_early =
         (round + 1 < SC_ROUNDS && sc_out_of_time(context)) ||

@@ -5,9 +5,9 @@
 #include "search/scope.h"
 
 /* An instance this sure takes its points out of the search. A doubtful one may yet be outdone. */
-#define SC_SURE_SCORE 0.9F
+constexpr float SC_SURE_SCORE = 0.9F;
 /* One this sure is not even challenged. */
-#define SC_CERTAIN_SCORE 0.999F
+constexpr float SC_CERTAIN_SCORE = 0.999F;
 
 typedef struct sc_findings {
   size_t count;

@@ -6,10 +6,10 @@
 #include "verify/select.h"
 
 /* In sizes: a hypothesis this close to an examined one would only be refined to it again. */
-static const float SAME_POSE = 0.04F;
+constexpr float SAME_POSE = 0.04F;
 /* In pixels. */
-static const float QUIET = 0.5F;
-static const float LEAST_VISIBLE = 0.6F;
+constexpr float QUIET = 0.5F;
+constexpr float LEAST_VISIBLE = 0.6F;
 enum { MOST_PASSES = 3, MOST_HOPEFUL = 16 };
 
 static bool is_repeat(const sc_query* query, const sc_hypothesis* own, const sc_hypothesis* other) {

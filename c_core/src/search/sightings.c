@@ -7,23 +7,20 @@
 /* Poses for each target and round: enough to tell one instance from several. */
 enum { MOST_CHECKED = 12, ROUNDS = 2 };
 /* Below this a pose adds nothing to the count of instances. */
-static const float LEAST_SCORE = 0.001F;
+constexpr float LEAST_SCORE = 0.001F;
 /* A lone pose with a middling score is mostly the part, half hidden. */
-static const float DOUBT_WEIGHT = 0.35F;
+constexpr float DOUBT_WEIGHT = 0.35F;
 
 /* Lists a target's most promising proposals, and returns how many. */
 static size_t list_best(const sc_voting* voting, size_t target, sc_hypothesis* listed) {
   const sc_proposal* best[MOST_CHECKED + 1];
   size_t count = 0;
-  for (size_t tile = 0; tile < sc_target_tiles(&voting->query->targets[target]); ++tile) {
-    const sc_proposals made = sc_round_proposals(voting, target, tile);
-    for (const sc_proposal* proposal = made.begin; proposal < made.end; ++proposal) {
-      if (!proposal->chosen) continue;
-      size_t at = count;
-      for (; at > 0 && best[at - 1]->margin < proposal->margin; --at) best[at] = best[at - 1];
-      best[at] = proposal;
-      count = sc_fewer(count + 1, MOST_CHECKED);
-    }
+  sc_chosen_walk walk = {.voting = voting, .target = target};
+  for (const sc_proposal* proposal; (proposal = sc_next_chosen(&walk));) {
+    size_t at = count;
+    for (; at > 0 && best[at - 1]->margin < proposal->margin; --at) best[at] = best[at - 1];
+    best[at] = proposal;
+    count = sc_fewer(count + 1, MOST_CHECKED);
   }
   for (size_t i = 0; i < count; ++i)
     listed[i] = (sc_hypothesis){.target = target, .scene_from_model = best[i]->scene_from_model};

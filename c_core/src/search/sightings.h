@@ -6,7 +6,7 @@
 #include "refine/hypothesis.h"
 
 /* While the odds of an unseen instance are at least this, nothing is held against any point. */
-#define SC_TOO_LIKELY_UNSEEN 0.6F
+constexpr float SC_TOO_LIKELY_UNSEEN = 0.6F;
 
 typedef struct sc_sightings {
   size_t count;

@@ -7,12 +7,12 @@
 
 /* In diameters: how far a part may be from where it was expected. After a miss it must be where
  * it was, or the part that lay under a picked one would get its id. */
-static const float MOST_JUMP = 0.5F;
-static const float MOST_DRIFT = 0.1F;
+constexpr float MOST_JUMP = 0.5F;
+constexpr float MOST_DRIFT = 0.1F;
 /* A part whose score falls by this much may have moved further than refinement reaches. */
-static const float WORRYING_DROP = 0.1F;
+constexpr float WORRYING_DROP = 0.1F;
 /* In cells of a layer: a little more than its coarse samples are apart. */
-static const float CHANGE_CELL = 1.1F;
+constexpr float CHANGE_CELL = 1.1F;
 
 bool sc_track_begin(const spincue_tracker* tracker, sc_scope* scope, sc_search_plan* plan) {
   const sc_history* past = &tracker->now;
@@ -64,7 +64,7 @@ static uint32_t* pair_tracks(const sc_history* past, const sc_scope* scope, cons
   uint32_t* find_of = SC_NEW(&context->scratch, uint32_t, past->track_count);
   float* nearness = SC_NEW(&context->scratch, float, past->track_count);
   bool* taken = SC_ZEROS(&context->scratch, bool, finds->count);
-  if (!sc_ok(context)) return NULL;
+  if (!sc_ok(context)) return nullptr;
   for (size_t t = 0; t < past->track_count; ++t) {
     const sc_track* followed = &past->tracks[t];
     /* It has moved on, or it has stopped. */
@@ -80,7 +80,7 @@ static uint32_t* pair_tracks(const sc_history* past, const sc_scope* scope, cons
     }
   }
   const uint32_t* order = sc_rank(context, &context->scratch, nearness, past->track_count);
-  if (!order) return NULL;
+  if (!order) return nullptr;
   for (size_t rank = 0; rank < past->track_count; ++rank) {
     uint32_t* find = &find_of[order[rank]];
     if (*find != SC_NONE && taken[*find]) *find = SC_NONE;
@@ -116,7 +116,7 @@ bool sc_track_match(spincue_tracker* tracker, const sc_scope* scope,
   const sc_query* query = scope->query;
   const sc_history* past = &tracker->now;
   sc_history* next = &tracker->next;
-  tracker->followed = NULL;
+  tracker->followed = nullptr;
   sc_arena_reset(&next->memory);
   *next = (sc_history){.memory = next->memory,
                        .searches = past->searches + 1,

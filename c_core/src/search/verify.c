@@ -2,32 +2,31 @@
 #include "query/instance.h"
 #include "verify/select.h"
 
-spincue_verify_options spincue_verify_defaults(void) {
+spincue_verify_options spincue_verify_defaults() {
   return (spincue_verify_options){.min_score = 0.5F, .seed = 1};
 }
 
 /* In sizes: a pose this close to a refined one is judged by that one's fit. */
-static const float POSE_SLACK = 0.06F;
+constexpr float POSE_SLACK = 0.06F;
 
 typedef struct verify_job {
   const sc_query* query;
   sc_hypothesis* hypotheses;
 } verify_job;
 
-static void assess_as_given(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void assess_as_given(void* data, size_t begin, size_t end, int) {
   const verify_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     sc_hypothesis* hypothesis = &job->hypotheses[i];
     const sc_pose given = hypothesis->scene_from_model;
     if (!(v3_length(given.shift) < SC_GRID_REACH)) continue;
-    sc_assess(job->query, true, hypothesis);
+    sc_assess(job->query, SC_REFINED, hypothesis);
     const float error = sqrtf(sc_pose_distance2(&given, &hypothesis->scene_from_model));
     /* Of two poses that refine to the same one, the nearer is worth more. */
     hypothesis->explained *= 1 - 0.5F * error / POSE_SLACK;
     if (error < POSE_SLACK) continue;
     hypothesis->scene_from_model = given;
-    sc_assess(job->query, false, hypothesis);
+    sc_assess(job->query, SC_AS_GIVEN, hypothesis);
   }
 }
 
@@ -35,8 +34,7 @@ static bool verify(spincue_context* context, const spincue_model* const* models,
                    const spincue_cloud* scene, spincue_verify_options options,
                    spincue_instance* instances, size_t count, uint8_t* accepted) {
   sc_query query;
-  if (!sc_query_begin(context, models, model_count, scene, (sc_scene_plan){0}, &query))
-    return false;
+  if (!sc_query_begin(context, models, model_count, scene, (sc_scene_plan){}, &query)) return false;
   verify_job job = {&query, SC_ZEROS(&context->keep, sc_hypothesis, count)};
   if (!sc_progress(context, "verifying", 0.5)) return false;
   for (size_t i = 0; i < count; ++i) {
@@ -80,21 +78,21 @@ spincue_status spincue_verify_poses(spincue_context* context, const spincue_mode
 static const spincue_model* sketch_model(spincue_context* context, const spincue_cloud* cloud,
                                          const spincue_cloud* scene) {
   spincue_model* model = SC_ZEROS(&context->keep, spincue_model, 1);
-  if (!sc_cloud_check(context, cloud, "hypothesis") || !sc_ok(context)) return NULL;
+  if (!sc_cloud_check(context, cloud, "hypothesis") || !sc_ok(context)) return nullptr;
   spincue_cloud placed = *cloud;
   memcpy(placed.viewpoint, scene->viewpoint, sizeof placed.viewpoint);
   const sc_mark mark = sc_arena_mark(&context->scratch);
-  if (sc_surface_extract(context, &context->keep, &placed, NULL, 0, &model->surface, NULL,
+  if (sc_surface_extract(context, &context->keep, &placed, nullptr, 0, &model->surface, nullptr,
                          &model->frame)) {
     sc_list_turns(&model->surface, &model->symmetries, &model->turns);
     sc_nearest_lay_out(&context->keep, &model->surface, &model->nearest);
     const bool made = sc_ok(context) &&
                       sc_nearest_fill(context, &model->surface, &model->nearest) &&
                       sc_model_complete(context, &context->keep, model);
-    return made ? model : NULL;
+    return made ? model : nullptr;
   }
   if (sc_forgive(context, SPINCUE_BAD_GEOMETRY)) sc_arena_release(&context->scratch, mark);
-  return NULL;
+  return nullptr;
 }
 
 static void note_correction(const spincue_verify_options* options, size_t index,
@@ -120,7 +118,7 @@ spincue_status spincue_verify_clouds(spincue_context* context, const spincue_clo
   }
   const spincue_model* models[SPINCUE_MAX_MODELS];
   size_t given[SPINCUE_MAX_MODELS];
-  uint8_t verdicts[SPINCUE_MAX_MODELS] = {0};
+  uint8_t verdicts[SPINCUE_MAX_MODELS] = {};
   spincue_instance* instances = SC_NEW(&context->keep, spincue_instance, count);
   size_t usable = 0;
   for (size_t i = 0; i < count && sc_ok(context); ++i) {
@@ -131,7 +129,7 @@ spincue_status spincue_verify_clouds(spincue_context* context, const spincue_clo
         .model = usable, .scene_from_model = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
     note_correction(&chosen, i, &instances[usable]);
     given[usable] = i;
-    usable += models[usable] != NULL;
+    usable += models[usable] != nullptr;
   }
   if (usable > 0 && verify(context, models, usable, scene, chosen, instances, usable, verdicts)) {
     for (size_t k = 0; k < usable; ++k) {

@@ -19,8 +19,7 @@ typedef struct cell_job {
   sc_bins* bins;
 } cell_job;
 
-static void clear_slots(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void clear_slots(void* data, size_t begin, size_t end, int) {
   memset((void*)((sc_slot*)data + begin), 0, (end - begin) * sizeof(sc_slot));
 }
 
@@ -38,10 +37,9 @@ static size_t used_slots(const sc_slot* slots, size_t begin, size_t end, uint32_
   return count;
 }
 
-static void count_cells(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void count_cells(void* data, size_t begin, size_t end, int) {
   const cell_job* job = data;
-  uint32_t used[SLOT_GRAIN] = {0};
+  uint32_t used[SLOT_GRAIN] = {};
   const size_t count = used_slots(job->slots, begin, end, used);
   uint32_t low[3] = {SC_NONE, SC_NONE, SC_NONE};
   for (size_t i = 0; i < count; ++i) {
@@ -54,10 +52,9 @@ static void count_cells(void* data, size_t begin, size_t end, int worker) {
   job->block_start[begin / SLOT_GRAIN] = (uint32_t)count;
 }
 
-static void list_cells(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void list_cells(void* data, size_t begin, size_t end, int) {
   const cell_job* job = data;
-  uint32_t used[SLOT_GRAIN] = {0};
+  uint32_t used[SLOT_GRAIN] = {};
   const size_t count = used_slots(job->slots, begin, end, used);
   const size_t first = job->block_start[begin / SLOT_GRAIN];
   for (size_t i = 0; i < count; ++i) {
@@ -66,8 +63,7 @@ static void list_cells(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static void size_cells(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void size_cells(void* data, size_t begin, size_t end, int) {
   const cell_job* job = data;
   for (size_t cell = begin; cell < end; ++cell) {
     job->bins->grid.keys[cell] += job->low;
@@ -75,8 +71,7 @@ static void size_cells(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static void open_cells(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void open_cells(void* data, size_t begin, size_t end, int) {
   const cell_job* job = data;
   for (size_t cell = begin; cell < end; ++cell) {
     sc_slot* slot = &job->slots[job->cell_slots[cell]];
@@ -123,8 +118,7 @@ static int compare_indices(const void* a, const void* b) {
 }
 
 /* Threads may have dealt a cell's runs out of order. */
-static void sort_indices(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void sort_indices(void* data, size_t begin, size_t end, int) {
   const sc_bins* bins = data;
   for (size_t cell = begin; cell < end; ++cell) {
     uint32_t* items = bins->items + bins->grid.start[cell];

@@ -96,8 +96,7 @@ static void count_block(sc_bin_job* job, size_t begin, size_t count) {
   memcpy(job->bins->cell + begin, slots, count * sizeof *slots);
 }
 
-void SC_KERNEL(sc_bin_count)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_bin_count)(void* data, size_t begin, size_t end, int) {
   sc_bin_job* job = data;
   for (size_t at = begin; at < end && !job->full; at += SC_BIN_BLOCK) {
     count_block(job, at, sc_fewer(SC_BIN_BLOCK, end - at));
@@ -118,7 +117,7 @@ SC_INLINE void copy_run(const uint32_t* from, uint32_t length, uint32_t* to) {
 
 static void deal_block(const sc_bin_job* job, size_t begin, size_t count) {
   const sc_bins bins = *job->bins;
-  uint32_t slots[ROOM], runs[ROOM], cells[ROOM] = {0}, indices[ROOM];
+  uint32_t slots[ROOM], runs[ROOM], cells[ROOM] = {}, indices[ROOM];
   const bool places = job->content == SC_BIN_PLACES;
   if (!places) fill_run(indices, 0, (uint32_t)count, (uint32_t)begin, 1);
   const uint32_t* items = places ? job->places + begin : indices;
@@ -148,8 +147,7 @@ static void deal_block(const sc_bin_job* job, size_t begin, size_t count) {
   memcpy(bins.cell + begin, cells, count * sizeof *cells);
 }
 
-void SC_KERNEL(sc_bin_deal)(void* job, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_bin_deal)(void* job, size_t begin, size_t end, int) {
   for (size_t at = begin; at < end; at += SC_BIN_BLOCK) {
     deal_block(job, at, sc_fewer(SC_BIN_BLOCK, end - at));
   }

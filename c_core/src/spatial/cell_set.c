@@ -22,7 +22,7 @@ static uint64_t key_of(const sc_cell_set* set, sc_v3 point, float offset) {
 
 /* The key's slot, or the free one where it belongs. */
 static uint64_t* slot_of(const sc_cell_set* set, uint64_t key) {
-  static const uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15U;
+  constexpr uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15U;
   const size_t last = ((size_t)1 << set->bits) - 1;
   size_t slot = key * GOLDEN_RATIO >> (64 - set->bits);
   while (set->keys[slot] != 0 && set->keys[slot] != key) slot = (slot + 1) & last;

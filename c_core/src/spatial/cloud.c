@@ -4,9 +4,9 @@
 
 enum { SURVEY_POINTS = 511 };
 /* The share of points at either end of an axis that may be strays. */
-static const float STRAY_SHARE = 0.02F;
+constexpr float STRAY_SHARE = 0.02F;
 /* In local units: a float still resolves a two-thousandth of one this far from the origin. */
-static const double ORIGIN_STEP = 4096;
+constexpr double ORIGIN_STEP = 4096;
 
 bool sc_cloud_check(spincue_context* context, const spincue_cloud* cloud, const char* role) {
   const spincue_status invalid = SPINCUE_INVALID_ARGUMENT;
@@ -56,7 +56,7 @@ size_t sc_cloud_point_in_part(const spincue_cloud* cloud, size_t part, size_t pa
 }
 
 sc_survey sc_cloud_survey(const spincue_cloud* cloud, bool zero_is_missing) {
-  sc_survey survey = {0};
+  sc_survey survey = {};
   double points[SURVEY_POINTS][3];
   for (size_t part = 0; part < SURVEY_POINTS; ++part) {
     survey.points += sc_cloud_point_in_part(cloud, part, SURVEY_POINTS, zero_is_missing,

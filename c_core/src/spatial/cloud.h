@@ -81,7 +81,7 @@ SC_DECLARE_KERNEL(void, sc_source_read,
                   (const sc_source* source, size_t begin, size_t end, sc_vectors to));
 
 static inline bool sc_source_has_normals(const sc_source* source) {
-  return source->cloud ? source->cloud->normals != NULL : source->local_normals != NULL;
+  return source->cloud ? source->cloud->normals != nullptr : source->local_normals != nullptr;
 }
 
 /* Packed; 0 where unknown. */

@@ -44,7 +44,7 @@ sc_row_walk sc_grid_rows(const sc_grid* grid, sc_v3 centre, float radius) {
 bool sc_grid_add_index(spincue_context* context, sc_arena* arena, sc_grid* grid) {
   enum { MOST_PLACES_PER_CELL = 64 };
   if (grid->count == 0) return true;
-  sc_grid_index index = {{SC_NONE, SC_NONE, SC_NONE}, {0}, NULL};
+  sc_grid_index index = {{SC_NONE, SC_NONE, SC_NONE}, {}, nullptr};
   uint64_t places = 1;
   for (int axis = 0; axis < 3; ++axis) {
     uint32_t high = 0;
@@ -107,8 +107,7 @@ typedef struct around_job {
 } around_job;
 
 /* Keys rise, so each row's first cell only moves forwards. The grid's keys end in sentinels. */
-static void find_rows(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void find_rows(void* data, size_t begin, size_t end, int) {
   const around_job* job = data;
   const uint64_t* keys = job->grid->keys;
   uint64_t shifts[9];
@@ -134,5 +133,5 @@ static void find_rows(void* data, size_t begin, size_t end, int worker) {
 
 sc_around* sc_grid_around(spincue_context* context, sc_arena* arena, const sc_grid* grid) {
   around_job job = {grid, SC_NEW(arena, sc_around, grid->count)};
-  return sc_parallel(context, grid->count, 512, find_rows, &job) ? job.around : NULL;
+  return sc_parallel(context, grid->count, 512, find_rows, &job) ? job.around : nullptr;
 }

@@ -1,16 +1,14 @@
 #include "spatial/layer.h"
 
 /* In cells. */
-static const float TILE_SIZE = 4;
+constexpr float TILE_SIZE = 4;
 
-static void link_samples(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void link_samples(void* data, size_t begin, size_t end, int) {
   const sc_layer* layer = data;
   for (size_t i = begin; i < end; ++i) layer->tiled[layer->tiles.source[i]] = (uint32_t)i;
 }
 
-static void link_cells(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void link_cells(void* data, size_t begin, size_t end, int) {
   const sc_layer* layer = data;
   const uint32_t* start = layer->level.sample_start;
   for (size_t cell = begin; cell < end; ++cell) {
@@ -57,8 +55,7 @@ typedef struct thin_job {
   sc_points samples; /* per active cell */
 } thin_job;
 
-static void take_cell_samples(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void take_cell_samples(void* data, size_t begin, size_t end, int) {
   const thin_job* job = data;
   const sc_points* all = &job->layer->tiles.points;
   for (size_t i = begin; i < end; ++i) {
@@ -68,8 +65,7 @@ static void take_cell_samples(void* data, size_t begin, size_t end, int worker) 
   }
 }
 
-static void link_coarse(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void link_coarse(void* data, size_t begin, size_t end, int) {
   const sc_layer* layer = data;
   for (size_t i = begin; i < end; ++i) {
     const uint32_t cell = layer->coarse.source[i] = layer->active[layer->coarse.source[i]];

@@ -4,7 +4,7 @@
 
 bool sc_level_resample(spincue_context* context, sc_arena* arena, const sc_source* source,
                        float cell_size, sc_level* level) {
-  *level = (sc_level){0};
+  *level = (sc_level){};
   if (!sc_bin(context, arena, &context->scratch, source, cell_size, SC_BIN_PLACES, &level->bins)) {
     return false;
   }
@@ -14,8 +14,7 @@ bool sc_level_resample(spincue_context* context, sc_arena* arena, const sc_sourc
   return sc_voxels_build(context, arena, &level->bins, &level->voxels);
 }
 
-static void count_samples(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void count_samples(void* data, size_t begin, size_t end, int) {
   const sc_sample_job* job = data;
   for (size_t cell = begin; cell < end; ++cell) {
     const uint64_t voxels = sc_sampled_voxels(job, cell);

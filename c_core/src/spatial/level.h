@@ -6,7 +6,7 @@
 #include "spatial/voxels.h"
 
 /* A model's diameter is about this many cells of its level: 20 samples, or 40 voxels. */
-#define SC_CELLS_PER_DIAMETER 10.0F
+constexpr float SC_CELLS_PER_DIAMETER = 10.0F;
 
 typedef struct sc_level {
   sc_bins bins;

@@ -4,12 +4,12 @@
 #include "spatial/wide_moments.h"
 
 /* Radii in cells. The wide one serves where the scan is too sparse for the narrow one. */
-static const float NARROW_RADIUS = 0.75F;
-static const float WIDE_RADIUS = 1.5F;
+constexpr float NARROW_RADIUS = 0.75F;
+constexpr float WIDE_RADIUS = 1.5F;
 /* Voxels that spread less than this share of the radius across lie on a line. */
-static const float LEAST_BREADTH = 0.11F;
+constexpr float LEAST_BREADTH = 0.11F;
 /* A given normal further than this cosine from the fitted one belongs to some other frame. */
-static const float AGREEMENT = 0.8F;
+constexpr float AGREEMENT = 0.8F;
 
 enum { MOST_NEIGHBOURS = 27 * 64 + SC_MAX_LANES };
 
@@ -38,7 +38,7 @@ static size_t gather_voxels(const sc_level* level, size_t cell, float reach, sc_
 
 static sc_moments moments_around(sc_vectors voxels, size_t count, sc_v3 centre, float radius) {
   const float falloff = 1 / (radius * radius);
-  sc_wide_sums sums = {0};
+  sc_wide_sums sums = {};
   for (size_t i = 0; i < count; i += SC_LANES) {
     const sc_w3 offset = w3_sub(w3_get(voxels, i), w3_of(centre));
     wide_sums_add(&sums, offset, wf_max(1 - w3_dot(offset, offset) * falloff, wf_all(0)));
@@ -81,8 +81,7 @@ static sc_v3 choose_normal(sc_v3 given, const sc_fit* fit, bool fitted) {
   return v3_dot(normal, given) > AGREEMENT ? v3_unit(v3_add(normal, given)) : normal;
 }
 
-void SC_KERNEL(sc_sample_cells)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_sample_cells)(void* data, size_t begin, size_t end, int) {
   const sc_sample_job* job = data;
   const sc_level* level = job->level;
   const float narrow = NARROW_RADIUS * level->bins.grid.size;

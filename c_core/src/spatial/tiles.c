@@ -9,16 +9,14 @@ typedef struct tile_job {
   sc_tiles* tiles;
 } tile_job;
 
-static void mask_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void mask_points(void* data, size_t begin, size_t end, int) {
   const tile_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     job->x[i] = sc_has_normal(sc_get(job->points->normal, i)) ? job->points->at.x[i] : NAN;
   }
 }
 
-static void copy_points(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void copy_points(void* data, size_t begin, size_t end, int) {
   const tile_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     const sc_v3 at = sc_get(job->points->at, job->order[i]);
@@ -30,7 +28,7 @@ static void copy_points(void* data, size_t begin, size_t end, int worker) {
 
 bool sc_tiles_build(spincue_context* context, sc_arena* arena, const sc_points* points,
                     float tile_size, sc_tiles* tiles) {
-  tile_job job = {points, SC_NEW(arena, float, points->count), NULL, tiles};
+  tile_job job = {points, SC_NEW(arena, float, points->count), nullptr, tiles};
   const sc_source source = {.count = points->count, .local = {job.x, points->at.y, points->at.z}};
   sc_bins bins;
   if (!sc_parallel(context, points->count, 4096, mask_points, &job) ||

@@ -7,7 +7,7 @@ bool sc_voxels_build(spincue_context* context, sc_arena* arena, const sc_bins* b
   const size_t cells = bins->grid.count;
   const size_t grain = cells / 256 + 32;
   sc_voxel_job job = {bins, voxels};
-  *voxels = (sc_voxels){0};
+  *voxels = (sc_voxels){};
   voxels->start = SC_NEW(arena, uint32_t, cells + 1);
   voxels->occupied = SC_NEW(arena, uint64_t, cells);
   voxels->moments = SC_NEW(arena, sc_moments, cells);

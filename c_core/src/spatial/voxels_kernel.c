@@ -1,8 +1,7 @@
 #include "spatial/voxels.h"
 #include "spatial/wide_moments.h"
 
-void SC_KERNEL(sc_voxels_count)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_voxels_count)(void* data, size_t begin, size_t end, int) {
   const sc_voxel_job* job = data;
   const uint32_t* start = job->bins->grid.start;
   const uint32_t* places = job->bins->items;
@@ -21,7 +20,7 @@ typedef int32_t quad __attribute__((vector_size(16)));
 enum { MOST_POINTS = 1 << 23 };
 
 static void mean_normals(const sc_voxel_job* job, size_t cell, sc_range points) {
-  quad sums[64] = {{0}};
+  quad sums[64] = {};
   for (size_t i = points.begin; i < points.end && i - points.begin < MOST_POINTS / 2; ++i) {
     const uint32_t packed = job->bins->normals[i];
     sums[sc_place_voxel(job->bins->items[i])] +=
@@ -41,14 +40,13 @@ SC_INLINE sc_wf centroid(sc_wi numbers, int axis, const int32_t* sums, sc_wf per
   return wf_from(voxel) + (wf_from(wi_load(sums)) * per_point + 0.5F) * (1.0F / 256);
 }
 
-void SC_KERNEL(sc_voxels_fill)(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+void SC_KERNEL(sc_voxels_fill)(void* data, size_t begin, size_t end, int) {
   const sc_voxel_job* job = data;
   const sc_grid* grid = &job->bins->grid;
   const sc_voxels voxels = *job->voxels;
   const uint32_t* places = job->bins->items;
-  quad sums[64] = {{0}};
-  int32_t listed[5][64] = {{0}}; /* x, y, z, points and number of each occupied voxel */
+  quad sums[64] = {};
+  int32_t listed[5][64] = {}; /* x, y, z, points and number of each occupied voxel */
   for (size_t cell = begin; cell < end; ++cell) {
     const sc_range points = {grid->start[cell], grid->start[cell + 1]};
     const size_t last = sc_fewer(points.end, (size_t)points.begin + MOST_POINTS);
@@ -61,11 +59,11 @@ void SC_KERNEL(sc_voxels_fill)(void* data, size_t begin, size_t end, int worker)
       const int number = __builtin_ctzll(left);
       for (int part = 0; part < 4; ++part) listed[part][count] = sums[number][part];
       listed[4][count] = number;
-      sums[number] = (quad){0};
+      sums[number] = (quad){};
     }
 
     const sc_v3 corner = sc_grid_corner(grid, cell);
-    sc_wide_sums moments = {0};
+    sc_wide_sums moments = {};
     for (size_t i = 0; i < count; i += SC_LANES) {
       const sc_wi numbers = wi_load(listed[4] + i);
       const sc_wf per_point = 1 / wf_max(wf_from(wi_load(listed[3] + i)), wf_all(1));

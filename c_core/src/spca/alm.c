@@ -7,9 +7,9 @@
 
 enum { MOST_INNER_STEPS = 100 };
 /* The alternating form rebalances when one residual is this many times the other. */
-static const double RESIDUAL_RATIO = 10;
+constexpr double RESIDUAL_RATIO = 10;
 /* Lets a step through whose rise is only rounding; values are of the order of 1. */
-static const double ROUNDING = 1e-14;
+constexpr double ROUNDING = 1e-14;
 
 typedef struct solver {
   sc_eigen* eigen;
@@ -79,7 +79,7 @@ static double evaluate(const lagrangian* alm, const double* dual, double* primal
     eigen->vectors[i] = problem->covariance[i] + dual[i];
     excess_squares += excess(alm, dual, i) * excess(alm, dual, i);
   }
-  if (!sc_eigen_solve(eigen, problem->size, primal != NULL)) return 0;
+  if (!sc_eigen_solve(eigen, problem->size, primal != nullptr)) return 0;
   const double top = sc_eigen_top(eigen);
   double trace = 0;
   for (size_t k = 0; k < problem->size; ++k) {
@@ -101,7 +101,7 @@ static void backtrack(lagrangian* alm, double value, double gradient_squares) {
     for (size_t i = 0; i < alm->solve->entries; ++i) {
       alm->trial[i] = alm->lookahead[i] - alm->gradient[i] / alm->curvature;
     }
-  } while (evaluate(alm, alm->trial, NULL) >
+  } while (evaluate(alm, alm->trial, nullptr) >
                value - gradient_squares / (2 * alm->curvature) + ROUNDING &&
            can_go_on(alm->solve));
   alm->curvature *= 0.9; /* so that steps can grow again */

@@ -10,9 +10,9 @@
 
 enum { MOST_POLISH_ROUNDS = 20 };
 /* Smaller loadings, as a share of the largest, start the polish as zeros. */
-static const double NEGLIGIBLE_LOADING = 0.01;
+constexpr double NEGLIGIBLE_LOADING = 0.01;
 /* Below this the gap drowns in rounding. */
-static const double LEAST_TOLERANCE = 1e-12;
+constexpr double LEAST_TOLERANCE = 1e-12;
 
 typedef struct workspace {
   const spincue_spca_options* options;
@@ -246,7 +246,7 @@ bool sc_sparse_pca(spincue_context* context, const double* covariance, size_t si
   return sc_ok(context);
 }
 
-spincue_spca_options spincue_spca_defaults(void) {
+spincue_spca_options spincue_spca_defaults() {
   return (spincue_spca_options){
       .method = SPINCUE_SPCA_ALTERNATING, .tolerance = 1e-3, .max_decompositions = 10000};
 }
@@ -257,7 +257,7 @@ static bool check_problem(spincue_context* context, const double* covariance, si
     return sc_fail(context, SPINCUE_TOO_LARGE, "sparse PCA takes at most %u variables, not %zu",
                    SPINCUE_MAX_SPCA_VARIABLES, size);
   }
-  const char* fault = NULL;
+  const char* fault = nullptr;
   if (count == 0 || count > size) {
     fault = "the number of components must be from 1 to the number of variables";
   } else if (!isfinite(rho) || rho < 0) {

@@ -17,13 +17,13 @@ static const round_plan ROUNDS[] = {{SC_ROTATIONS, 48, 0, 0.1F, 0.1F},
                                     {96, 128, 160, 0.05F, 0.008F},
                                     {8, 768, 300, 0.015F, 0.002F}};
 /* In sizes: a shift this long must be contradicted. */
-static const float MOST_PLAY = 0.06F;
+constexpr float MOST_PLAY = 0.06F;
 /* Shares of a lesson's points. With nothing to confirm a pose, next to nothing may contradict it.
  */
-static const float MOST_CONTRADICTED = 0.004F;
-static const float CLEARLY_CONTRADICTED = 0.008F;
+constexpr float MOST_CONTRADICTED = 0.004F;
+constexpr float CLEARLY_CONTRADICTED = 0.008F;
 /* What a gap of one size under a side costs, as such a share. */
-static const float HOVERING_COST = 0.2F;
+constexpr float HOVERING_COST = 0.2F;
 
 typedef struct hull_job {
   const sc_lesson* lessons;
@@ -89,8 +89,7 @@ static sc_v3 random_step(uint64_t* seed, float length) {
   return (sc_v3){step[0], step[1], step[2]};
 }
 
-static void descend(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void descend(void* data, size_t begin, size_t end, int) {
   const hull_job* job = data;
   const round_plan plan = job->plan;
   for (size_t i = begin; i < end; ++i) {

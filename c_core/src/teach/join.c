@@ -6,8 +6,8 @@
 #include "teach/match.h"
 
 /* Shares of a lesson's points. */
-static const float LEAST_OVERLAP = 0.1F;
-static const float MOST_CONTRADICTED = 0.01F;
+constexpr float LEAST_OVERLAP = 0.1F;
+constexpr float MOST_CONTRADICTED = 0.01F;
 
 typedef struct joining {
   sc_lesson* lessons;
@@ -37,7 +37,7 @@ static float merit_of(const joining* job, const placement* tried) {
 
 /* The best place for any lesson that has not joined yet. */
 static placement best_placement(const joining* job) {
-  placement best = {0};
+  placement best = {};
   for (size_t pair = 0; pair < job->count * job->count; ++pair) {
     const size_t a = pair / job->count;
     const size_t b = pair % job->count;

@@ -3,12 +3,12 @@
 #include "model/spread.h"
 
 /* In sizes. Samples are half a cell apart. */
-static const float CELL = 1.0F / 40;
-static const float LEAST_TOLERANCE = 0.008F;
+constexpr float CELL = 1.0F / 40;
+constexpr float LEAST_TOLERANCE = 0.008F;
 /* Cells must be this many spacings wide to give normals. */
-static const float CELL_SPACINGS = 4;
+constexpr float CELL_SPACINGS = 4;
 /* Sensors return little from a surface that faces them by less than this cosine. */
-static const float LEAST_FACING = 0.25F;
+constexpr float LEAST_FACING = 0.25F;
 enum { SPREAD_POINTS = 2048 };
 
 bool sc_lesson_begin(spincue_context* context, const spincue_cloud* scan, sc_lesson* lesson,
@@ -21,7 +21,7 @@ bool sc_lesson_begin(spincue_context* context, const spincue_cloud* scan, sc_les
     return false;
   lesson->part = sc_new_vectors(&context->keep, lesson->counts.part_points);
   if (!sc_ok(context)) return false;
-  sc_moments moments = {0};
+  sc_moments moments = {};
   for (size_t i = 0, taken = 0; i < scan->count; ++i) {
     double point[3];
     if (labels[i] != SPINCUE_TEACH_PART || !sc_cloud_point(scan, i, true, point)) continue;

@@ -14,12 +14,12 @@ enum {
   ROUGH_POINTS = 128,
   POLISHED = 256
 };
-static const float LIKE_NORMALS = 0.94F; /* the cosine */
+constexpr float LIKE_NORMALS = 0.94F; /* the cosine */
 /* In sizes. */
-static const float ROUGH_REACH = 0.08F;
-static const float ROUGH_SLACK = 0.01F;
-static const float FINE_REACH = 0.03F;
-static const float SAME_POSE = 0.04F;
+constexpr float ROUGH_REACH = 0.08F;
+constexpr float ROUGH_SLACK = 0.01F;
+constexpr float FINE_REACH = 0.03F;
+constexpr float SAME_POSE = 0.04F;
 
 typedef struct match_job {
   const spincue_context* context;
@@ -80,8 +80,7 @@ static void vote_for_shifts(const match_job* job, sc_m3 rotation, shift_bin* bin
   }
 }
 
-static void try_rotations(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void try_rotations(void* data, size_t begin, size_t end, int) {
   const match_job* job = data;
   enum { BINS = SHIFT_BINS * SHIFT_BINS * SHIFT_BINS };
   shift_bin bins[BINS];
@@ -104,8 +103,7 @@ static void try_rotations(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static void polish(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void polish(void* data, size_t begin, size_t end, int) {
   const match_job* job = data;
   for (size_t i = begin; i < end; ++i) {
     sc_pose* pose = &job->poses[i];

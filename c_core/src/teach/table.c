@@ -17,18 +17,18 @@ enum {
   LEAST_SIDES = 7
 };
 /* In extents: how far from a trial plane a point supports it. */
-static const float TRIAL_BAND = 0.004F;
+constexpr float TRIAL_BAND = 0.004F;
 /* The clearance is this many median distances of the table's points, about four deviations. On a
  * scan with no noise it is a share of the spacing. */
-static const float CLEARANCE_MEDIANS = 6;
-static const float CLEARANCE_SPACINGS = 0.2F;
+constexpr float CLEARANCE_MEDIANS = 6;
+constexpr float CLEARANCE_SPACINGS = 0.2F;
 /* In spacings: the map's cells bridge dropped and mixed pixels. */
-static const float MAP_CELL = 2.5F;
+constexpr float MAP_CELL = 2.5F;
 /* In clearances: a swell of the sensor's error is never this high. */
-static const float LEAST_PART_HEIGHT = 1.5F;
+constexpr float LEAST_PART_HEIGHT = 1.5F;
 /* In radii of the part: the table within this is the one that it lies on, though the whole bends.
  */
-static const float NEARBY = 2;
+constexpr float NEARBY = 2;
 
 typedef struct sample {
   size_t count;
@@ -70,7 +70,7 @@ static void draw_sample(const sc_scene* scene, sc_v3 centre, float radius, sampl
 static void refit(const spincue_context* context, const sc_scene* scene, const sample* drawn,
                   sc_table* table) {
   for (int round = 0; round < REFITS; ++round) {
-    sc_moments moments[SC_MAX_LANES] = {0};
+    sc_moments moments[SC_MAX_LANES] = {};
     size_t count = 0;
     for (size_t i = 0; i < drawn->count; ++i) {
       const float distance = fabsf(sc_height(table, drawn->at[i]));
@@ -227,7 +227,7 @@ static bool find_part(table_map* map, uint8_t* labels, body* part) {
   struct {
     size_t points;
     uint32_t region;
-  } largest[MOST_BODIES + 1] = {0};
+  } largest[MOST_BODIES + 1] = {};
   for (uint32_t cell = 1; cell < map->side * map->side; ++cell) {
     if (map->counts[cell] == 0 || map->regions[cell]) continue;
     const size_t points = flood(map, cell);
@@ -254,9 +254,9 @@ bool sc_cut_out(spincue_context* context, const sc_scene* scene, sc_table* table
   table_map map = {scene, table,
                    .cell = sc_max(MAP_CELL * spacing_of(scene), reach / MOST_MAP_SIDE)};
   map.side = (uint32_t)sc_clamp(reach / map.cell, 8, MOST_MAP_SIDE);
-  map.counts = SC_NEW(scratch, uint32_t, (size_t)map.side * map.side);
-  map.regions = SC_NEW(scratch, uint32_t, (size_t)map.side * map.side);
-  map.queue = SC_NEW(scratch, uint32_t, (size_t)map.side * map.side);
+  map.counts = SC_NEW(scratch, uint32_t, (size_t)map.side* map.side);
+  map.regions = SC_NEW(scratch, uint32_t, (size_t)map.side* map.side);
+  map.queue = SC_NEW(scratch, uint32_t, (size_t)map.side* map.side);
   sample drawn = {0, SC_NEW(scratch, sc_v3, SAMPLES), SC_NEW(scratch, float, SAMPLES)};
   sample nearby = {0, SC_NEW(scratch, sc_v3, SAMPLES), drawn.distances};
   if (!sc_ok(context)) return false;

@@ -5,7 +5,7 @@
 
 spincue_status spincue_cut_out(spincue_context* context, const spincue_cloud* scan, uint8_t* labels,
                                spincue_cut_out_result* result) {
-  if (result) *result = (spincue_cut_out_result){0};
+  if (result) *result = (spincue_cut_out_result){};
   if (!sc_begin(context)) return SPINCUE_INVALID_ARGUMENT;
   if (!result) sc_fail(context, SPINCUE_INVALID_ARGUMENT, "the result is null");
   if (!result || !sc_cloud_check(context, scan, "scan")) return sc_end(context);
@@ -109,7 +109,7 @@ static bool teach(spincue_context* context, const spincue_cloud* scans, size_t c
   sc_dense dense;
   if (!sc_ok(context) || !take_lessons(context, scans, count, lessons, &size) ||
       !sc_join_lessons(context, lessons, count) || !gather(context, lessons, count, size, &dense) ||
-      !sc_surface_of(context, &model->memory, &dense, dense.frame.origin, &model->surface, NULL,
+      !sc_surface_of(context, &model->memory, &dense, dense.frame.origin, &model->surface, nullptr,
                      &model->frame) ||
       !sc_model_derive(context, model))
     return false;

@@ -3,16 +3,16 @@
 #include "verify/wide_window.h"
 
 /* In sizes: a larger step in depth is an edge. */
-static const float DEPTH_STEP = 0.08F;
+constexpr float DEPTH_STEP = 0.08F;
 /* The sine of the angle within which the scan runs on in the model's tangent plane. */
-static const float RUN_ON_SINE = 0.3F;
+constexpr float RUN_ON_SINE = 0.3F;
 /* Beyond the tolerance, a joined surface is no steeper than this. */
-static const float MOST_SLOPE = 2.5F;
+constexpr float MOST_SLOPE = 2.5F;
 /* A crease bends inwards by this many sizes, and by this share of the tolerance more. */
-static const float CREASE_BEND = 0.01F;
-static const float CREASE_TOLERANCE = 0.6F;
+constexpr float CREASE_BEND = 0.01F;
+constexpr float CREASE_TOLERANCE = 0.6F;
 /* On a steeper flank than this cosine, a matched pixel may belong to a touching neighbour. */
-static const float SQUARELY_SEEN = 0.55F;
+constexpr float SQUARELY_SEEN = 0.55F;
 enum { FLANK_PIXELS = 3, FRINGE_PIXELS = 2, BEYOND_PIXELS = 10 };
 
 sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
@@ -21,7 +21,7 @@ sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
   const int32_t* on = model->on;
 
   static const int STEPS[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-  sc_wi falls = {0}, ends = {0}, rises = {0}, stands = {0}, bends = {0}, runs_on = {0};
+  sc_wi falls = {}, ends = {}, rises = {}, stands = {}, bends = {}, runs_on = {};
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
     const sc_wi here = wi_load(on + i);
     if (!wi_bits(here)) continue;
@@ -45,7 +45,7 @@ sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
       ends -= leaves & (next_depth == INFINITY);
       falls -= returned & stepped & (onwards.z > 0);
       rises -= returned & stepped & (onwards.z < 0);
-      sc_wi cut = {0};
+      sc_wi cut = {};
       for (int ahead = -LOOK_AHEAD; ahead < LOOK_AHEAD; ++ahead)
         cut |= wi_load(model->cut + i + ahead * step);
       ends -= returned & level & cut;
@@ -67,7 +67,7 @@ sc_border SC_KERNEL(sc_measure_border)(const window* view, const overlay* model,
 typedef struct pixel_set {
   uint64_t rows[SIZE + 1];
 } pixel_set;
-_Static_assert(SIZE == 64, "a row is one word");
+static_assert(SIZE == 64, "a row is one word");
 
 SC_INLINE void add_pixels(pixel_set* set, size_t index, sc_wi mask) {
   set->rows[index / SIZE] |= (uint64_t)wi_bits(mask) << index % SIZE;
@@ -112,7 +112,7 @@ sc_spill SC_KERNEL(sc_measure_spill)(const window* view, const overlay* model,
                                      const sc_ground* ground, float tolerance) {
   const slab floor = slab_of(view, ground, tolerance);
   const float crease = -CREASE_BEND - CREASE_TOLERANCE * tolerance;
-  pixel_set on = {{0}}, square = {{0}}, joined = {{0}}, convex = {{0}};
+  pixel_set on = {}, square = {}, joined = {}, convex = {};
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
     const float* at = view->depth + i;
     const sc_wf depth = wf_load(at);

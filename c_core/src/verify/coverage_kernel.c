@@ -3,19 +3,19 @@
 #include "verify/coverage.h"
 
 /* In sizes: less than this behind the scan is buried. */
-static const float BURIED_DEPTH = 0.15F;
+constexpr float BURIED_DEPTH = 0.15F;
 /* A sensor sees little at a cosine below the first, and the tolerance stops growing at the second.
  */
-static const float LEAST_COSINE = 0.15F;
-static const float STEEP_COSINE = 0.35F;
+constexpr float LEAST_COSINE = 0.15F;
+constexpr float STEEP_COSINE = 0.35F;
 
 /* Depth says little about a shift across the view, so a nudge is held back far more than ICP. */
-static const float NUDGE_DAMPING = 0.004F;
+constexpr float NUDGE_DAMPING = 0.004F;
 /* In sizes: the error of a raw vote, and of one that has been nudged once. */
-static const float FIRST_REACH = 0.11F;
-static const float SECOND_REACH = 0.07F;
+constexpr float FIRST_REACH = 0.11F;
+constexpr float SECOND_REACH = 0.07F;
 /* With less of its probes near the scan, a second nudge would lead nowhere. */
-static const float LEAST_SUPPORT = 0.12F;
+constexpr float LEAST_SUPPORT = 0.12F;
 
 /* The probes on the side of a model that faces the sensor. */
 typedef struct side {
@@ -71,9 +71,9 @@ SC_INLINE sc_wf nearest_beside(const sc_pixels* pixels, sc_wide_projected at, sc
 static sc_coverage cover(const sc_probe* probe, side facing, const sc_pose* scene_from_model) {
   const sc_pixels* pixels = probe->pixels;
   const float size = scene_from_model->scale;
-  if (facing.count == 0) return (sc_coverage){0};
-  sc_wf total = {0}, fitting = {0}, pierced = {0}, grazed = {0}, buried = {0}, unseen = {0};
-  sc_wf unknown = {0}, square = {0}, unseen_square = {0};
+  if (facing.count == 0) return (sc_coverage){};
+  sc_wf total = {}, fitting = {}, pierced = {}, grazed = {}, buried = {}, unseen = {};
+  sc_wf unknown = {}, square = {}, unseen_square = {};
   for (size_t i = 0; i < facing.count; i += SC_LANES) {
     const probed seen = probe_at(probe, &facing, scene_from_model, i);
     const sc_wide_projected at = seen.at;
@@ -120,8 +120,8 @@ sc_coverage SC_KERNEL(sc_measure_coverage)(const sc_probe* probe, const sc_pose*
 static float nudge(const sc_probe* probe, side facing, float reach, sc_pose* scene_from_model) {
   const float per_size = 1 / scene_from_model->scale;
   const float falloff = 1 / sc_square(reach);
-  sc_wide_system system = {0};
-  sc_wf total = {0}, support = {0};
+  sc_wide_system system = {};
+  sc_wf total = {}, support = {};
   for (size_t i = 0; i < facing.count; i += SC_LANES) {
     const probed seen = probe_at(probe, &facing, scene_from_model, i);
     const sc_wf depth = wf_clamp(seen.behind * per_size, -1, 1);

@@ -3,15 +3,15 @@
 #include "spatial/fit.h"
 
 /* In sizes beyond the model's radius. */
-static const float MARGIN = 0.1F;
+constexpr float MARGIN = 0.1F;
 /* In sizes. A solid that stands out of a plane by less lies behind it, as behind a bin's wall. */
-static const float LEAST_TOP = 0.06F;
+constexpr float LEAST_TOP = 0.06F;
 enum { MOST_CELLS = 512, LEAST_CELLS = 8, OUTLINE_POINTS = 384, SECTORS = 8 };
 
 /* Lists the cells in the ball that belong to the commonest plane there. */
 static size_t list_plane_cells(const sc_level* level, sc_ball ball, uint32_t cells[MOST_CELLS]) {
   size_t count = 0;
-  uint8_t tally[256] = {0};
+  uint8_t tally[256] = {};
   uint32_t commonest = 0;
   sc_row_walk walk = sc_grid_rows(&level->bins.grid, ball.centre, ball.radius);
   for (sc_range row; sc_next_row(&walk, &row);) {
@@ -38,12 +38,12 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
   const sc_level* level = &target->layer->level;
   const sc_ball ball = {scene_from_model->shift,
                         (target->model->nearest.radius + MARGIN) * target->size};
-  uint32_t cells[MOST_CELLS] = {0};
+  uint32_t cells[MOST_CELLS] = {};
   const size_t count = list_plane_cells(level, ball, cells);
-  if (count < LEAST_CELLS) return (sc_ground){0};
+  if (count < LEAST_CELLS) return (sc_ground){};
 
   /* Fitted afresh, since a scanned table is not flat from end to end. */
-  sc_moments moments = {0};
+  sc_moments moments = {};
   for (size_t i = 0; i < count; ++i) sc_moments_merge(&moments, &level->voxels.moments[cells[i]]);
   sc_fit fit;
   SC_PICK(isa, sc_fit_planes)(&moments, 1, &fit);
@@ -65,7 +65,7 @@ sc_ground sc_find_ground(spincue_isa isa, const sc_target* target, const sc_pose
     ground.clearance = sc_min(height, ground.clearance);
     top = sc_max(height, top);
   }
-  if (top < LEAST_TOP && ground.clearance < -4 * LEAST_TOP) return (sc_ground){0};
+  if (top < LEAST_TOP && ground.clearance < -4 * LEAST_TOP) return (sc_ground){};
   const sc_m3 axes = m3_about(up);
   const sc_v3 foot = sc_pose_apply(scene_from_model, v3_scale(lowest, 0.5F));
   unsigned sectors = 0;

@@ -5,13 +5,13 @@
 #include "verify/wide_window.h"
 
 /* In sizes: the window is never narrower than this to either side, so its pixels never finer. */
-static const float LEAST_HALF_WIDTH = 0.45F;
+constexpr float LEAST_HALF_WIDTH = 0.45F;
 /* In sizes, per pixel apart: a bend counts for no more, so that one edge does not outweigh all.
  */
-static const float MOST_BEND = 0.008F;
+constexpr float MOST_BEND = 0.008F;
 /* A correlation fades out for bends that vary less than this, or are about this few. */
-static const float LEAST_VARIANCE = 3e-6F;
-static const float FEW_PIXELS = 20;
+constexpr float LEAST_VARIANCE = 3e-6F;
+constexpr float FEW_PIXELS = 20;
 enum { EDGE_STROKE = 3 };
 
 /* Where the scan has no trusted depth, a pixel half a window's pixel aside may. */
@@ -124,7 +124,7 @@ static void draw_edges(const sc_points* edges, const window* view, int32_t* cut)
 /* Between pixels that are `apart`, along rows and along columns. */
 static sc_likeness measure_likeness(const window* view, const overlay* model, int apart) {
   const float most = MOST_BEND * (float)(apart + 2);
-  sc_wf count = {0}, scans = {0}, models = {0}, scans2 = {0}, models2 = {0}, products = {0};
+  sc_wf count = {}, scans = {}, models = {}, scans2 = {}, models2 = {}, products = {};
   for (size_t i = (size_t)apart * SIZE; i < (size_t)(SIZE - apart) * SIZE; i += SC_LANES) {
     const sc_wi here = wi_load(model->on + i);
     if (!wi_bits(here)) continue;
@@ -156,10 +156,10 @@ static sc_inspected compare(const sc_inspection* inspection, const window* view,
                             sc_profiles* profiles) {
   const spincue_model* model = inspection->target->model;
   const float tolerance = inspection->tolerance;
-  int32_t padded[(SIZE + 2 * PAD) * SIZE] = {0};
+  int32_t padded[(SIZE + 2 * PAD) * SIZE] = {};
   int32_t* on = padded + PAD * SIZE;
   float x[SIZE * SIZE], y[SIZE * SIZE], z[SIZE * SIZE], depth[SIZE * SIZE];
-  int32_t cuts[(SIZE + 2 * PAD) * SIZE] = {0};
+  int32_t cuts[(SIZE + 2 * PAD) * SIZE] = {};
   if (inspection->edges) draw_edges(inspection->edges, view, cuts + PAD * SIZE);
   const overlay under = {on, {x, y, z}, depth, cuts + PAD * SIZE};
   mark_on_model(&model->nearest, view, tolerance + 0.4F * pixel_side(view, 1), on, &under);

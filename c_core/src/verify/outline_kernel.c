@@ -3,16 +3,16 @@
 #include "verify/outline.h"
 
 /* An edge runs along a crease if they agree to this cosine. */
-static const float ALONG_CREASE = 0.8F;
+constexpr float ALONG_CREASE = 0.8F;
 /* An edge is the outline of a curved face if that leans by more than this sine. On a thin wall the
  * nearest face may be the inner one, so either way counts. */
-static const float ROUNDED_OFF = 0.5F;
+constexpr float ROUNDED_OFF = 0.5F;
 /* In sizes: a crease's face is looked for this far inside it. */
-static const float INSET = 0.015F;
+constexpr float INSET = 0.015F;
 /* In sizes: less crease than this in a direction says nothing. */
-static const float LEAST_SECTOR = 0.05F;
+constexpr float LEAST_SECTOR = 0.05F;
 /* A direction is borne out if this share of its creases is. */
-static const float BORNE_OUT = 0.35F;
+constexpr float BORNE_OUT = 0.35F;
 enum { SECTORS = 4 };
 
 /* Directions in the image: both ways along the model's long axis, and both ways across it. */
@@ -63,7 +63,7 @@ static float count_edges(const spincue_model* model, const sc_pose* model_from_s
                          sc_wf matched[SECTORS]) {
   const sc_w3 towards = w3_of(view->towards);
   const float reach2 = sc_square(1.5F * tolerance + 0.5F * SC_CREASE_SPACING);
-  sc_wf crossing = {0};
+  sc_wf crossing = {};
   for (size_t i = 0; i < edges->count; i += SC_LANES) {
     const sc_wi live = wi_before(i, edges->count);
     const sc_w3 point = w3_move(model_from_scene, w3_get(edges->at, i));
@@ -91,7 +91,7 @@ sc_outline SC_KERNEL(sc_compare_outline)(const spincue_model* model,
   compass view = {.towards = m3_apply(model_from_scene.rotation, edges->towards)};
   view.across = v3_unit(v3_cross(view.towards, model->long_axis.direction));
   view.along = v3_cross(view.across, view.towards);
-  sc_wf facing[SECTORS] = {{0}}, exposed[SECTORS] = {{0}}, matched[SECTORS] = {{0}};
+  sc_wf facing[SECTORS] = {}, exposed[SECTORS] = {}, matched[SECTORS] = {};
   count_creases(&model->creases, scene_from_model, pixels, &view, tolerance, facing, exposed);
   sc_outline outline = {.crossing = spacing * count_edges(model, &model_from_scene, &edges->points,
                                                           &view, tolerance, matched),

@@ -9,20 +9,20 @@
 
 /* Touching parts share this much of their points along the seam, at no cost. Bars that lie side by
  * side touch all along. */
-static const float FREE_OVERLAP = 0.12F;
-static const float FREE_BAR_OVERLAP = 0.25F;
+constexpr float FREE_OVERLAP = 0.12F;
+constexpr float FREE_BAR_OVERLAP = 0.25F;
 /* Beyond that, a hypothesis is worth nothing once a further 1 / PRICE of it is shared. */
-static const float PRICE = 5;
+constexpr float PRICE = 5;
 /* The temperature starts at this share of a hypothesis's worth, and falls by COOLING a sweep. */
-static const float FIRST_TEMPERATURE = 0.3F;
-static const float COOLING = 0.7F;
+constexpr float FIRST_TEMPERATURE = 0.3F;
+constexpr float COOLING = 0.7F;
 /* A hypothesis that shares this much with each of MOST_BETTERS worthier ones cannot win. Leaving it
  * out keeps the work linear when many models look alike. */
-static const float SAME_POINTS = 0.6F;
+constexpr float SAME_POINTS = 0.6F;
 /* Solids cannot overlap. Surface that is this many sizes inside another counts as SUNK_WEIGHT times
  * as much shared scan, since only a band of it shows in the table of nearest points. */
-static const float SUNK_DEPTH = 0.045F;
-static const float SUNK_WEIGHT = 4;
+constexpr float SUNK_DEPTH = 0.045F;
+constexpr float SUNK_WEIGHT = 4;
 enum { SUNK_PROBES = 96, SWEEPS = 16, MOST_BETTERS = 4 };
 
 typedef struct conflict {
@@ -117,8 +117,7 @@ static bool is_outdone(const problem* p, size_t rank) {
   return betters == MOST_BETTERS;
 }
 
-static void count_conflicts(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void count_conflicts(void* data, size_t begin, size_t end, int) {
   const problem* p = data;
   for (size_t a = begin; a < end; ++a) {
     p->start[a] = 0;
@@ -127,8 +126,7 @@ static void count_conflicts(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static void price_conflicts(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void price_conflicts(void* data, size_t begin, size_t end, int) {
   const problem* p = data;
   for (size_t a = begin; a < end; ++a) {
     conflict* next = p->conflicts + p->start[a];
@@ -138,8 +136,7 @@ static void price_conflicts(void* data, size_t begin, size_t end, int worker) {
   }
 }
 
-static void settle_prices(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void settle_prices(void* data, size_t begin, size_t end, int) {
   const problem* p = data;
   for (size_t a = begin; a < end; ++a) {
     for (conflict* own = p->conflicts + p->start[a]; own < p->conflicts + p->start[a + 1]; ++own) {

@@ -3,10 +3,10 @@
 #include "verify/wide_window.h"
 
 /* A cosine: points that turn a little further from the sensor than edge-on are drawn too. */
-static const float MOST_AWAY = 0.15F;
+constexpr float MOST_AWAY = 0.15F;
 /* In sizes: the differences in depth at which the features are half way to their limits. */
-static const float LEVEL_SCALE = 0.03F;
-static const float HEIGHT_SCALE = 0.06F;
+constexpr float LEVEL_SCALE = 0.03F;
+constexpr float HEIGHT_SCALE = 0.06F;
 /* In pixels from the silhouette's last, outwards. */
 static const int STEPS[] = {-5, -2, 0, 1, 2, 4, 7};
 enum { STEP_COUNT = sizeof STEPS / sizeof *STEPS, RIM = 2, MOST_DRAWN = 4096, AREA = SIZE * SIZE };
@@ -93,7 +93,7 @@ SC_INLINE void trace(const tracing* job, int quarter, sc_wi place, float* to) {
   const sc_wi along = axis ? place / SIZE : place % SIZE;
   const sc_wf rim = wf_gather(job->model, place);
   sc_wf scan[STEP_COUNT], own[RIM + 1];
-  sc_wi grounded = {0};
+  sc_wi grounded = {};
   for (int k = 0; k < STEP_COUNT; ++k, to += 3 * SC_PROFILES) {
     const sc_wi moved =
         wi_from(wf_clamp(wf_from(along + (quarter % 2 ? -STEPS[k] : STEPS[k])), 0, SIZE - 1));
@@ -123,14 +123,14 @@ SC_INLINE void trace(const tracing* job, int quarter, sc_wi place, float* to) {
       squashed(scan[STEP_COUNT - 1] - scan[STEP_COUNT - 2], LEVEL_SCALE),
       flag(grounded),
       squashed(wf_all(pixel_side(job->view, axis) - 0.02F), 0.02F)};
-  _Static_assert(3 * STEP_COUNT + sizeof rest / sizeof *rest == SC_PROFILE_INPUTS, "as listed");
+  static_assert(3 * STEP_COUNT + sizeof rest / sizeof *rest == SC_PROFILE_INPUTS, "as listed");
   for (size_t k = 0; k < sizeof rest / sizeof *rest; ++k) wf_store(to + k * SC_PROFILES, rest[k]);
 }
 
 void SC_KERNEL(sc_trace_profiles)(const window* view, const overlay* model,
                                   const sc_inspection* inspection, sc_profiles* profiles) {
   float drawn[AREA + 2 * SIZE], filled[AREA];
-  uint64_t rows[SIZE + 2 * PAD] = {0};
+  uint64_t rows[SIZE + 2 * PAD] = {};
   for (size_t i = 0; i < sizeof drawn / sizeof *drawn; i += SC_LANES)
     wf_store(drawn + i, wf_all(INFINITY));
   draw_model(view, &inspection->target->model->surface, drawn + SIZE);

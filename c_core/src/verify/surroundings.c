@@ -4,18 +4,18 @@
 #include "refine/inliers.h"
 
 /* In sizes: the surroundings run from this far past a find's tolerance to the second distance. */
-static const float CLEARANCE = 0.015F;
-static const float REACH = 0.11F;
+constexpr float CLEARANCE = 0.015F;
+constexpr float REACH = 0.11F;
 /* In log-odds: a neighbour counts by half at this. Doubtful finds that tile a heap bear each other
  * out, so it is low. */
-static const float HALF_TRUSTED_ODDS = -1.5F;
+constexpr float HALF_TRUSTED_ODDS = -1.5F;
 /* In diameters: parts of one kind lie together, and one this far off counts by half. */
-static const float NEARBY = 1.3F;
+constexpr float NEARBY = 1.3F;
 /* In log-odds: a rival that is further behind is none. */
-static const float MOST_LEAD = 6;
+constexpr float MOST_LEAD = 6;
 /* In sizes: a rival lies further off than this, and on this share of the same points. */
-static const float OTHER_POSE = 0.12F;
-static const float SAME_POINTS = 0.5F;
+constexpr float OTHER_POSE = 0.12F;
+constexpr float SAME_POINTS = 0.5F;
 enum { MOST_SAMPLES = 96 };
 
 typedef struct surroundings_job {
@@ -69,7 +69,7 @@ static sc_surroundings surroundings_of(const surroundings_job* job, const sc_hyp
   const float radius = (target->model->nearest.radius + REACH) * target->size;
   const float nearby2 = sc_square(NEARBY * target->model->surface.diameter * target->size);
   float alike = 0;
-  float trust[MOST_SAMPLES] = {0};
+  float trust[MOST_SAMPLES] = {};
   for (size_t i = 0; i < job->count; ++i) {
     const sc_hypothesis* other = &job->hypotheses[job->finds[i]];
     const sc_nearest* nearest = &job->query->targets[other->target].model->nearest;
@@ -91,8 +91,7 @@ static sc_surroundings surroundings_of(const surroundings_job* job, const sc_hyp
                            explained / sc_max((float)shell.count, 1), alike, lead_of(job, find)};
 }
 
-static void measure_finds(void* data, size_t begin, size_t end, int worker) {
-  (void)worker;
+static void measure_finds(void* data, size_t begin, size_t end, int) {
   const surroundings_job* job = data;
   for (size_t i = begin; i < end; ++i)
     job->surroundings[job->finds[i]] = surroundings_of(job, &job->hypotheses[job->finds[i]]);

@@ -1,13 +1,13 @@
 #include "vote/cluster.h"
 
 /* In log-odds: how much better a pose must look to be refined a second time. */
-static const float RETRY_GAIN = 0.7F;
+constexpr float RETRY_GAIN = 0.7F;
 /* In sizes: poses this close are one cluster; centres this close compete for one object. */
-static const float CLUSTER_DISTANCE = 0.1F;
-static const float RIVAL_DISTANCE = 0.35F;
+constexpr float CLUSTER_DISTANCE = 0.1F;
+constexpr float RIVAL_DISTANCE = 0.35F;
 /* In sizes: the stretch of a bar whose votes are one cluster. */
-static const float BAR_STRETCH = 1.2F;
-static const float PARALLEL_BARS = 0.97F; /* a cosine */
+constexpr float BAR_STRETCH = 1.2F;
+constexpr float PARALLEL_BARS = 0.97F; /* a cosine */
 enum { MOST_RIVALS = 2 };
 
 /* Whether refinement would bring two proposals together. For a bar, that is from anywhere on one

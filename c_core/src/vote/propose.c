@@ -6,24 +6,24 @@
 
 /* Samples drawn to vote in a round, per square size of cued surface. An instance shows about a
  * third of one. */
-static const float LEAST_DENSITY = 6.5F;
+constexpr float LEAST_DENSITY = 6.5F;
 /* In square sizes. A model with less surface is sought more densely, so that it gets as many.
  */
-static const float USUAL_AREA = 1.6F;
+constexpr float USUAL_AREA = 1.6F;
 /* A scene with little to search gets more, up to this many in all at this density. */
-static const float EASY_VOTERS = 200;
-static const float MOST_DENSITY = 50;
+constexpr float EASY_VOTERS = 200;
+constexpr float MOST_DENSITY = 50;
 /* Log-odds of chance added to the order of voters, which spreads them over the tile. */
-static const float JITTER = 1.5F;
+constexpr float JITTER = 1.5F;
 /* In log-odds. Samples this far under the cue's threshold still vote a little, since a half-hidden
  * part looks unlike its model. */
-static const float THRESHOLD_SLACK = 0.7F;
+constexpr float THRESHOLD_SLACK = 0.7F;
 /* In log-odds: what is worth voting from, worth aligning and worth refining. All fall by
  * EASING each time that the density grows e-fold. */
-static const float LEAST_VOTER_ODDS = -1.5F;
-static const float LEAST_VOTE_ODDS = -1.5F;
-static const float LEAST_ROUGH_ODDS = 0.7F;
-static const float EASING = 0.5F;
+constexpr float LEAST_VOTER_ODDS = -1.5F;
+constexpr float LEAST_VOTE_ODDS = -1.5F;
+constexpr float LEAST_ROUGH_ODDS = 0.7F;
+constexpr float EASING = 0.5F;
 enum { WEIGHT_STEPS = 16, MOST_TILE_VOTERS = 64 /* a tile has 4 x 4 x 4 cells */ };
 
 /* A sample's weight in the draw of voters rises with its odds. */
@@ -128,4 +128,16 @@ bool sc_voting_round(sc_voting* voting, int round) {
   voting->round = round;
   return sc_query_parallel(voting->query, sc_target_tiles, 2, vote_in_tiles, voting) &&
          sc_query_parallel(voting->query, sc_target_tiles, 16, sc_choose_in_tiles, voting);
+}
+
+const sc_proposal* sc_next_chosen(sc_chosen_walk* walk) {
+  const size_t tiles = sc_target_tiles(&walk->voting->query->targets[walk->target]);
+  for (;;) {
+    while (walk->left.begin != walk->left.end) {
+      const sc_proposal* proposal = walk->left.begin++;
+      if (proposal->chosen) return proposal;
+    }
+    if (walk->next_tile == tiles) return nullptr;
+    walk->left = sc_round_proposals(walk->voting, walk->target, walk->next_tile++);
+  }
 }

@@ -11,9 +11,9 @@ enum {
 };
 
 /* A priority this far above the threshold gets the round's density of votes. */
-#define SC_USUAL_LEAD 1.43F
+constexpr float SC_USUAL_LEAD = 1.43F;
 /* A priority this far above the threshold gets all the votes that one can. */
-#define SC_FULL_LEAD 5.7F
+constexpr float SC_FULL_LEAD = 5.7F;
 
 typedef struct sc_proposal {
   sc_pose scene_from_model;
@@ -64,5 +64,16 @@ bool sc_voting_begin(const sc_query* query, float threshold, sc_voting* voting);
 /* Fills in the round's proposals. They are then clustered, and the best of each cluster is chosen
  * unless it is outdone by several others in the same place. */
 bool sc_voting_round(sc_voting* voting, int round);
+
+/* Over one target's proposals that this round has chosen. The rest starts at zero. */
+typedef struct sc_chosen_walk {
+  const sc_voting* voting;
+  size_t target;
+  size_t next_tile;
+  sc_proposals left;
+} sc_chosen_walk;
+
+/* Null at the end. */
+const sc_proposal* sc_next_chosen(sc_chosen_walk* walk);
 
 #endif

@@ -5,13 +5,13 @@
 #include "vote/cluster.h"
 
 /* In sizes: the error of a nudged vote, and of a rough alignment. */
-static const float NUDGED_TOLERANCE = 0.03F;
-static const float ROUGH_TOLERANCE = 0.025F;
+constexpr float NUDGED_TOLERANCE = 0.03F;
+constexpr float ROUGH_TOLERANCE = 0.025F;
 /* In sizes: the stretch of a bar that a vote speaks for. */
-static const float BAR_FOCUS = 0.45F;
+constexpr float BAR_FOCUS = 0.45F;
 /* In sizes, of a rough alignment. */
-static const float FIRST_REACH = 0.09F;
-static const float LAST_REACH = 0.05F;
+constexpr float FIRST_REACH = 0.09F;
+constexpr float LAST_REACH = 0.05F;
 enum {
   LEAST_PARTNERS = 5,
   FEW_CELLS = 80,
@@ -51,7 +51,7 @@ static sc_proposal try_vote(const sc_voting* voting, const neighbourhood* around
     const sc_probe probe = probe_near(query, around, NUDGED_TOLERANCE);
     vote.seen = SC_PICK(isa, sc_glance_at)(&probe, &vote.scene_from_model);
   }
-  if (!(sc_vote_odds(query, target, &vote) > voting->least_vote_odds)) return (sc_proposal){0};
+  if (!(sc_vote_odds(query, target, &vote) > voting->least_vote_odds)) return (sc_proposal){};
 
   SC_LOCAL_POINTS(near, SC_MOST_PARTNERS);
   sc_pose model_from_scene = sc_pose_inverse(&vote.scene_from_model);
@@ -59,7 +59,7 @@ static sc_proposal try_vote(const sc_voting* voting, const neighbourhood* around
   const sc_align_plan plan = {query->smooth ? NUDGED_STEPS : RAW_STEPS, FIRST_REACH, LAST_REACH,
                               query->scene.oriented, false};
   const sc_alignment aligned = SC_PICK(isa, sc_align_with_edges)(
-      nearest, &near, target->edges ? &around->edges : NULL, plan, &model_from_scene);
+      nearest, &near, target->edges ? &around->edges : nullptr, plan, &model_from_scene);
   vote.scene_from_model = sc_pose_inverse(&model_from_scene);
   if (query->smooth) {
     const sc_probe probe = probe_near(query, around, ROUGH_TOLERANCE);
@@ -116,7 +116,7 @@ void sc_vote_from(const sc_voting* voting, size_t index, size_t tile, size_t vot
   neighbourhood around = {
       target, reference.at, partners, {.creases = &target->model->creases, .points = edges}, 0};
   if (target->edges) {
-    SC_PICK(isa, sc_tiles_near)(target->edges, reach, NULL, 0, &near);
+    SC_PICK(isa, sc_tiles_near)(target->edges, reach, nullptr, 0, &near);
     around.edge_length = sc_edge_length(target) * SC_PICK(isa, sc_tiles_copy)(target->edges, &near,
                                                                               SC_MOST_EDGE_PARTNERS,
                                                                               &around.edges.points);

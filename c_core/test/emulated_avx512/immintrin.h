@@ -62,13 +62,13 @@ EMULATED __m512 _mm512_insertf32x4(__m512 a, __m128 quad, int place) {
 }
 
 EMULATED __m512 _mm512_broadcast_f32x4(__m128 quad) {
-  __m512 all = {0};
+  __m512 all = {};
   for (int lane = 0; lane < 16; ++lane) all[lane] = quad[lane % 4];
   return all;
 }
 
 EMULATED __m512 emulated_unpack(__m512 a, __m512 b, int first) {
-  __m512 both = {0};
+  __m512 both = {};
   for (int lane = 0; lane < 16; ++lane)
     both[lane] = (lane % 2 ? b : a)[lane / 4 * 4 + first + lane % 4 / 2];
   return both;
@@ -78,7 +78,7 @@ EMULATED __m512 _mm512_unpacklo_ps(__m512 a, __m512 b) { return emulated_unpack(
 EMULATED __m512 _mm512_unpackhi_ps(__m512 a, __m512 b) { return emulated_unpack(a, b, 2); }
 
 EMULATED __m512i _mm512_maskz_compress_epi32(__mmask16 bits, __m512i a) {
-  emulated_ints packed = {0};
+  emulated_ints packed = {};
   for (int lane = 0, count = 0; lane < 16; ++lane) {
     if (bits >> lane & 1) packed[count++] = ((emulated_ints)a)[lane];
   }

@@ -11,9 +11,7 @@ static const spincue_model* model;
 static body truth;
 static scan clean;
 
-int LLVMFuzzerInitialize(int* argc, char*** argv) {
-  (void)argc;
-  (void)argv;
+int LLVMFuzzerInitialize(int*, char***) {
   contexts[0] = make_context((spincue_context_options){.threads = 1});
   contexts[1] = make_context((spincue_context_options){.threads = 1, .isa = SPINCUE_ISA_BASELINE});
   lump = make_lump();
@@ -63,7 +61,7 @@ static spincue_cloud take_cloud(input* in) {
     const size_t at = flags & 4 && count > 0 ? take_uint16(in) % count : count++;
     points[at] = take_point(in, flags & 8);
   }
-  float* normals = flags & 16 ? allocate(3 * count, sizeof *normals) : NULL;
+  float* normals = flags & 16 ? allocate(3 * count, sizeof *normals) : nullptr;
   /* Exactly as long as the points, so that a read past them is seen. */
   const size_t stride = flags & 32 ? 3 * sizeof(double) : 3 * sizeof(float);
   char* packed = allocate(count * stride, 1);
@@ -94,8 +92,7 @@ static void fuzz_find(spincue_context* context, input* in, const spincue_cloud* 
   check_find(context, model, cloud, &options);
 }
 
-static void fuzz_describe(spincue_context* context, input* in, const spincue_cloud* cloud) {
-  (void)in;
+static void fuzz_describe(spincue_context* context, input*, const spincue_cloud* cloud) {
   spincue_scene_report report;
   if (succeeded(context, spincue_scene_describe(context, cloud, &report))) {
     require(report.valid_points <= cloud->count && report.extent >= 0 && report.scan_spacing >= 0);
@@ -106,14 +103,14 @@ static void fuzz_train(spincue_context* context, input* in, const spincue_cloud*
   uint32_t corners[3 * 8];
   const size_t triangle_count = take_uint8(in) % 9;
   for (size_t i = 0; i < 3 * triangle_count; ++i) corners[i] = take_uint8(in) % (cloud->count + 1);
-  spincue_model* trained = NULL;
+  spincue_model* trained = nullptr;
   if (succeeded(context, spincue_model_train(context, cloud, corners, triangle_count, &trained))) {
     /* Whatever training makes, loading accepts. */
     size_t size;
     uint8_t* file = save_model(context, trained, &size);
-    spincue_model* loaded = NULL;
+    spincue_model* loaded = nullptr;
     require(succeeded(context, spincue_model_load(context, file, size, &loaded)));
-    check_find(context, loaded, cloud, NULL);
+    check_find(context, loaded, cloud, nullptr);
     spincue_model_destroy(loaded);
     free(file);
   }
@@ -121,14 +118,14 @@ static void fuzz_train(spincue_context* context, input* in, const spincue_cloud*
 }
 
 static void fuzz_verify_poses(spincue_context* context, input* in, const spincue_cloud* cloud) {
-  spincue_instance poses[2] = {{0}};
+  spincue_instance poses[2] = {};
   for (int i = 0; i < 16; ++i) {
     poses[0].scene_from_model[i] = truth.scene_from_model.m[i];
     poses[1].scene_from_model[i] = usual_or_any(in, truth.scene_from_model.m[i]);
   }
   uint8_t accepted[2];
   if (succeeded(context,
-                spincue_verify_poses(context, &model, 1, cloud, NULL, poses, 2, accepted))) {
+                spincue_verify_poses(context, &model, 1, cloud, nullptr, poses, 2, accepted))) {
     require(is_score(poses[0].score) && is_score(poses[1].score));
   }
 }
@@ -138,7 +135,7 @@ static void fuzz_verify_clouds(spincue_context* context, input* in, const spincu
   uint8_t accepted;
   float score;
   if (succeeded(context,
-                spincue_verify_clouds(context, &scene, NULL, cloud, 1, &score, &accepted))) {
+                spincue_verify_clouds(context, &scene, nullptr, cloud, 1, &score, &accepted))) {
     require(is_score(score));
   }
 }
@@ -149,7 +146,7 @@ static void fuzz_keypoints(spincue_context* context, input* in, const spincue_cl
   options.min_scale = usual_or_any(in, options.min_scale);
   options.max_scale = usual_or_any(in, options.max_scale);
   options.min_response = (float)usual_or_any(in, options.min_response);
-  const spincue_cloud* candidates = take_uint8(in) % 2 ? cloud : NULL;
+  const spincue_cloud* candidates = take_uint8(in) % 2 ? cloud : nullptr;
   spincue_keypoint_result result;
   if (succeeded(context, spincue_keypoints(context, cloud, candidates, &options, &result))) {
     for (size_t i = 0; i < result.count; ++i) {
@@ -168,7 +165,7 @@ static void fuzz_spin_images(spincue_context* context, input* in, const spincue_
   for (int i = 0; i < 3 * MOST_CENTRES; ++i) axes[i] = (float)usual_or_any(in, i % 3 == 2);
   for (int i = 0; i < MOST_CENTRES; ++i) radii[i] = (float)usual_or_any(in, 30);
   spincue_spin_queries queries = {
-      .centres = *cloud, .axes = flags & 8 ? NULL : axes, .radii = flags & 16 ? radii : NULL};
+      .centres = *cloud, .axes = flags & 8 ? nullptr : axes, .radii = flags & 16 ? radii : nullptr};
   queries.centres.width = 0;
   if (cloud->count > MOST_CENTRES) {
     queries.centres.points =
@@ -178,8 +175,7 @@ static void fuzz_spin_images(spincue_context* context, input* in, const spincue_
   succeeded(context, spincue_spin_images(context, cloud, &queries, &options, images, SPIN_BINS));
 }
 
-static void fuzz_sparse_pca(spincue_context* context, input* in, const spincue_cloud* cloud) {
-  (void)cloud;
+static void fuzz_sparse_pca(spincue_context* context, input* in, const spincue_cloud*) {
   spincue_spca_options options = spincue_spca_defaults();
   options.method = take_uint8(in) % 2;
   options.tolerance = usual_or_any(in, options.tolerance);
@@ -193,7 +189,7 @@ static void fuzz_sparse_pca(spincue_context* context, input* in, const spincue_c
   }
   const double rho = usual_or_any(in, 0.5);
   if (succeeded(context,
-                spincue_sparse_pca(context, covariance, 3, rho, 2, &options, loadings, NULL))) {
+                spincue_sparse_pca(context, covariance, 3, rho, 2, &options, loadings, nullptr))) {
     for (int i = 0; i < 6; ++i) require(isfinite(loadings[i]));
   }
 }

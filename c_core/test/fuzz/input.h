@@ -66,7 +66,8 @@ static inline void check_find(spincue_context* context, const spincue_model* mod
 static inline void check_cue(spincue_context* context, const spincue_model* model,
                              const spincue_cloud* scene, const spincue_cue_options* options) {
   float* scores = allocate(scene->count, sizeof *scores);
-  if (succeeded(context, spincue_cue(context, &model, 1, scene, options, scores, NULL, NULL))) {
+  if (succeeded(context,
+                spincue_cue(context, &model, 1, scene, options, scores, nullptr, nullptr))) {
     for (size_t i = 0; i < scene->count; ++i) require(is_score(scores[i]));
   }
   free(scores);

@@ -10,9 +10,7 @@ static uint8_t* valid_file;
 static size_t valid_size;
 static scan scene;
 
-int LLVMFuzzerInitialize(int* argc, char*** argv) {
-  (void)argc;
-  (void)argv;
+int LLVMFuzzerInitialize(int*, char***) {
   context = make_context((spincue_context_options){.threads = 1});
   mesh lump = make_lump();
   spincue_model* model = train_mesh(context, &lump);
@@ -25,7 +23,7 @@ int LLVMFuzzerInitialize(int* argc, char*** argv) {
 }
 
 static void load_and_use(const uint8_t* bytes, size_t size) {
-  spincue_model* model = NULL;
+  spincue_model* model = nullptr;
   const spincue_status status = spincue_model_load(context, bytes, size, &model);
   if (!succeeded(context, status)) {
     require(!model && (status == SPINCUE_BAD_FILE || status == SPINCUE_NEWER_FILE));
@@ -38,7 +36,7 @@ static void load_and_use(const uint8_t* bytes, size_t size) {
   const spincue_cloud cloud = view_of(&scene);
   check_cue(context, model, &cloud,
             &(spincue_cue_options){.classifier = SPINCUE_CLASSIFIER_PAPER, .threshold = 0.5F});
-  check_find(context, model, &cloud, NULL);
+  check_find(context, model, &cloud, nullptr);
   spincue_model_destroy(model);
 }
 

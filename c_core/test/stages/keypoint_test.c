@@ -45,7 +45,7 @@ static spincue_keypoint_result detect(spincue_context* context, const vec3* poin
                                       const spincue_keypoint_options* options) {
   const spincue_cloud cloud = cloud_of(points, count);
   spincue_keypoint_result result;
-  assert_ok(context, spincue_keypoints(context, &cloud, NULL, options, &result));
+  assert_ok(context, spincue_keypoints(context, &cloud, nullptr, options, &result));
   return result;
 }
 
@@ -68,13 +68,12 @@ static void assert_bumps(const spincue_keypoint_result* result, const vec3* poin
   }
 }
 
-static void finds_bumps_at_proportional_scales_on_every_instruction_set(void** state) {
-  (void)state;
+static void finds_bumps_at_proportional_scales_on_every_instruction_set(void**) {
   vec3* points = make_sheet(bumps, 0.02);
   for (spincue_isa isa = SPINCUE_ISA_BASELINE; isa <= SPINCUE_ISA_AVX512; ++isa) {
     if (!spincue_isa_supported(isa)) continue;
     spincue_context* context = make_context((spincue_context_options){.isa = isa});
-    const spincue_keypoint_result result = detect(context, points, POINTS, NULL);
+    const spincue_keypoint_result result = detect(context, points, POINTS, nullptr);
     assert_bumps(&result, points, no_motion(), 1);
     spincue_context_destroy(context);
   }
@@ -90,7 +89,7 @@ static void keypoints_move_and_scale_with_the_cloud(void** state) {
         make_pose((vec3){1, next_normal(&seed), 1}, 360 * next_uniform(&seed), shift);
     vec3* points = make_sheet(bumps, 0.02);
     for (size_t i = 0; i < POINTS; ++i) points[i] = transform(motion, times(points[i], scales[s]));
-    const spincue_keypoint_result result = detect(*state, points, POINTS, NULL);
+    const spincue_keypoint_result result = detect(*state, points, POINTS, nullptr);
     assert_bumps(&result, points, motion, scales[s]);
     free(points);
   }
@@ -105,7 +104,7 @@ static void order_strays_and_missing_returns_do_not_matter(void** state) {
   }
   points[1] = (vec3){1e7, 0, 0};
   points[3] = (vec3){0, -1e300, INFINITY};
-  const spincue_keypoint_result result = detect(*state, points, 2 * POINTS, NULL);
+  const spincue_keypoint_result result = detect(*state, points, 2 * POINTS, nullptr);
   assert_bumps(&result, points, no_motion(), 1);
   free(points);
   free(sheet);
@@ -114,16 +113,16 @@ static void order_strays_and_missing_returns_do_not_matter(void** state) {
 static void repeated_points_do_not_matter(void** state) {
   enum { COPIES = 3, OF_ONE_POINT = 1000000 };
   vec3* sheet = make_sheet(bumps, 0.02);
-  const double min_scale = detect(*state, sheet, POINTS, NULL).min_scale;
+  const double min_scale = detect(*state, sheet, POINTS, nullptr).min_scale;
   vec3* points = allocate(COPIES * POINTS + OF_ONE_POINT, sizeof *points);
   for (size_t i = 0; i < COPIES * POINTS + OF_ONE_POINT; ++i) {
     points[i] = sheet[i < COPIES * POINTS ? i % POINTS : 0];
   }
-  const spincue_keypoint_result result = detect(*state, points, COPIES * POINTS, NULL);
+  const spincue_keypoint_result result = detect(*state, points, COPIES * POINTS, nullptr);
   assert_bumps(&result, points, no_motion(), 1);
   assert_near(result.min_scale / min_scale, 1, 0.1);
-  assert_near(detect(*state, points, COPIES * POINTS + OF_ONE_POINT, NULL).min_scale / min_scale, 1,
-              0.1);
+  assert_near(detect(*state, points, COPIES * POINTS + OF_ONE_POINT, nullptr).min_scale / min_scale,
+              1, 0.1);
   free(points);
   free(sheet);
 }
@@ -134,7 +133,7 @@ static void finds_none_on_planes_borders_ridges_or_steps(void** state) {
     const double noises[] = {0, 0.1, 0.5};
     for (size_t noise = 0; noise < (shapes[shape] == ridges ? 1 : COUNT_OF(noises)); ++noise) {
       vec3* points = make_sheet(shapes[shape], noises[noise]);
-      const size_t count = detect(*state, points, POINTS, NULL).count;
+      const size_t count = detect(*state, points, POINTS, nullptr).count;
       if (count != 0) fail_msg("%zu keypoints on shape %zu, noise %g", count, shape, noises[noise]);
       free(points);
     }
@@ -170,7 +169,7 @@ static void options_choose_among_the_keypoints(void** state) {
   const vec3 places[] = {{100, 100, 0}, {BUMPS[2].x + 3, BUMPS[2].y, BUMPS[2].height}};
   const spincue_cloud surface = cloud_of(points, POINTS);
   const spincue_cloud candidates = cloud_of(places, 2);
-  assert_ok(*state, spincue_keypoints(*state, &surface, &candidates, NULL, &result));
+  assert_ok(*state, spincue_keypoints(*state, &surface, &candidates, nullptr, &result));
   assert_int_equal(result.count, 1);
   assert_int_equal(result.keypoints[0].index, 1);
   free(points);
@@ -178,13 +177,12 @@ static void options_choose_among_the_keypoints(void** state) {
 
 static double rough(double x, double y) { return 2 * sin(0.3 * x + sin(0.11 * y)) * sin(0.25 * y); }
 
-static void threads_change_no_bit(void** state) {
-  (void)state;
+static void threads_change_no_bit(void**) {
   vec3* points = make_sheet(rough, 0.1);
   spincue_context* one = make_context((spincue_context_options){.threads = 1});
   spincue_context* five = make_context((spincue_context_options){.threads = 5});
-  const spincue_keypoint_result first = detect(one, points, POINTS, NULL);
-  const spincue_keypoint_result second = detect(five, points, POINTS, NULL);
+  const spincue_keypoint_result first = detect(one, points, POINTS, nullptr);
+  const spincue_keypoint_result second = detect(five, points, POINTS, nullptr);
   assert_in_range(first.count, 200, 500);
   assert_int_equal(first.count, second.count);
   for (size_t i = 0; i < first.count; ++i) {
@@ -199,12 +197,12 @@ static void threads_change_no_bit(void** state) {
 static void degenerate_clouds_have_none_and_bad_options_are_refused(void** state) {
   spincue_context* context = *state;
   vec3* points = allocate(POINTS, sizeof *points);
-  assert_int_equal(detect(context, points, 0, NULL).count, 0);
-  assert_int_equal(detect(context, points, POINTS, NULL).count, 0);
+  assert_int_equal(detect(context, points, 0, nullptr).count, 0);
+  assert_int_equal(detect(context, points, POINTS, nullptr).count, 0);
   for (size_t i = 0; i < POINTS; ++i) points[i] = (vec3){1, 2, 3};
-  assert_int_equal(detect(context, points, POINTS, NULL).count, 0);
+  assert_int_equal(detect(context, points, POINTS, nullptr).count, 0);
   for (size_t i = 0; i < POINTS; ++i) points[i].x = (double)i;
-  assert_int_equal(detect(context, points, POINTS, NULL).count, 0);
+  assert_int_equal(detect(context, points, POINTS, nullptr).count, 0);
   assert_int_equal(
       detect(context, points, 99, &(spincue_keypoint_options){.min_scale = 1e-300}).count, 0);
   assert_int_equal(
@@ -219,13 +217,13 @@ static void degenerate_clouds_have_none_and_bad_options_are_refused(void** state
                                           {.noise_margin = -1}};
   spincue_keypoint_result result;
   for (size_t i = 0; i < COUNT_OF(bad); ++i) {
-    assert_refused(context, spincue_keypoints(context, &cloud, NULL, &bad[i], &result), "must");
+    assert_refused(context, spincue_keypoints(context, &cloud, nullptr, &bad[i], &result), "must");
   }
-  assert_refused(context, spincue_keypoints(context, &cloud, NULL, NULL, NULL), "null");
+  assert_refused(context, spincue_keypoints(context, &cloud, nullptr, nullptr, nullptr), "null");
   free(points);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(finds_bumps_at_proportional_scales_on_every_instruction_set),
       cmocka_unit_test(keypoints_move_and_scale_with_the_cloud),

@@ -94,7 +94,8 @@ static void keeps_a_variable_whose_variance_is_below_rho(void** state) {
   const double covariance[] = {1, 0.3, 0.3, 0.09};
   double loadings[2];
   spincue_spca_component component;
-  assert_ok(*state, spincue_sparse_pca(*state, covariance, 2, 0.2, 1, NULL, loadings, &component));
+  assert_ok(*state,
+            spincue_sparse_pca(*state, covariance, 2, 0.2, 1, nullptr, loadings, &component));
   assert_near(component.objective, 0.81085942, 1e-8);
   assert_int_equal(component.nonzeros, 2);
 }
@@ -105,7 +106,7 @@ static void finds_the_second_group_after_the_first_in_any_unit(void** state) {
     double covariance[ZOU * ZOU], loadings[2 * ZOU];
     spincue_spca_component components[2];
     make_zou(covariance, factors[f]);
-    assert_ok(*state, spincue_sparse_pca(*state, covariance, ZOU, 280 * factors[f], 2, NULL,
+    assert_ok(*state, spincue_sparse_pca(*state, covariance, ZOU, 280 * factors[f], 2, nullptr,
                                          loadings, components));
     for (int i = 0; i < ZOU; ++i) assert_near(loadings[ZOU + i], i < 4 ? 0.5 : 0, 1e-9);
     assert_near(components[0].variance / factors[f], 1201, 1e-6);
@@ -131,7 +132,7 @@ static void both_forms_close_the_gap_on_random_covariances(void** state) {
   enum { SIZE = 8, SAMPLES = 5 };
   uint64_t seed = 1;
   for (int trial = 0; trial < 8; ++trial) {
-    double covariance[SIZE * SIZE] = {0}, trace = 0;
+    double covariance[SIZE * SIZE] = {}, trace = 0;
     for (int sample = 0; sample < SAMPLES; ++sample) {
       double row[SIZE];
       for (int i = 0; i < SIZE; ++i) row[i] = next_normal(&seed);
@@ -153,28 +154,35 @@ static void both_forms_close_the_gap_on_random_covariances(void** state) {
 
 static void takes_a_zero_matrix_and_refuses_bad_input(void** state) {
   spincue_context* context = *state;
-  double covariance[4] = {0}, loadings[4];
-  assert_ok(context, spincue_sparse_pca(context, covariance, 2, 0, 2, NULL, loadings, NULL));
+  double covariance[4] = {}, loadings[4];
+  assert_ok(context, spincue_sparse_pca(context, covariance, 2, 0, 2, nullptr, loadings, nullptr));
   assert_near(hypot(loadings[2], loadings[3]), 1, 1e-12);
 
-  assert_refused(context, spincue_sparse_pca(context, NULL, 2, 0, 1, NULL, loadings, NULL), "null");
-  assert_refused(context, spincue_sparse_pca(context, covariance, 2, -1, 1, NULL, loadings, NULL),
+  assert_refused(context, spincue_sparse_pca(context, nullptr, 2, 0, 1, nullptr, loadings, nullptr),
+                 "null");
+  assert_refused(context,
+                 spincue_sparse_pca(context, covariance, 2, -1, 1, nullptr, loadings, nullptr),
                  "rho");
-  assert_refused(context, spincue_sparse_pca(context, covariance, 2, 0, 3, NULL, loadings, NULL),
+  assert_refused(context,
+                 spincue_sparse_pca(context, covariance, 2, 0, 3, nullptr, loadings, nullptr),
                  "components");
-  assert_refused(context, spincue_sparse_pca(context, covariance, 0, 0, 0, NULL, loadings, NULL),
+  assert_refused(context,
+                 spincue_sparse_pca(context, covariance, 0, 0, 0, nullptr, loadings, nullptr),
                  "components");
-  const spincue_spca_options zeroed = {0};
-  assert_refused(context, spincue_sparse_pca(context, covariance, 2, 0, 1, &zeroed, loadings, NULL),
+  const spincue_spca_options zeroed = {};
+  assert_refused(context,
+                 spincue_sparse_pca(context, covariance, 2, 0, 1, &zeroed, loadings, nullptr),
                  "tolerance");
-  assert_int_equal(spincue_sparse_pca(context, covariance, SIZE_MAX, 0, 1, NULL, loadings, NULL),
-                   SPINCUE_TOO_LARGE);
+  assert_int_equal(
+      spincue_sparse_pca(context, covariance, SIZE_MAX, 0, 1, nullptr, loadings, nullptr),
+      SPINCUE_TOO_LARGE);
   covariance[1] = NAN;
-  assert_refused(context, spincue_sparse_pca(context, covariance, 2, 0, 1, NULL, loadings, NULL),
+  assert_refused(context,
+                 spincue_sparse_pca(context, covariance, 2, 0, 1, nullptr, loadings, nullptr),
                  "finite");
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(solves_zous_example),
       cmocka_unit_test(solves_pitprops),

@@ -97,8 +97,7 @@ static void one_neighbour_gives_pcls_values(void** state) {
   for (size_t i = 0; i < BINS; ++i) assert_near(image[i], expected[i], 2e-6);
 }
 
-static void every_option_follows_the_definition_on_every_instruction_set(void** state) {
-  (void)state;
+static void every_option_follows_the_definition_on_every_instruction_set(void**) {
   static const spincue_spin_options CASES[] = {
       {.radius = 0.4, .width = 8},
       {.radius = 0.4, .width = 1},
@@ -112,7 +111,7 @@ static void every_option_follows_the_definition_on_every_instruction_set(void** 
     if (!spincue_isa_supported(isa)) continue;
     spincue_context* context = make_context((spincue_context_options){.isa = isa});
     for (size_t c = 0; c < COUNT_OF(CASES); ++c) {
-      float* images = spin(context, sheet, CENTRES, &CASES[c], NULL);
+      float* images = spin(context, sheet, CENTRES, &CASES[c], nullptr);
       for (size_t i = 0; i < CENTRES; ++i) {
         assert_defined(sheet, i, &CASES[c], images + i * spincue_spin_bins(CASES[c].width));
       }
@@ -143,21 +142,20 @@ static void works_in_any_unit_and_at_map_coordinates(void** state) {
     patch* sheet = make_patch(
         make_pose((vec3){1, 2, 3}, 70, times((vec3){5e5, 5e6, 100}, scales[s])), scales[s]);
     const spincue_spin_options options = {.radius = 0.4 * scales[s], .width = 8};
-    float* images = spin(*state, sheet, CENTRES, &options, NULL);
+    float* images = spin(*state, sheet, CENTRES, &options, nullptr);
     for (size_t i = 0; i < CENTRES; ++i) assert_defined(sheet, i, &options, images + i * BINS);
     free(images);
     free(sheet);
   }
 }
 
-static void threads_change_no_bit(void** state) {
-  (void)state;
+static void threads_change_no_bit(void**) {
   patch* sheet = make_patch(no_motion(), 1);
   const spincue_spin_options options = {.radius = 0.2, .width = 8};
   float* images[2];
   for (int i = 0; i < 2; ++i) {
     spincue_context* context = make_context((spincue_context_options){.threads = 1 + 4 * i});
-    images[i] = spin(context, sheet, POINTS, &options, NULL);
+    images[i] = spin(context, sheet, POINTS, &options, nullptr);
     spincue_context_destroy(context);
   }
   assert_memory_equal(images[0], images[1], sizeof(float) * POINTS * BINS);
@@ -175,7 +173,7 @@ static void a_bad_centre_spoils_only_its_own_image(void** state) {
   sheet->points[4].x = 1e300;
   const spincue_spin_options options = {
       .radius = 0.4, .width = 8, .support_angle_cos = 0.1F, .min_neighbours = 5};
-  float* images = spin(*state, sheet, CENTRES, &options, NULL);
+  float* images = spin(*state, sheet, CENTRES, &options, nullptr);
   for (size_t i = 0; i < CENTRES; ++i) {
     double sum = 0;
     for (size_t bin = 0; bin < BINS; ++bin) {
@@ -210,10 +208,11 @@ static void refuses_bad_options(void** state) {
                    spincue_spin_images(context, &surface, &queries, &CASES[i].options, image, BINS),
                    CASES[i].words);
   }
-  assert_refused(context, spincue_spin_images(context, &surface, NULL, NULL, image, BINS), "null");
+  assert_refused(context, spincue_spin_images(context, &surface, nullptr, nullptr, image, BINS),
+                 "null");
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(one_neighbour_gives_pcls_values),
       cmocka_unit_test(every_option_follows_the_definition_on_every_instruction_set),

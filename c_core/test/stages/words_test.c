@@ -8,7 +8,7 @@ static void count_words(spincue_context* context, const spincue_model* model,
                         double shares[VIEWS][WORDS]) {
   const size_t count = spincue_model_describe(model).surface_points;
   vec3* points = allocate(2 * count, sizeof *points);
-  float(*normals)[3] = allocate(2 * count, sizeof *normals);
+  float (*normals)[3] = allocate(2 * count, sizeof *normals);
   uint64_t* views = allocate(count, sizeof *views);
   float* images = allocate(CENTRES * BINS, sizeof *images);
   spincue_model_surface(model, &points->x, normals[0], views);
@@ -45,7 +45,7 @@ static void kept_words_vary_most_between_views(void** state) {
   assert_in_range(info.kept_count, 8, WORDS - 8);
   assert_between(info.gap, 0, 0.1);
 
-  double shares[VIEWS][WORDS] = {{0}};
+  double shares[VIEWS][WORDS] = {};
   count_words(*state, model, shares);
   double variances[2] = {0, 0}; /* of the words dropped and kept */
   double frequency_error = 0;
@@ -67,7 +67,7 @@ static void kept_words_vary_most_between_views(void** state) {
 static void lengths_scale_with_the_model(void** state) {
   mesh shape = make_sphere(50);
   spincue_model* model = train_mesh(*state, &shape);
-  spincue_model* small = NULL;
+  spincue_model* small = nullptr;
   assert_ok(*state, spincue_model_scale(*state, model, 0.001, &small));
   assert_near(spincue_model_words(model).spin.radius, 28, 0.7);
   assert_near(spincue_model_words(small).spin.radius, 0.028, 0.0007);
@@ -85,13 +85,13 @@ static void lengths_scale_with_the_model(void** state) {
   assert_int_equal(words[2], SPINCUE_NO_WORD);
   assert_refused(*state, spincue_assign_words(*state, model, images[0], BINS - 1, 3, words),
                  "stride");
-  assert_refused(*state, spincue_assign_words(*state, NULL, images[0], BINS, 3, words), "null");
+  assert_refused(*state, spincue_assign_words(*state, nullptr, images[0], BINS, 3, words), "null");
   spincue_model_destroy(small);
   spincue_model_destroy(model);
   free_mesh(&shape);
 }
 
-int main(void) {
+int main() {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(kept_words_vary_most_between_views),
       cmocka_unit_test(lengths_scale_with_the_model),

@@ -6,33 +6,29 @@
 
 /* A model comes back exactly when the call succeeds. */
 static spincue_status discard(spincue_status status, spincue_model* model) {
-  if ((model != NULL) != (status == SPINCUE_OK)) abort();
+  if ((model != nullptr) != (status == SPINCUE_OK)) abort();
   spincue_model_destroy(model);
   return status;
 }
 
 static spincue_status train_from_mesh(const world* w, spincue_context* context,
-                                      const spincue_cloud* cloud) {
-  (void)cloud;
+                                      const spincue_cloud*) {
   const mesh* shape = &w->shapes[STEPS];
   const spincue_cloud vertices = cloud_of(shape->vertices, shape->vertex_count);
-  spincue_model* model = NULL;
+  spincue_model* model = nullptr;
   const spincue_status status =
       spincue_model_train(context, &vertices, shape->triangles, shape->triangle_count, &model);
   return discard(status, model);
 }
 
-static spincue_status train_from_cloud(const world* w, spincue_context* context,
+static spincue_status train_from_cloud(const world*, spincue_context* context,
                                        const spincue_cloud* cloud) {
-  (void)w;
-  spincue_model* model = NULL;
-  const spincue_status status = spincue_model_train(context, cloud, NULL, 0, &model);
+  spincue_model* model = nullptr;
+  const spincue_status status = spincue_model_train(context, cloud, nullptr, 0, &model);
   return discard(status, model);
 }
 
-static spincue_status triangulate(const world* w, spincue_context* context,
-                                  const spincue_cloud* cloud) {
-  (void)cloud;
+static spincue_status triangulate(const world* w, spincue_context* context, const spincue_cloud*) {
   const spincue_cloud vertices = cloud_of(w->shapes[STEPS].vertices, 4);
   const spincue_faces faces = {
       .corners = (const uint32_t[]){0, 1, 3, 2}, .sizes = (const uint32_t[]){4}, .count = 1};
@@ -40,19 +36,17 @@ static spincue_status triangulate(const world* w, spincue_context* context,
   return spincue_triangulate(context, &vertices, &faces, triangles);
 }
 
-static spincue_status scale(const world* w, spincue_context* context, const spincue_cloud* cloud) {
-  (void)cloud;
-  spincue_model* model = NULL;
+static spincue_status scale(const world* w, spincue_context* context, const spincue_cloud*) {
+  spincue_model* model = nullptr;
   const spincue_status status = spincue_model_scale(context, w->models[LUMP], 2, &model);
   return discard(status, model);
 }
 
 static spincue_status save_and_load(const world* w, spincue_context* context,
-                                    const spincue_cloud* cloud) {
-  (void)cloud;
+                                    const spincue_cloud*) {
   const size_t size = spincue_model_saved_size(w->models[LUMP]);
   void* bytes = allocate(size, 1);
-  spincue_model* model = NULL;
+  spincue_model* model = nullptr;
   spincue_status status = spincue_model_save(context, w->models[LUMP], bytes, size);
   if (status == SPINCUE_OK) status = spincue_model_load(context, bytes, size, &model);
   free(bytes);
@@ -64,7 +58,7 @@ static spincue_status cue_with(const world* w, spincue_context* context, const s
   spincue_cue_options options = spincue_cue_defaults();
   options.classifier = classifier;
   spincue_cue_result result;
-  return spincue_cue(context, w->models, MODEL_COUNT, cloud, &options, NULL, NULL, &result);
+  return spincue_cue(context, w->models, MODEL_COUNT, cloud, &options, nullptr, nullptr, &result);
 }
 
 static spincue_status cue(const world* w, spincue_context* context, const spincue_cloud* cloud) {
@@ -97,17 +91,13 @@ static spincue_status find_without_cue(const world* w, spincue_context* context,
   return find_with(w, context, cloud, false);
 }
 
-static spincue_status describe(const world* w, spincue_context* context,
-                               const spincue_cloud* cloud) {
-  (void)w;
+static spincue_status describe(const world*, spincue_context* context, const spincue_cloud* cloud) {
   spincue_scene_report report;
   return spincue_scene_describe(context, cloud, &report);
 }
 
-static spincue_status prepare(const world* w, spincue_context* context,
-                              const spincue_cloud* cloud) {
-  (void)w;
-  spincue_scene* scene = NULL;
+static spincue_status prepare(const world*, spincue_context* context, const spincue_cloud* cloud) {
+  spincue_scene* scene = nullptr;
   const spincue_status status = spincue_scene_create(context, cloud, &scene);
   spincue_scene_destroy(scene);
   return status;
@@ -120,7 +110,7 @@ static spincue_status verify_poses(const world* w, spincue_context* context,
     memcpy(hypotheses[i].scene_from_model, &w->bodies[0].scene_from_model, sizeof(pose));
   }
   uint8_t accepted[2];
-  return spincue_verify_poses(context, w->models, MODEL_COUNT, cloud, NULL, hypotheses, 2,
+  return spincue_verify_poses(context, w->models, MODEL_COUNT, cloud, nullptr, hypotheses, 2,
                               accepted);
 }
 
@@ -129,26 +119,26 @@ static spincue_status refine(const world* w, spincue_context* context, const spi
   for (size_t i = 0; i < 2; ++i)
     memcpy(rough[i].scene_from_model, &w->bodies[0].scene_from_model, sizeof(pose));
   spincue_find_result result;
-  return spincue_refine(context, w->models, MODEL_COUNT, cloud, NULL, rough, 2, NULL, &result);
+  return spincue_refine(context, w->models, MODEL_COUNT, cloud, nullptr, rough, 2, nullptr,
+                        &result);
 }
 
 static spincue_status verify_clouds(const world* w, spincue_context* context,
                                     const spincue_cloud* cloud) {
-  mesh placed = {0};
+  mesh placed = {};
   append_mesh(&placed, &w->shapes[LUMP], w->bodies[0].scene_from_model);
   const spincue_cloud hypothesis = cloud_of(placed.vertices, placed.vertex_count);
   uint8_t accepted;
   const spincue_status status =
-      spincue_verify_clouds(context, cloud, NULL, &hypothesis, 1, NULL, &accepted);
+      spincue_verify_clouds(context, cloud, nullptr, &hypothesis, 1, nullptr, &accepted);
   free_mesh(&placed);
   return status;
 }
 
-static spincue_status keypoints(const world* w, spincue_context* context,
+static spincue_status keypoints(const world*, spincue_context* context,
                                 const spincue_cloud* cloud) {
-  (void)w;
   spincue_keypoint_result result;
-  return spincue_keypoints(context, cloud, cloud, NULL, &result);
+  return spincue_keypoints(context, cloud, cloud, nullptr, &result);
 }
 
 static spincue_status spin_images_and_words(const world* w, spincue_context* context,
@@ -169,17 +159,13 @@ static spincue_status spin_images_and_words(const world* w, spincue_context* con
   return status;
 }
 
-static spincue_status sparse_pca(const world* w, spincue_context* context,
-                                 const spincue_cloud* cloud) {
-  (void)w;
-  (void)cloud;
+static spincue_status sparse_pca(const world*, spincue_context* context, const spincue_cloud*) {
   const double covariance[] = {4, 2, 0, 2, 3, 1, 0, 1, 1};
   double loadings[6];
-  return spincue_sparse_pca(context, covariance, 3, 0.5, 2, NULL, loadings, NULL);
+  return spincue_sparse_pca(context, covariance, 3, 0.5, 2, nullptr, loadings, nullptr);
 }
 
-#define CALL(name, reads_cloud) \
-  { #name, name, reads_cloud }
+#define CALL(name, reads_cloud) {#name, name, reads_cloud}
 const call CALLS[] = {
     CALL(train_from_mesh, false), CALL(train_from_cloud, true),
     CALL(triangulate, false),     CALL(scale, false),

@@ -3,7 +3,6 @@
 #include <execinfo.h>
 #include <limits.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -18,17 +17,17 @@ void start_failing(long first) {
   first_to_fail = first;
 }
 
-long stop_failing(void) {
+long stop_failing() {
   first_to_fail = LONG_MAX;
   return failed;
 }
 
-long live_allocations(void) { return live; }
+long live_allocations() { return live; }
 
-static bool is_new_place(void) {
+static bool is_new_place() {
   static void* places[MOST_PLACES][FRAMES];
   static size_t count;
-  void* place[FRAMES] = {0};
+  void* place[FRAMES] = {};
   backtrace(place, FRAMES);
   for (size_t i = 0; i < count; ++i) {
     if (memcmp(places[i], place, sizeof place) == 0) return false;
@@ -37,7 +36,7 @@ static bool is_new_place(void) {
   return true;
 }
 
-static bool may_allocate(void) {
+static bool may_allocate() {
   const long number = counted++;
   if (number >= first_to_fail && (is_new_place() || number < ALLOCATIONS_FAILED_IN_TURN)) {
     failed = number;
@@ -54,14 +53,14 @@ void* __real_calloc(size_t count, size_t size);
 void* __real_aligned_alloc(size_t alignment, size_t size);
 void __real_free(void* memory);
 
-void* __wrap_malloc(size_t size) { return may_allocate() ? __real_malloc(size) : NULL; }
+void* __wrap_malloc(size_t size) { return may_allocate() ? __real_malloc(size) : nullptr; }
 
 void* __wrap_calloc(size_t count, size_t size) {
-  return may_allocate() ? __real_calloc(count, size) : NULL;
+  return may_allocate() ? __real_calloc(count, size) : nullptr;
 }
 
 void* __wrap_aligned_alloc(size_t alignment, size_t size) {
-  return may_allocate() ? __real_aligned_alloc(alignment, size) : NULL;
+  return may_allocate() ? __real_aligned_alloc(alignment, size) : nullptr;
 }
 
 void __wrap_free(void* memory) {

@@ -10,7 +10,7 @@ enum { NO_ALLOCATION = -1, ALLOCATIONS_FAILED_IN_TURN = 40 };
  * in training's loops, which ask thousands of times from the same few places. */
 void start_failing(long first);
 /* Returns the number of the allocation that failed, or NO_ALLOCATION. */
-long stop_failing(void);
-long live_allocations(void);
+long stop_failing();
+long live_allocations();
 
 #endif

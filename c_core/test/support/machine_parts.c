@@ -43,7 +43,7 @@ static void attach(mesh* whole, mesh part, double x, double y) {
 }
 
 static mesh rod(double radius, double low, double high) {
-  return extrude((contour){.radius = radius}, (contour){0}, low, high, 48);
+  return extrude((contour){.radius = radius}, (contour){}, low, high, 48);
 }
 
 mesh make_gear(double radius, int teeth, double height, bool keyed) {
@@ -55,7 +55,7 @@ mesh make_gear(double radius, int teeth, double height, bool keyed) {
 mesh make_bolt(double radius, double length) {
   mesh bolt = rod(radius, -length, 0);
   attach(&bolt,
-         extrude((contour){.radius = 1.6 * radius, .sides = 6}, (contour){0}, 0, 1.3 * radius, 12),
+         extrude((contour){.radius = 1.6 * radius, .sides = 6}, (contour){}, 0, 1.3 * radius, 12),
          0, 0);
   return bolt;
 }
@@ -67,7 +67,7 @@ mesh make_shaft(double radius, double length, double lower_journal, double upper
 }
 
 mesh make_plate(double tile, double thickness, unsigned holes) {
-  mesh plate = {0};
+  mesh plate = {};
   for (int i = 0; i < PLATE_COLUMNS * PLATE_ROWS; ++i) {
     const int column = i % PLATE_COLUMNS, row = i / PLATE_COLUMNS;
     const contour hole = {.radius = holes >> i & 1 ? tile / 5 : 0};

@@ -23,7 +23,7 @@ pose pose_from(const double* matrix) {
 }
 
 pose compose(pose second, pose first) {
-  pose product = {{0}};
+  pose product = {};
   for (int i = 0; i < 16; ++i) {
     for (int k = 0; k < 4; ++k) product.m[i] += second.m[i / 4 * 4 + k] * first.m[k * 4 + i % 4];
   }

@@ -5,9 +5,9 @@
 #include <string.h>
 
 /* In image widths. */
-static const double FOCAL_LENGTH = 1.4;
+constexpr double FOCAL_LENGTH = 1.4;
 
-static pose scene_from_table(void) { return make_pose((vec3){1, 0, 0}, 145, (vec3){0, 0, 700}); }
+static pose scene_from_table() { return make_pose((vec3){1, 0, 0}, 145, (vec3){0, 0, 700}); }
 
 body on_table(const mesh* shape, double x, double y, double tilt_degrees, double turn_degrees) {
   const pose tilt = make_pose((vec3){1, 0, 0}, tilt_degrees, (vec3){0, 0, 0});
@@ -121,7 +121,7 @@ void shuffle_scan(scan* scene) {
 void free_scan(scan* scene) {
   free(scene->points);
   free(scene->labels);
-  *scene = (scan){0};
+  *scene = (scan){};
 }
 
 spincue_cloud view_of(const scan* scene) {

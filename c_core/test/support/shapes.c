@@ -55,7 +55,7 @@ static vec3 on_ring(double u, double v, double radius, double tube_radius) {
   return revolve(u, radius + tube_radius * cos(2 * PI * v), tube_radius * sin(2 * PI * v));
 }
 
-mesh make_lump(void) { return tessellate(on_lump, 64, 32, 40, 12); }
+mesh make_lump() { return tessellate(on_lump, 64, 32, 40, 12); }
 
 mesh make_sphere(double radius) { return tessellate(on_ellipsoid, 64, 32, radius, radius); }
 
@@ -79,10 +79,10 @@ mesh make_box(vec3 size) {
   return box;
 }
 
-mesh make_steps(void) {
+mesh make_steps() {
   static const vec3 SIZES[] = {{110, 64, 24}, {40, 40, 50}, {30, 56, 30}};
   static const vec3 CENTRES[] = {{0, 0, -18}, {-30, 8, 5}, {28, -20, -2}};
-  mesh steps = {0};
+  mesh steps = {};
   for (int i = 0; i < 3; ++i) {
     mesh box = make_box(SIZES[i]);
     append_mesh(&steps, &box, make_pose((vec3){0, 0, 1}, i == 2 ? 25 : 0, CENTRES[i]));
@@ -92,7 +92,7 @@ mesh make_steps(void) {
 }
 
 void append_mesh(mesh* whole, const mesh* part, pose motion) {
-  mesh both = {NULL, whole->vertex_count + part->vertex_count, NULL,
+  mesh both = {nullptr, whole->vertex_count + part->vertex_count, nullptr,
                whole->triangle_count + part->triangle_count};
   both.vertices = allocate(both.vertex_count, sizeof(vec3));
   both.triangles = allocate(3 * both.triangle_count, sizeof(uint32_t));
@@ -112,7 +112,7 @@ void append_mesh(mesh* whole, const mesh* part, pose motion) {
 void free_mesh(mesh* shape) {
   free(shape->vertices);
   free(shape->triangles);
-  *shape = (mesh){0};
+  *shape = (mesh){};
 }
 
 double mesh_diameter(const mesh* shape) {

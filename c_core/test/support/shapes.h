@@ -17,9 +17,9 @@ typedef struct mesh {
 void* allocate(size_t count, size_t size);
 
 /* An ellipsoid with three bumps and a dent: smooth, about 130 across, with no symmetry. */
-mesh make_lump(void);
+mesh make_lump();
 /* Three overlapping boxes, about 140 across, with hidden inner faces and no symmetry. */
-mesh make_steps(void);
+mesh make_steps();
 mesh make_sphere(double radius);
 /* Twelve triangles about the origin. */
 mesh make_box(vec3 size);

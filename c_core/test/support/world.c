@@ -16,14 +16,14 @@ void check_ok(const spincue_context* context, spincue_status status, const char*
 }
 
 spincue_context* make_context(spincue_context_options options) {
-  spincue_context* context = NULL;
+  spincue_context* context = nullptr;
   assert_int_equal(spincue_context_create(&options, &context), SPINCUE_OK);
   return context;
 }
 
 spincue_model* train_mesh(spincue_context* context, const mesh* shape) {
   const spincue_cloud vertices = cloud_of(shape->vertices, shape->vertex_count);
-  spincue_model* model = NULL;
+  spincue_model* model = nullptr;
   assert_ok(context, spincue_model_train(context, &vertices, shape->triangles,
                                          shape->triangle_count, &model));
   return model;
@@ -66,9 +66,9 @@ int free_world(void** state) {
 }
 
 spincue_find_result find_parts(const world* w, const spincue_cloud* scene) {
-  spincue_find_result result = {0};
+  spincue_find_result result = {};
   assert_ok(w->context,
-            spincue_find(w->context, w->models, MODEL_COUNT, scene, NULL, NULL, &result));
+            spincue_find(w->context, w->models, MODEL_COUNT, scene, nullptr, nullptr, &result));
   return result;
 }
 
@@ -94,7 +94,7 @@ void assert_parts(const world* w, const spincue_find_result* result, pose motion
   assert_int_equal(result->instance_count, PART_COUNT);
 }
 
-pose no_motion(void) { return make_pose((vec3){0, 0, 1}, 0, (vec3){0, 0, 0}); }
+pose no_motion() { return make_pose((vec3){0, 0, 1}, 0, (vec3){0, 0, 0}); }
 
 /* FNV-1a. */
 static void digest(uint64_t* hash, const void* bytes, size_t size) {
@@ -105,10 +105,11 @@ static void digest(uint64_t* hash, const void* bytes, size_t size) {
 uint64_t digest_results(const world* w, spincue_context* context, const spincue_cloud* scene) {
   uint32_t* labels = allocate(scene->count, sizeof *labels);
   float* scores = allocate(scene->count, sizeof *scores);
-  spincue_find_result found = {0};
+  spincue_find_result found = {};
   uint64_t hash = 0;
-  if (spincue_cue(context, w->models, MODEL_COUNT, scene, NULL, scores, NULL, NULL) == SPINCUE_OK &&
-      spincue_find(context, w->models, MODEL_COUNT, scene, NULL, labels, &found) == SPINCUE_OK) {
+  if (spincue_cue(context, w->models, MODEL_COUNT, scene, nullptr, scores, nullptr, nullptr) ==
+          SPINCUE_OK &&
+      spincue_find(context, w->models, MODEL_COUNT, scene, nullptr, labels, &found) == SPINCUE_OK) {
     digest(&hash, scores, scene->count * sizeof *scores);
     digest(&hash, labels, scene->count * sizeof *labels);
     digest(&hash, found.best_scores, MODEL_COUNT * sizeof(float));

@@ -52,7 +52,7 @@ spincue_find_result find_parts(const world* w, const spincue_cloud* scene);
 size_t match_of(const spincue_find_result* result, body truth, size_t model);
 /* The instances are exactly the world's parts, moved by `motion`. */
 void assert_parts(const world* w, const spincue_find_result* result, pose motion);
-pose no_motion(void);
+pose no_motion();
 
 /* Everything that find and cue return for the world's models, timings aside, as one number.
  * It is 0 if a call fails. */

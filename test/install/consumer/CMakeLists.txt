@@ -1,5 +1,5 @@
 # A user's project. ../run.sh builds it in each of the ways that spincue can be had.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C)
 
 option(WITH_PCL "Use the PCL classes too" ON)

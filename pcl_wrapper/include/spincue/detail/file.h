@@ -42,7 +42,7 @@ class MappedFile {
       if (!ok) throw FileError(path, "cannot read: " + errnoText());
     };
     // Before opening it, since opening a pipe waits for a writer.
-    struct stat facts {};
+    struct stat facts{};
     check(stat(path.c_str(), &facts) == 0);
     checkRegular(path, facts);
     if (facts.st_size == 0) throw FileError(path, "the file is empty");
@@ -72,7 +72,7 @@ class OutputFile {
   enum class Streams { kRefuse, kWriteTo };
 
   OutputFile(const std::string& path, Streams streams) : path_(path), target_(path) {
-    struct stat old {};
+    struct stat old{};
     const bool exists = stat(path.c_str(), &old) == 0;
     if (exists && streams == Streams::kRefuse) checkRegular(path, old);
     if (exists && !S_ISREG(old.st_mode)) {
