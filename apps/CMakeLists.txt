@@ -5,6 +5,9 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # Optimised even inside a project that names no build type, as catkin_make does.
 add_compile_options($<$<CONFIG:>:-O3>)
 
+# GCC misreads Eigen: the SVD behind FromTwoVectors, and loads of three floats in PCL's estimators.
+set(eigen_false_alarms $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> -Wno-array-bounds)
+
 # A folder includes only those before it, and timing/, which is one header.
 add_subdirectory(io)
 add_subdirectory(picture)

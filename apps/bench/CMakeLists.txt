@@ -6,8 +6,8 @@ add_library(spincue_benchmark STATIC
   suite_file.cpp
   peers/clouds.cpp peers/global_verification.cpp peers/iss.cpp peers/tuned.cpp peers/tutorials.cpp)
 set_property(SOURCE command.cpp PROPERTY COMPILE_DEFINITIONS SPINCUE_PROGRAM="$<TARGET_FILE:spincue>")
-# GCC 12 misreads Eigen's loads of three floats in PCL's pose estimators.
-set_property(SOURCE peers/tuned.cpp peers/tutorials.cpp PROPERTY COMPILE_OPTIONS -Wno-array-bounds)
+set_property(SOURCE peers/clouds.cpp peers/tuned.cpp peers/tutorials.cpp
+             PROPERTY COMPILE_OPTIONS ${eigen_false_alarms})
 target_link_libraries(spincue_benchmark
   PUBLIC spincue::pcl spincue_io spincue_pipeline spincue_simulate OpenMP::OpenMP_CXX
   PRIVATE pcl_recognition pcl_registration pcl_sample_consensus ${LZ4_LIBRARY})

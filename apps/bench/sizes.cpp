@@ -176,8 +176,8 @@ Timings timeTraining(double triangles, int threads) {
 
 Timings timeTeaching(double pixels, int threads) {
   Scene scene = simulate::tableScene({simulate::machinedPart(906, 120)}, {1, 0, 0}, 907);
-  const auto part =
-      std::ranges::find_if(scene.bodies, [](const simulate::Body& body) { return body.model; });
+  const auto part = std::ranges::find_if(
+      scene.bodies, [](const simulate::Body& body) { return body.model.has_value(); });
   part->world_from_body.translation().head<2>().setZero();
   scene.bodies = {*part, tableOf(400)};
   std::vector<io::Cloud> scans;

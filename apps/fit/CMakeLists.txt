@@ -2,6 +2,7 @@
 add_library(spincue_trials STATIC
   catalogue.cpp places.cpp sensors.cpp tally.cpp trial.cpp truth.cpp)
 target_compile_options(spincue_trials PRIVATE -ffp-contract=off)
+set_property(SOURCE places.cpp PROPERTY COMPILE_OPTIONS ${eigen_false_alarms})
 target_include_directories(spincue_trials PUBLIC ${PROJECT_SOURCE_DIR}/c_core/include)
 target_link_libraries(spincue_trials PUBLIC spincue_simulator)
 

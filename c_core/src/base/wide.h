@@ -68,6 +68,8 @@ SC_INLINE sc_wi wi_lanes() {
   return wi_load(LANES);
 }
 
+SC_INLINE size_t vectors_for(size_t count) { return (count + SC_LANES - 1) / SC_LANES; }
+
 /* The lanes of a loop at `index` that lie before `end`. */
 SC_INLINE sc_wi wi_before(size_t index, size_t end) {
   return wi_lanes() < (int32_t)(end - index < SC_LANES ? end - index : SC_LANES);
@@ -150,6 +152,17 @@ SC_INLINE sc_wi wi_gather(const void* table, sc_wi index) {
 
 SC_INLINE sc_wf wf_gather(const float* table, sc_wi index) {
   return (sc_wf)wi_gather(table, index);
+}
+
+/* Replaces each index by its item, in a table of any 4-byte type. In a loop this short, far more of
+ * a large table's cache misses overlap than between gathers. */
+SC_INLINE void gather_all(const void* table, void* indices, size_t vectors) {
+#pragma GCC unroll 4
+  for (size_t i = 0; i < vectors * SC_LANES; ++i) {
+    uint32_t index;
+    memcpy(&index, (uint32_t*)indices + i, sizeof index);
+    memcpy((uint32_t*)indices + i, (const uint32_t*)table + index, sizeof index);
+  }
 }
 
 /* Four items of a table's row, a row per lane. */

@@ -14,7 +14,7 @@ constexpr float EDGE_WEIGHT = 3;
 constexpr float LEAST_EDGE_AGREEMENT = 0.65F;
 constexpr float FULL_EDGE_AGREEMENT = 0.9F;
 
-enum { BATCH = 128 / SC_LANES };
+enum { BATCH = 128 / SC_LANES, MOST_BOXED = 256 };
 
 /* A run of points on its way through a step. Each phase is a short loop of its own, so that the
  * table lookups of several vectors overlap. */
@@ -31,28 +31,43 @@ typedef struct totals {
   sc_w3 normal;
 } totals;
 
-/* With `creases`, the entries are those of the nearest creases. */
-SC_INLINE void locate(const sc_nearest* nearest, const sc_creases* creases, const sc_pose* pose,
-                      const sc_points* points, size_t first, batch* run) {
-  run->vectors = sc_fewer(BATCH, (points->count - first + SC_LANES - 1) / SC_LANES);
+/* Sets the points in the model's frame, and leaves their cells in `entry`. */
+SC_INLINE void locate(const sc_nearest* nearest, const sc_pose* pose, sc_vectors points,
+                      size_t first, size_t end, batch* run) {
+  const sc_nearest table = *nearest;
+  const sc_pose move = *pose;
+  run->vectors = sc_fewer(BATCH, vectors_for(end - first));
   for (size_t k = 0; k < run->vectors; ++k) {
     const size_t i = first + k * SC_LANES;
-    const sc_wi live = wi_before(i, points->count);
-    run->point[k] = w3_select(live, w3_move(pose, w3_get(points->at, i)), w3_all(0, 0, 0));
-    run->entry[k] = creases ? (nearest_crease(nearest, creases, run->point[k]) | ~live) & 0xFFFF
-                            : nearest_entry(nearest, run->point[k]) | ~live;
+    run->point[k] =
+        w3_select(wi_before(i, end), w3_move(&move, w3_get(points, i)), w3_all(0, 0, 0));
+    run->entry[k] = nearest_cell(&table, run->point[k]);
   }
+}
+
+/* As locate, and looks the cells up. Lanes from `end` on get an empty entry. */
+SC_INLINE void find_entries(const sc_nearest* nearest, const sc_pose* pose, sc_vectors points,
+                            size_t first, size_t end, batch* run) {
+  locate(nearest, pose, points, first, end, run);
+  gather_all(nearest->cells, run->entry, run->vectors);
+  run->entry[run->vectors - 1] |= ~wi_before(first + (run->vectors - 1) * SC_LANES, end);
 }
 
 SC_INLINE void weigh(const sc_nearest* nearest, const sc_pose* pose, const sc_points* points,
                      size_t first, sc_align_plan plan, batch* run, totals* sums) {
   const float leeway = plan.to_rims ? 1 : 0;
   const float falloff = 1 / sc_square(plan.first_reach);
+  sc_wide_point on[BATCH];
+  for (size_t k = 0; k < run->vectors; ++k) on[k] = nearest_points(nearest, run->entry[k]);
+  sc_wf cosines[BATCH];
   for (size_t k = 0; k < run->vectors; ++k) {
     const sc_w3 normal = w3_turn(&pose->rotation, w3_get(points->normal, first + k * SC_LANES));
-    const sc_match match =
-        nearest_match(nearest, run->point[k], run->entry[k], plan.oriented ? &normal : nullptr);
-    const sc_wf signed_cosine = wf_where(match.found, w3_dot(normal, match.normal));
+    if (plan.oriented) prefer_side(nearest, run->entry[k], normal, &on[k]);
+    cosines[k] = w3_dot(normal, on[k].normal);
+  }
+  for (size_t k = 0; k < run->vectors; ++k) {
+    const sc_match match = match_with(on[k], run->point[k], run->entry[k]);
+    const sc_wf signed_cosine = wf_where(match.found, cosines[k]);
     const sc_wf cosine = plan.oriented ? signed_cosine : wf_abs(signed_cosine);
     const sc_wf nearness = wf_where(match.found, wf_max(1 - match.distance2 * falloff, wf_all(0)));
     const sc_wf facing = wf_clamp(
@@ -88,7 +103,10 @@ static float add_edges(const sc_nearest* nearest, const sc_pose* pose, const sc_
   batch run;
   for (size_t i = 0; i < edges->points.count; i += SC_LANES) {
     const size_t k = i / SC_LANES % BATCH;
-    if (k == 0) locate(nearest, edges->creases, pose, &edges->points, i, &run);
+    if (k == 0) {
+      locate(nearest, pose, edges->points.at, i, edges->points.count, &run);
+      look_up_creases(edges->creases, run.entry, run.vectors);
+    }
     const sc_wi live = wi_before(i, edges->points.count);
     const sc_w3 point = run.point[k];
     const sc_crease_match match =
@@ -117,7 +135,7 @@ static float step(const sc_nearest* nearest, const sc_points* points, const sc_e
   totals sums = {};
   for (size_t first = 0; first < points->count; first += (size_t)BATCH * SC_LANES) {
     batch run;
-    locate(nearest, nullptr, &pose, points, first, &run);
+    find_entries(nearest, &pose, points->at, first, points->count, &run);
     weigh(nearest, &pose, points, first, plan, &run, &sums);
     accumulate(&run, &sums);
   }
@@ -171,23 +189,53 @@ sc_alignment SC_KERNEL(sc_align)(const sc_nearest* nearest, const sc_points* poi
   return SC_KERNEL(sc_align_with_edges)(nearest, points, nullptr, plan, model_from_scene);
 }
 
-size_t SC_KERNEL(sc_points_on_model)(const sc_nearest* nearest, const sc_pose* model_from_scene,
-                                     sc_vectors points, size_t begin, size_t end, float reach,
-                                     uint32_t* to) {
-  size_t count = 0;
-  for (size_t i = begin; i < end; i += SC_LANES) {
-    const sc_w3 point = w3_move(model_from_scene, w3_get(points, i));
-    if (!wi_bits(in_box(nearest, point, reach))) continue;
-    const sc_wi entry = nearest_entry(nearest, point);
-    const sc_wi live = wi_before(i, end) & ~entry_is_empty(entry);
+/* Copies the indices of the points that are within `reach` of the surface. Both end in a whole
+ * vector. */
+SC_INLINE size_t keep_on_surface(const sc_nearest* nearest, sc_vectors points,
+                                 const uint32_t* indices, size_t count, float reach, uint32_t* to) {
+  sc_wi entries[MOST_BOXED / SC_LANES];
+  for (size_t i = 0; i < count; i += SC_LANES)
+    entries[i / SC_LANES] = nearest_cell(nearest, w3_get(points, i));
+  gather_all(nearest->cells, entries, vectors_for(count));
+  size_t kept = 0;
+  for (size_t i = 0; i < count; i += SC_LANES) {
+    const sc_wi entry = entries[i / SC_LANES];
+    const sc_wi live = wi_before(i, count) & ~entry_is_empty(entry);
     if (!wi_bits(live)) continue;
+    const sc_w3 point = w3_get(points, i);
     sc_wi on = nearest_match(nearest, point, entry, nullptr).distance2 < reach * reach;
     /* A thin wall has both faces in one cell of the table. */
     const sc_wi other = (sc_wi)((sc_wu)entry >> 16);
     const sc_wi retry = live & ~on & ~entry_is_empty(other);
     if (wi_bits(retry))
       on |= retry & (nearest_match(nearest, point, other, nullptr).distance2 < reach * reach);
-    count += wi_pack(to + count, (sc_wi)((sc_wu)wi_lanes() + (uint32_t)i), wi_bits(live & on));
+    kept += wi_pack(to + kept, wi_load(indices + i), wi_bits(live & on));
+  }
+  return kept;
+}
+
+size_t SC_KERNEL(sc_points_on_model)(const sc_nearest* nearest, const sc_pose* model_from_scene,
+                                     sc_vectors points, size_t begin, size_t end, float reach,
+                                     uint32_t* to) {
+  const sc_nearest table = *nearest;
+  const sc_pose pose = *model_from_scene;
+  size_t count = 0;
+  while (begin < end) {
+    /* Few of the points are in the model's box, so those are packed first. */
+    float x[MOST_BOXED + SC_LANES], y[MOST_BOXED + SC_LANES], z[MOST_BOXED + SC_LANES];
+    uint32_t indices[MOST_BOXED + SC_LANES];
+    const sc_vectors boxed = {x, y, z};
+    size_t kept = 0;
+    for (; begin < end && kept <= MOST_BOXED - SC_LANES; begin += SC_LANES) {
+      const sc_w3 point = w3_move(&pose, w3_get(points, begin));
+      const unsigned inside = wi_bits(in_box(&table, point, reach) & wi_before(begin, end));
+      if (!inside) continue;
+      wi_pack(indices + kept, (sc_wi)((sc_wu)wi_lanes() + (uint32_t)begin), inside);
+      kept += w3_pack(boxed, kept, point, inside);
+    }
+    w3_set(boxed, kept, w3_all(0, 0, 0));
+    wi_store(indices + kept, wi_all(0));
+    count += keep_on_surface(&table, boxed, indices, kept, reach, to + count);
   }
   return count;
 }
@@ -195,12 +243,14 @@ size_t SC_KERNEL(sc_points_on_model)(const sc_nearest* nearest, const sc_pose* m
 void SC_KERNEL(sc_keep_near_model)(const sc_nearest* nearest, const sc_pose* model_from_scene,
                                    const sc_points* from, sc_points* to) {
   size_t count = 0;
-  for (size_t i = 0; i < from->count; i += SC_LANES) {
-    const sc_w3 point = w3_get(from->at, i);
-    const sc_wi entry = nearest_entry(nearest, w3_move(model_from_scene, point));
-    const unsigned near = wi_bits(wi_before(i, from->count) & ~entry_is_empty(entry));
-    w3_pack(to->normal, count, w3_get(from->normal, i), near);
-    count += w3_pack(to->at, count, point, near);
+  for (size_t first = 0; first < from->count; first += (size_t)BATCH * SC_LANES) {
+    batch run;
+    find_entries(nearest, model_from_scene, from->at, first, from->count, &run);
+    for (size_t k = 0; k < run.vectors; ++k) {
+      const unsigned near = wi_bits(~entry_is_empty(run.entry[k]));
+      w3_pack(to->normal, count, w3_get(from->normal, first + k * SC_LANES), near);
+      count += w3_pack(to->at, count, w3_get(from->at, first + k * SC_LANES), near);
+    }
   }
   to->count = count;
 }

@@ -23,10 +23,13 @@ SC_INLINE sc_w3 crease_out(sc_w3 tangent, sc_w3 outward, sc_v3 towards, sc_wf* f
   return w3_flip(out, *facing);
 }
 
-SC_INLINE sc_wi nearest_crease(const sc_nearest* nearest, const sc_creases* creases, sc_w3 point) {
-  const sc_wi cell = nearest_cell(nearest, point);
-  return (sc_wi)((sc_wu)wi_gather(creases->nearest, cell >> 1) >> (sc_wu)((cell & 1) << 4)) &
-         0xFFFF;
+/* As gather_all: replaces cells by their nearest creases. */
+SC_INLINE void look_up_creases(const sc_creases* creases, sc_wi* cells, size_t vectors) {
+  const uint16_t* table = creases->nearest;
+  for (size_t k = 0; k < vectors; ++k) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < SC_LANES; ++lane) cells[k][lane] = table[cells[k][lane]];
+  }
 }
 
 /* `towards` is the unit vector to the sensor. */

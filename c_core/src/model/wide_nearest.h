@@ -39,20 +39,21 @@ SC_INLINE sc_wi nearest_entry(const sc_nearest* nearest, sc_w3 point) {
   return wi_gather(nearest->cells, nearest_cell(nearest, point));
 }
 
-/* With `side`, the face whose normal agrees with it is preferred. */
-SC_INLINE sc_match nearest_match(const sc_nearest* nearest, sc_w3 point, sc_wi entry,
-                                 const sc_w3* side) {
-  sc_match match;
-  sc_wi index = entry & 0xFFFF;
-  match.found = index != SC_NO_POINT;
-  index &= match.found;
-  sc_wide_point on = gather_points(nearest->packed, index);
-  if (side) {
-    const sc_wi other = (sc_wi)((sc_wu)entry >> 16);
-    const sc_wi turn = (w3_dot(on.normal, *side) < 0) & (other != SC_NO_POINT);
-    if (wi_bits(turn)) on = gather_points(nearest->packed, wi_select(turn, other, index));
-  }
-  match.normal = on.normal;
+SC_INLINE sc_wi entry_is_empty(sc_wi entry) { return (entry & 0xFFFF) == SC_NO_POINT; }
+
+SC_INLINE sc_wide_point nearest_points(const sc_nearest* nearest, sc_wi entry) {
+  return gather_points(nearest->packed, entry & 0xFFFF & ~entry_is_empty(entry));
+}
+
+/* Takes a wall's other face where the nearest one is turned away from `side`. */
+SC_INLINE void prefer_side(const sc_nearest* nearest, sc_wi entry, sc_w3 side, sc_wide_point* on) {
+  const sc_wi other = (sc_wi)((sc_wu)entry >> 16);
+  const sc_wi turn = (w3_dot(on->normal, side) < 0) & (other != SC_NO_POINT);
+  if (wi_bits(turn)) *on = nearest_points(nearest, wi_select(turn, other, entry));
+}
+
+SC_INLINE sc_match match_with(sc_wide_point on, sc_w3 point, sc_wi entry) {
+  sc_match match = {.found = ~entry_is_empty(entry), .normal = on.normal};
   const sc_w3 offset = w3_sub(point, on.at);
   const sc_w3 above = w3_scale(match.normal, w3_dot(offset, match.normal));
   const sc_w3 beside = w3_sub(offset, above);
@@ -64,6 +65,12 @@ SC_INLINE sc_match nearest_match(const sc_nearest* nearest, sc_w3 point, sc_wi e
   return match;
 }
 
-SC_INLINE sc_wi entry_is_empty(sc_wi entry) { return (entry & 0xFFFF) == SC_NO_POINT; }
+/* With `side`, the face whose normal agrees with it is preferred. */
+SC_INLINE sc_match nearest_match(const sc_nearest* nearest, sc_w3 point, sc_wi entry,
+                                 const sc_w3* side) {
+  sc_wide_point on = nearest_points(nearest, entry);
+  if (side) prefer_side(nearest, entry, *side, &on);
+  return match_with(on, point, entry);
+}
 
 #endif

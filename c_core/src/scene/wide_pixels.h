@@ -43,8 +43,8 @@ SC_INLINE sc_wide_projected lens_apply(const sc_lens* lens, bool distorted, sc_w
   return to;
 }
 
-SC_INLINE sc_wide_projected camera_view(const sc_camera* camera, sc_w3 point) {
-  const sc_w3 p = w3_turn(&camera->basis, w3_sub(point, w3_of(camera->origin)));
+/* Of a point in the camera's own frame. */
+SC_INLINE sc_wide_projected view_of(const sc_camera* camera, sc_w3 p) {
   if (camera->projection == SC_PARALLEL) return (sc_wide_projected){p.x, p.y, p.z};
   if (camera->projection == SC_SPINNING) {
     return (sc_wide_projected){wf_azimuth(p.x, p.z),
@@ -55,8 +55,18 @@ SC_INLINE sc_wide_projected camera_view(const sc_camera* camera, sc_w3 point) {
   return (sc_wide_projected){p.x * scale, p.y * scale, p.z};
 }
 
+SC_INLINE sc_wide_projected project_own(const sc_camera* camera, sc_w3 point) {
+  return lens_apply(&camera->to_pixel, camera->distorted, view_of(camera, point));
+}
+
 SC_INLINE sc_wide_projected camera_project(const sc_camera* camera, sc_w3 point) {
-  return lens_apply(&camera->to_pixel, camera->distorted, camera_view(camera, point));
+  return project_own(camera, w3_turn(&camera->basis, w3_sub(point, w3_of(camera->origin))));
+}
+
+/* Carries a pose on from the scene into the camera's own frame. */
+SC_INLINE sc_pose camera_after(const sc_camera* camera, const sc_pose* pose) {
+  return (sc_pose){m3_multiply(camera->basis, pose->rotation),
+                   m3_apply(camera->basis, v3_sub(pose->shift, camera->origin)), pose->scale};
 }
 
 SC_INLINE sc_wide_ray camera_ray(const sc_camera* camera, sc_wf u, sc_wf v) {

@@ -16,25 +16,35 @@ enum { EDGE_STROKE = 3 };
 
 /* Where the scan has no trusted depth, a pixel half a window's pixel aside may. */
 static void draw_pixels(const sc_pixels* pixels, const window* view) {
+  enum { VECTORS = 4 * SIZE / SC_LANES };
   const sc_pose scene_from_window = sc_pose_inverse(&view->from_scene);
+  const sc_pose seen = camera_after(&pixels->camera, &scene_from_window);
   const float distance = view->from_model.shift.z;
   const bool parallel = pixels->camera.projection == SC_PARALLEL;
-  for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
-    sc_wide_projected at = camera_project(
-        &pixels->camera,
-        w3_move(&scene_from_window, w3_scale(window_rays(view, i), wf_all(distance))));
-    sc_wf scanned = wf_gather(pixels->depth, pixel_at(pixels, at));
-    if (wi_bits(~(scanned < INFINITY))) {
-      const sc_wf aside = 0.5F * pixel_side(view, 1) * scene_from_window.scale /
-                          camera_footprint(&pixels->camera, at.depth);
-      at.u += aside;
-      at.v += aside;
-      scanned =
-          wf_select(scanned < INFINITY, scanned, wf_gather(pixels->depth, pixel_at(pixels, at)));
+  for (size_t first = 0; first < (size_t)SIZE * SIZE; first += VECTORS * SC_LANES) {
+    sc_wide_projected places[VECTORS];
+    sc_wf depths[VECTORS];
+    for (size_t k = 0; k < VECTORS; ++k) {
+      const sc_w3 point = w3_scale(window_rays(view, first + k * SC_LANES), wf_all(distance));
+      places[k] = project_own(&pixels->camera, w3_move(&seen, point));
+      depths[k] = (sc_wf)pixel_at(pixels, places[k]);
     }
-    const sc_wf per_depth = parallel ? wf_all(view->from_scene.scale) : distance / at.depth;
-    wf_store(view->depth + i,
-             wf_select(scanned < INFINITY, distance + (scanned - at.depth) * per_depth, scanned));
+    gather_all(pixels->depth, depths, VECTORS);
+    for (size_t k = 0; k < VECTORS; ++k) {
+      sc_wide_projected at = places[k];
+      sc_wf scanned = depths[k];
+      if (wi_bits(~(scanned < INFINITY))) {
+        const sc_wf aside = 0.5F * pixel_side(view, 1) * scene_from_window.scale /
+                            camera_footprint(&pixels->camera, at.depth);
+        at.u += aside;
+        at.v += aside;
+        scanned =
+            wf_select(scanned < INFINITY, scanned, wf_gather(pixels->depth, pixel_at(pixels, at)));
+      }
+      const sc_wf per_depth = parallel ? wf_all(view->from_scene.scale) : distance / at.depth;
+      wf_store(view->depth + first + k * SC_LANES,
+               wf_select(scanned < INFINITY, distance + (scanned - at.depth) * per_depth, scanned));
+    }
   }
 }
 
@@ -84,17 +94,23 @@ static void mark_on_model(const sc_nearest* nearest, const window* view, float t
                           int32_t* on, const overlay* model) {
   const sc_pose model_from_window = sc_pose_inverse(&view->from_model);
   const sc_w3 towards_eye = w3_of(model_from_window.shift);
-  /* A short loop of its own, so that the table's lookups overlap. */
-  sc_wi entries[SIZE * SIZE / SC_LANES];
+  enum { VECTORS = SIZE * SIZE / SC_LANES };
+  sc_wi entries[VECTORS], boxed[VECTORS];
+  size_t starts[VECTORS];
+  size_t count = 0;
   for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
     const sc_w3 point = scanned_point(view, &model_from_window, i);
-    const sc_wi near = in_box(nearest, point, tolerance);
-    entries[i / SC_LANES] = wi_bits(near) ? nearest_entry(nearest, point) | ~near : wi_all(-1);
+    boxed[count] = in_box(nearest, point, tolerance);
+    if (!wi_bits(boxed[count])) continue;
+    entries[count] = nearest_cell(nearest, point) & boxed[count];
+    starts[count++] = i;
   }
-  for (size_t i = 0; i < (size_t)SIZE * SIZE; i += SC_LANES) {
-    const sc_wi entry = entries[i / SC_LANES];
+  gather_all(nearest->cells, entries, count);
+  for (size_t k = 0; k < count; ++k) {
+    const sc_wi entry = entries[k] | ~boxed[k];
     const sc_wi near = ~entry_is_empty(entry);
     if (!wi_bits(near)) continue;
+    const size_t i = starts[k];
     const sc_wf depth = wf_load(view->depth + i);
     const sc_w3 point = scanned_point(view, &model_from_window, i);
     const sc_match match = nearest_match(nearest, point, entry, &towards_eye);

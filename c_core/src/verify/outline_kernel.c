@@ -68,13 +68,14 @@ static float count_edges(const spincue_model* model, const sc_pose* model_from_s
     const sc_wi live = wi_before(i, edges->count);
     const sc_w3 point = w3_move(model_from_scene, w3_get(edges->at, i));
     const sc_w3 tangent = w3_turn(&model_from_scene->rotation, w3_get(edges->normal, i));
+    sc_wi nearest = nearest_cell(&model->nearest, point);
+    const sc_wi entry = wi_gather(model->nearest.cells, nearest);
+    look_up_creases(&model->creases, &nearest, 1);
     const sc_crease_match crease =
-        crease_match(&model->creases, nearest_crease(&model->nearest, &model->creases, point),
-                     point, tangent, view->towards);
+        crease_match(&model->creases, nearest, point, tangent, view->towards);
     add_by_sector(view, crease.out,
                   live & (crease.agreement > ALONG_CREASE) & (crease.distance2 < reach2), matched);
-    const sc_match face =
-        nearest_match(&model->nearest, point, nearest_entry(&model->nearest, point), &towards);
+    const sc_match face = nearest_match(&model->nearest, point, entry, &towards);
     const sc_wi at_crease = (crease.agreement != 0) & (crease.distance2 < 2 * reach2);
     crossing +=
         wf_where(live & ~at_crease & face.found & (face.distance2 < sc_square(tolerance)) &
