@@ -103,7 +103,7 @@ Lesson meanProfiles(const Lesson& poses) {
   Lesson lesson{poses.examples, {}, {}};
   for (auto row = poses.profiles.begin(); row != poses.profiles.end(); row += SC_PROFILES)
     lesson.features.push_back(std::accumulate(row, row + SC_PROFILES, 0.0F) / kProfileSteps /
-                              SC_PROFILES);
+                              static_cast<float>(SC_PROFILES));
   return lesson;
 }
 

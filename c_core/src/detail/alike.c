@@ -11,6 +11,11 @@ constexpr float COARSE_TOLERANCE = 0.015F;
 constexpr float SAME_START = 0.04F;
 /* The difference in misfit, and the measured points on one model alone, that decide. */
 constexpr float DECIDING_MISFIT = 0.6F;
+/* Shares of a model's box, and of the change in it. */
+constexpr float LEAST_GROWTH = 0.01F;
+constexpr float UNEVEN_GROWTH = 0.1F;
+/* Between two sizes of one shape, a deviation this much smaller decides. */
+constexpr float TIGHTER = 0.9F;
 enum { DECIDING_POINTS = 4, QUICK_POINTS = 48, SOME_POINTS = 256, MOST_STARTS = 2 };
 
 static bool like_in_size(const sc_target* a, const sc_target* b) {
@@ -79,13 +84,31 @@ void sc_list_alikes(const sc_query* query, size_t target, sc_alikes* alikes) {
   }
 }
 
+/* Whether one model's box is the other's, enlarged all round. */
+static bool differ_in_scale(const sc_sighting* a, const sc_sighting* b) {
+  const sc_v3 own = v3_scale(a->model->axes.extent, a->scene_from_model.scale);
+  const sc_v3 other = v3_scale(b->model->axes.extent, b->scene_from_model.scale);
+  const sc_v3 change = v3_sub(other, own);
+  const float growth = v3_dot(change, own) / v3_dot(own, own);
+  return fabsf(growth) > LEAST_GROWTH &&
+         v3_length(v3_along(change, own, -growth)) < UNEVEN_GROWTH * v3_length(change);
+}
+
+static bool fits_tighter(const sc_verdict* own, const sc_verdict* other) {
+  return own->sighting.deviation < TIGHTER * other->sighting.deviation &&
+         sc_imprecision(own) < SC_BLIND;
+}
+
 /* A boss that a model lacks looks to it like something in front, and is no misfit. */
 int sc_compare_models(spincue_isa isa, const sc_verdict* first, const sc_verdict* second) {
   const float lead = sc_min(second->misfit, 100) - sc_min(first->misfit, 100);
   if (fabsf(lead) > DECIDING_MISFIT) return lead > 0 ? 1 : -1;
   const int own = SC_PICK(isa, sc_count_unshared)(&first->sighting, &second->sighting);
   const int other = SC_PICK(isa, sc_count_unshared)(&second->sighting, &first->sighting);
-  return (own >= 2 * other + DECIDING_POINTS) - (other >= 2 * own + DECIDING_POINTS);
+  const int order = (own >= 2 * other + DECIDING_POINTS) - (other >= 2 * own + DECIDING_POINTS);
+  /* Two sizes of one shape differ a little everywhere, and so in no one pixel. */
+  if (order != 0 || !differ_in_scale(&first->sighting, &second->sighting)) return order;
+  return fits_tighter(first, second) - fits_tighter(second, first);
 }
 
 static bool sticks_out(spincue_context* context, const spincue_model* own,

@@ -9,13 +9,21 @@ typedef struct sc_covariance {
   sc_spread shift, turn;
 } sc_covariance;
 
+/* The logarithm of the misfit with the model made smaller or larger than a sensor could make it,
+ * over the misfit at its own size. */
+typedef struct sc_resizing {
+  bool measured;
+  float smaller, larger;
+} sc_resizing;
+
 typedef struct sc_detail {
   bool examined;
   float searched_score;
   float imprecision, misfit; /* see verdict.h */
   int undecided;             /* see verdict.h */
   int obscured;              /* that, and other models or slides that nothing in view rules out */
-  bool fragment;             /* of something longer, or of the same shape in another size */
+  bool fragment;             /* of something longer */
+  sc_resizing resizing;      /* only on a rough scan */
   float unbounded;           /* the share of its outline past which the surface runs on */
   float certainty;           /* that this is the right one of the poses and models that fit */
   bool tied;                 /* another model fits as well */

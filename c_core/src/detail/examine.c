@@ -172,8 +172,9 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
   sc_cover cover;
   SC_PICK(isa, sc_find_cover)(&sighting, &cover);
   hypothesis->visible = cover.visible;
-  const bool fragment = sc_is_fragment(verdict) ||
-                        (sc_imprecision(verdict) > 1 && sc_is_other_size(query, hypothesis));
+  const bool fragment = sc_is_fragment(verdict);
+  const sc_resizing resizing =
+      sc_imprecision(verdict) > 1 ? sc_try_other_sizes(query, hypothesis) : (sc_resizing){};
   count_free_directions(isa, cover.visible, verdict);
   /* Only a precise scan overrules the networks outright. */
   const bool proven = sc_is_proven(verdict) &&
@@ -187,6 +188,7 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
       .undecided = verdict->undecided,
       .obscured = verdict->obscured,
       .fragment = fragment,
+      .resizing = resizing,
       .unbounded = running / (running + verdict->outline.matched + sighting.pixel),
       .tied = best.tied,
       .twin = best.twin,
@@ -249,7 +251,7 @@ static float shared_imprecision(const sc_hypothesis* hypotheses, size_t count, s
   return peers < LEAST_PEERS ? -1 : sc_quantile(values, peers, 0.4F);
 }
 
-static void weigh(float imprecision, sc_hypothesis* hypothesis) {
+static void weigh(float imprecision, sc_resizing shared, sc_hypothesis* hypothesis) {
   sc_detail* detail = &hypothesis->detail;
   const float trust =
       sc_max(sc_square(sc_clamp((SC_BLIND - imprecision) / (SC_BLIND - 1), 0, 1)),
@@ -258,8 +260,8 @@ static void weigh(float imprecision, sc_hypothesis* hypothesis) {
   const float misfit = detail->misfit + sc_max(detail->imprecision / SC_BLIND - 1, 0);
   const float wrong =
       sc_logistic(MISFIT_STEEPNESS * (trust * misfit - 1)) - sc_logistic(-MISFIT_STEEPNESS);
-  hypothesis->score =
-      detail->searched_score * (1 - wrong) * (detail->fragment ? FRAGMENT_CHANCE : 1);
+  const bool other_part = detail->fragment || sc_is_other_size(detail->resizing, shared);
+  hypothesis->score = detail->searched_score * (1 - wrong) * (other_part ? FRAGMENT_CHANCE : 1);
   detail->certainty = 1;
   if (trust < 0.5F) return;
   if (detail->undecided > 0)
@@ -298,9 +300,10 @@ bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t c
   for (size_t i = 0; i < due_count; ++i) settle_tie(examiner, &hypotheses[due[i]]);
   for (size_t target = 0; target < query->count; ++target) {
     const float shared = shared_imprecision(hypotheses, count, target, values);
+    const sc_resizing resizing = sc_shared_resizing(hypotheses, count, target);
     for (sc_hypothesis* own = hypotheses; own < hypotheses + count; ++own) {
       if (!own->detail.examined || own->target != target) continue;
-      weigh(shared < 0 ? own->detail.imprecision : shared, own);
+      weigh(shared < 0 ? own->detail.imprecision : shared, resizing, own);
     }
   }
   sc_arena_release(&context->scratch, mark);

@@ -3,15 +3,22 @@
 #include "model/align.h"
 #include "refine/inliers.h"
 
-/* Halfway to this is beyond any sensor's error of scale. */
-constexpr float SIZE_STEP = 1.09F;
+/* Factors of size: what a sensor may be off by, and two that are beyond that. */
 constexpr float SCALE_ERROR = 1.025F;
-/* In sizes: how far that step moves a point, and how near a point must then be to count. */
+constexpr float NEAR_SIZE = 1.055F;
+constexpr float FAR_SIZE = 1.105F;
+/* In sizes: how far those move a point, and how near a point must then be to count. */
 constexpr float FIRST_REACH = 0.06F;
 constexpr float LAST_REACH = 0.025F;
-/* Another size wins if it leaves no more than this share of the misfit. */
-constexpr float LEFT_MISFIT = 0.6F;
-enum { MOST_SAMPLES = 256, STEPS = 6 };
+/* Logarithms of the share of the misfit that is left. Sensors fatten parts far more often than they
+ * thin them, so a larger size must gain more. */
+constexpr float SMALLER_WINS = -0.36F;
+constexpr float LARGER_WINS = -0.5F;
+constexpr float SHARED_WINS = -0.3F;
+constexpr float OWN_SIZE_WINS = 0.15F;
+/* No one instance says more than this. */
+constexpr float MOST_EVIDENCE = 1;
+enum { MOST_SAMPLES = 256, STEPS = 6, LEAST_INSTANCES = 3 };
 
 /* The mean misfit of the samples, each from 0 to 1, once the resized model is aligned with them. */
 static float misfit_at(const sc_query* query, const sc_hypothesis* hypothesis,
@@ -27,14 +34,42 @@ static float misfit_at(const sc_query* query, const sc_hypothesis* hypothesis,
              .closeness;
 }
 
-bool sc_is_other_size(const sc_query* query, const sc_hypothesis* hypothesis) {
+/* `way` is 1 for larger and -1 for smaller. */
+static float misfit_left(const sc_query* query, const sc_hypothesis* hypothesis,
+                         const sc_points* samples, float own, float way) {
+  float other = misfit_at(query, hypothesis, samples, powf(NEAR_SIZE, way));
+  if (other < own) {
+    other = sc_min(other, misfit_at(query, hypothesis, samples, powf(FAR_SIZE, way)));
+    own = sc_min(own, misfit_at(query, hypothesis, samples, powf(SCALE_ERROR, way)));
+  }
+  return sc_clamp(logf((other + 1e-3F) / (own + 1e-3F)), -MOST_EVIDENCE, MOST_EVIDENCE);
+}
+
+sc_resizing sc_try_other_sizes(const sc_query* query, const sc_hypothesis* hypothesis) {
   SC_LOCAL_POINTS(samples, MOST_SAMPLES);
   sc_copy_samples_on(query->context->isa, &query->targets[hypothesis->target],
                      &hypothesis->scene_from_model, 1.5F * LAST_REACH, MOST_SAMPLES, &samples);
   const float own = misfit_at(query, hypothesis, &samples, 1);
-  const float other = sc_min(misfit_at(query, hypothesis, &samples, SIZE_STEP),
-                             misfit_at(query, hypothesis, &samples, 1 / SIZE_STEP));
-  return other < LEFT_MISFIT * own &&
-         other < LEFT_MISFIT * misfit_at(query, hypothesis, &samples, SCALE_ERROR) &&
-         other < LEFT_MISFIT * misfit_at(query, hypothesis, &samples, 1 / SCALE_ERROR);
+  return (sc_resizing){true, misfit_left(query, hypothesis, &samples, own, -1),
+                       misfit_left(query, hypothesis, &samples, own, 1)};
+}
+
+sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, size_t target) {
+  sc_resizing sum = {};
+  float instances = 0;
+  for (const sc_hypothesis* peer = hypotheses; peer < hypotheses + count; ++peer) {
+    const sc_resizing own = peer->detail.resizing;
+    if (!own.measured || peer->target != target) continue;
+    ++instances;
+    sum.smaller += own.smaller;
+    sum.larger += own.larger;
+  }
+  if (instances < LEAST_INSTANCES) return (sc_resizing){};
+  return (sc_resizing){true, sum.smaller / instances, sum.larger / instances};
+}
+
+bool sc_is_other_size(sc_resizing own, sc_resizing shared) {
+  return own.smaller < SMALLER_WINS || own.larger < LARGER_WINS ||
+         (own.measured && ((shared.smaller < SHARED_WINS && own.smaller < OWN_SIZE_WINS) ||
+                           (shared.larger < SHARED_WINS && own.larger < OWN_SIZE_WINS)));
 }

@@ -4,7 +4,13 @@
 
 #include "refine/hypothesis.h"
 
-/* True if the scan fits far better to the model made larger or smaller than a sensor could. */
-bool sc_is_other_size(const sc_query* query, const sc_hypothesis* hypothesis);
+sc_resizing sc_try_other_sizes(const sc_query* query, const sc_hypothesis* hypothesis);
+
+/* The mean over a target's measured hypotheses. All zero if they are too few to speak for it. */
+sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, size_t target);
+
+/* True if another size fits far better, or fits most of the model's instances better and this one
+ * no worse. */
+bool sc_is_other_size(sc_resizing own, sc_resizing shared);
 
 #endif
