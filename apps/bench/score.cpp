@@ -75,6 +75,8 @@ Scorer::Scorer(const Suite& suite) : suite_(suite) {
       probes.push_back(vertices[i]);
     }
     surfaces_.emplace_back(part.surface);
+    Eigen::AlignedBox3d& bounds = bounds_.emplace_back();
+    for (const Eigen::Vector3f& point : part.surface) bounds.extend(point.cast<double>());
     centres_.push_back(simulate::centroid(part.surface));
   }
 }
@@ -119,7 +121,8 @@ Tally Scorer::score(const Frame& frame, Instances detections) const {
 
 bool Scorer::covers(const Truth& truth, const Eigen::Vector3d& point) const {
   const Eigen::Vector3d local = truth.scene_from_model.inverse() * point;
-  return (local - centres_[truth.part]).norm() < suite_.parts[truth.part].diameter &&
+  // The tree is slow for a point that is far from all of the surface.
+  return bounds_[truth.part].exteriorDistance(local) < suite_.surface_tolerance &&
          surfaces_[truth.part].distance(local) < suite_.surface_tolerance;
 }
 

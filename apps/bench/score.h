@@ -48,6 +48,7 @@ class Scorer {
   std::vector<NearestPoint> surfaces_;
   std::vector<Points> probes_;
   std::vector<Eigen::Vector3d> centres_;
+  std::vector<Eigen::AlignedBox3d> bounds_;
 };
 
 }  // namespace spincue::bench

@@ -17,7 +17,7 @@ add_library(core_test_support OBJECT
 target_include_directories(core_test_support PUBLIC . ../include)
 target_link_libraries(core_test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads ZLIB::ZLIB m)
 
-foreach(name argument cue detail file find invariance lasting limits plain_parts polygon progress refine scene sharing symmetry track
+foreach(name argument cue detail file find invariance lasting limits plain_parts polygon progress refine scene sharing size symmetry track
              quality rejection teach train verify)
   spincue_core_test(${name})
   target_link_libraries(core_${name}_test PRIVATE core_test_support)

@@ -23,7 +23,7 @@ typedef struct sc_detail {
   int undecided;             /* see verdict.h */
   int obscured;              /* that, and other models or slides that nothing in view rules out */
   bool fragment;             /* of something longer */
-  sc_resizing resizing;      /* only on a rough scan */
+  sc_resizing resizing;      /* only where the size is in doubt */
   float unbounded;           /* the share of its outline past which the surface runs on */
   float certainty;           /* that this is the right one of the poses and models that fit */
   bool tied;                 /* another model fits as well */

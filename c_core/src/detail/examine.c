@@ -222,6 +222,28 @@ static void examine_due(void* data, size_t begin, size_t end, int) {
   }
 }
 
+static void size_due(void* data, size_t begin, size_t end, int) {
+  const batch* job = data;
+  for (size_t i = begin; i < end; ++i) {
+    sc_hypothesis* hypothesis = &job->hypotheses[job->due[i]];
+    hypothesis->detail.resizing = sc_try_other_sizes(job->examiner->query, hypothesis);
+  }
+}
+
+/* Where a model's other instances are of another size, even a close fit must show that it is not.
+ * `due` is for its use. */
+static bool size_the_rest(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t count,
+                          size_t target, uint32_t* due) {
+  size_t due_count = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    const sc_detail* detail = &hypotheses[i].detail;
+    if (hypotheses[i].target == target && detail->examined && !detail->resizing.measured)
+      due[due_count++] = i;
+  }
+  return sc_parallel(examiner->query->context, due_count, 1, size_due,
+                     &(batch){examiner, hypotheses, due});
+}
+
 /* A tie with a second copy of the same shape is no doubt about the part. */
 static void settle_tie(const sc_examiner* examiner, sc_hypothesis* hypothesis) {
   const sc_query* query = examiner->query;
@@ -301,6 +323,9 @@ bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t c
   for (size_t target = 0; target < query->count; ++target) {
     const float shared = shared_imprecision(hypotheses, count, target, values);
     const sc_resizing resizing = sc_shared_resizing(hypotheses, count, target);
+    if (sc_most_are_other_size(resizing) &&
+        !size_the_rest(examiner, hypotheses, count, target, due))
+      return false;
     for (sc_hypothesis* own = hypotheses; own < hypotheses + count; ++own) {
       if (!own->detail.examined || own->target != target) continue;
       weigh(shared < 0 ? own->detail.imprecision : shared, resizing, own);

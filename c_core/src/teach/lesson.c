@@ -1,14 +1,13 @@
 #include "teach/lesson.h"
 
 #include "model/spread.h"
+#include "teach/sight.h"
 
 /* In sizes. Samples are half a cell apart. */
 constexpr float CELL = 1.0F / 40;
 constexpr float LEAST_TOLERANCE = 0.008F;
 /* Cells must be this many spacings wide to give normals. */
 constexpr float CELL_SPACINGS = 4;
-/* Sensors return little from a surface that faces them by less than this cosine. */
-constexpr float LEAST_FACING = 0.25F;
 enum { SPREAD_POINTS = 2048 };
 
 bool sc_lesson_begin(spincue_context* context, const spincue_cloud* scan, sc_lesson* lesson,
@@ -16,6 +15,7 @@ bool sc_lesson_begin(spincue_context* context, const spincue_cloud* scan, sc_les
   const sc_mark mark = sc_arena_mark(&context->scratch);
   uint8_t* labels = SC_NEW(&context->scratch, uint8_t, scan->count);
   const sc_scene* scene = &lesson->scene;
+  lesson->isa = context->isa;
   if (!sc_ok(context) || !sc_scene_take(context, scan, &lesson->scene) ||
       !sc_cut_out(context, scene, &lesson->table, labels, &lesson->counts))
     return false;
@@ -92,49 +92,18 @@ bool sc_lesson_sample(spincue_context* context, double size, sc_lesson* lesson) 
   return sc_ok(context) && sc_nearest_fill(context, &lesson->surface, &lesson->nearest);
 }
 
-/* Whether the sensor sees past a point, also through the pixels a margin to each side. */
-static bool sees_past(const sc_pixels* pixels, sc_projected at, float margin) {
-  const float step = sc_max(1, margin / sc_camera_footprint(&pixels->camera, at.depth));
-  static const float SIDES[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
-  int measured = 0;
-  for (int k = 0; k < 4; ++k) {
-    const sc_projected beside = {at.u + step * SIDES[k][0], at.v + step * SIDES[k][1], at.depth};
-    const float depth = pixels->depth[sc_pixel_at(pixels, beside)];
-    if (depth < at.depth + margin) return false;
-    measured += sc_is_measured(depth);
-  }
-  return measured >= 3;
-}
-
-sc_sighting sc_lesson_sight(const sc_lesson* lesson, sc_v3 point, sc_v3 normal, float tolerance) {
-  const sc_pose* pose = &lesson->scene_from_lesson;
-  const sc_pixels* pixels = &lesson->scene.pixels;
-  point = sc_pose_apply(pose, point);
-  tolerance *= pose->scale;
-  if (sc_height(&lesson->table, point) < -tolerance) return SC_CONTRADICTED;
-  const sc_projected at = sc_camera_project(&pixels->camera, point);
-  const size_t pixel = sc_pixel_at(pixels, at);
-  if (!sc_is_measured(pixels->depth[pixel])) return SC_UNSEEN;
-  const float gap = pixels->depth[pixel] - at.depth;
-  if (gap > tolerance && sees_past(pixels, at, tolerance)) return SC_CONTRADICTED;
-  const float facing =
-      v3_dot(m3_apply(pose->rotation, normal), sc_camera_towards(&pixels->camera, point));
-  const bool on_part =
-      sc_height(&lesson->table, sc_get(pixels->at, pixel)) > lesson->table.clearance;
-  return on_part && facing > LEAST_FACING && fabsf(gap) * facing < tolerance ? SC_CONFIRMED
-                                                                             : SC_UNSEEN;
-}
-
-static void add_sightings(const sc_lesson* judge, const sc_points* points, const sc_pose* pose,
+static void add_sightings(const sc_lesson* judge, sc_points points, const sc_pose* pose,
                           size_t most, float tolerance, sc_agreement* agreement) {
-  const size_t count = sc_fewer(points->count, most);
-  for (size_t i = 0; i < count; ++i) {
-    const sc_sighting sighting =
-        sc_lesson_sight(judge, sc_pose_apply(pose, sc_get(points->at, i)),
-                        m3_apply(pose->rotation, sc_get(points->normal, i)), tolerance);
-    if (sighting == SC_CONFIRMED) agreement->confirmed += 0.5F / (float)count;
-    if (sighting == SC_CONTRADICTED) agreement->contradicted += 0.5F / (float)count;
+  int32_t sights[SC_MATCH_POINTS + SC_MAX_LANES];
+  points.count = sc_fewer(points.count, sc_fewer(most, SC_MATCH_POINTS));
+  SC_PICK(judge->isa, sc_sight_points)(judge, &points, pose, tolerance, sights);
+  int confirmed = 0, contradicted = 0;
+  for (size_t i = 0; i < points.count; ++i) {
+    confirmed += sights[i] == SC_CONFIRMED;
+    contradicted += sights[i] == SC_CONTRADICTED;
   }
+  agreement->confirmed += 0.5F * (float)confirmed / (float)points.count;
+  agreement->contradicted += 0.5F * (float)contradicted / (float)points.count;
 }
 
 sc_agreement sc_lessons_agree(const sc_lesson* a, const sc_lesson* b, const sc_pose* a_from_b,
@@ -142,8 +111,8 @@ sc_agreement sc_lessons_agree(const sc_lesson* a, const sc_lesson* b, const sc_p
   const sc_pose b_from_a = sc_pose_inverse(a_from_b);
   const float tolerance = sc_max(a->tolerance, b->tolerance) + slack;
   sc_agreement agreement = {0, 0};
-  add_sightings(a, &b->surface.points, a_from_b, most, tolerance, &agreement);
-  add_sightings(b, &a->surface.points, &b_from_a, most, tolerance, &agreement);
+  add_sightings(a, b->surface.points, a_from_b, most, tolerance, &agreement);
+  add_sightings(b, a->surface.points, &b_from_a, most, tolerance, &agreement);
   return agreement;
 }
 

@@ -8,6 +8,7 @@
 /* A lesson's frame has its origin at the middle of the part's points, z up from the table, and the
  * part's size for a unit. */
 typedef struct sc_lesson {
+  spincue_isa isa;
   sc_scene scene;
   sc_table table;
   spincue_cut_out_result counts;
@@ -28,21 +29,15 @@ bool sc_lesson_begin(spincue_context* context, const spincue_cloud* scan, sc_les
 /* Moves the part into the lesson's frame, for a size that all lessons share, and resamples it. */
 bool sc_lesson_sample(spincue_context* context, double size, sc_lesson* lesson);
 
-typedef enum sc_sighting {
-  SC_UNSEEN,
-  SC_CONFIRMED,   /* the scan shows the surface there */
-  SC_CONTRADICTED /* the scan sees past it, or it is under the table */
-} sc_sighting;
-
-/* What the lesson says of a surface point in its frame. */
-sc_sighting sc_lesson_sight(const sc_lesson* lesson, sc_v3 point, sc_v3 normal, float tolerance);
+enum { SC_MATCH_POINTS = 1024 };
 
 /* Shares of a lesson's points. */
 typedef struct sc_agreement {
   float confirmed, contradicted;
 } sc_agreement;
 
-/* The mean of what each says of the other's first `most` points. `slack` widens their tolerance. */
+/* The mean of what each says of the other's first `most` points, up to SC_MATCH_POINTS. `slack`
+ * widens their tolerance. */
 sc_agreement sc_lessons_agree(const sc_lesson* a, const sc_lesson* b, const sc_pose* a_from_b,
                               size_t most, float slack);
 

@@ -5,16 +5,10 @@
 #include "base/sort.h"
 #include "model/align.h"
 #include "spatial/tiles.h"
+#include "teach/shifts.h"
+#include "teach/sight.h"
 
-enum {
-  SHIFTS = 3,      /* tried for each rotation */
-  SHIFT_BINS = 24, /* on each axis, from -1 to 1 size */
-  VOTERS = 160,
-  VOTED_FOR = 320,
-  ROUGH_POINTS = 128,
-  POLISHED = 256
-};
-constexpr float LIKE_NORMALS = 0.94F; /* the cosine */
+enum { ROUGH_POINTS = 128, POLISHED = 256 };
 /* In sizes. */
 constexpr float ROUGH_REACH = 0.08F;
 constexpr float ROUGH_SLACK = 0.01F;
@@ -32,71 +26,32 @@ typedef struct match_job {
 static void align(const match_job* job, size_t most, float reach, sc_pose* a_from_b) {
   const sc_lesson* a = job->a;
   SC_LOCAL_POINTS(shared, SC_MATCH_POINTS);
-  const sc_points* points = &job->b->surface.points;
+  sc_points points = job->b->surface.points;
+  points.count = sc_fewer(points.count, most);
+  int32_t sights[SC_MATCH_POINTS + SC_MAX_LANES];
+  SC_PICK(job->context->isa, sc_sight_points)(a, &points, a_from_b, reach, sights);
   /* The points that `a` has not seen would pull the views over each other. */
-  for (size_t i = 0; i < sc_fewer(points->count, most); ++i) {
-    const sc_v3 point = sc_get(points->at, i);
-    const sc_v3 normal = sc_get(points->normal, i);
-    if (sc_lesson_sight(a, sc_pose_apply(a_from_b, point), m3_apply(a_from_b->rotation, normal),
-                        reach) != SC_CONFIRMED)
-      continue;
-    sc_set(shared.at, shared.count, point);
-    sc_set(shared.normal, shared.count++, normal);
+  for (size_t i = 0; i < points.count; ++i) {
+    if (sights[i] != SC_CONFIRMED) continue;
+    sc_set(shared.at, shared.count, sc_get(points.at, i));
+    sc_set(shared.normal, shared.count++, sc_get(points.normal, i));
   }
   const sc_align_plan plan = {
       .steps = 6, .first_reach = reach, .last_reach = reach / 2, .oriented = true};
   SC_PICK(job->context->isa, sc_align)(&a->nearest, &shared, plan, a_from_b);
 }
 
-typedef struct shift_bin {
-  sc_v3 sum;
-  float count;
-  uint16_t voters, last_voter; /* each counts once, however many points it matches on a plane */
-} shift_bin;
-
-static size_t bin_of(sc_v3 shift) {
-  const float half = SHIFT_BINS / 2.0F;
-  const size_t x = (size_t)sc_clamp((shift.x + 1) * half, 0, SHIFT_BINS - 1);
-  const size_t y = (size_t)sc_clamp((shift.y + 1) * half, 0, SHIFT_BINS - 1);
-  const size_t z = (size_t)sc_clamp((shift.z + 1) * half, 0, SHIFT_BINS - 1);
-  return (z * SHIFT_BINS + y) * SHIFT_BINS + x;
-}
-
-static void vote_for_shifts(const match_job* job, sc_m3 rotation, shift_bin* bins) {
-  const sc_points* a = &job->a->surface.points;
-  const sc_points* b = &job->b->surface.points;
-  for (size_t voter = 0; voter < sc_fewer(b->count, VOTERS); ++voter) {
-    const sc_v3 point = m3_apply(rotation, sc_get(b->at, voter));
-    const sc_v3 normal = m3_apply(rotation, sc_get(b->normal, voter));
-    for (size_t i = 0; i < sc_fewer(a->count, VOTED_FOR); ++i) {
-      if (v3_dot(normal, sc_get(a->normal, i)) < LIKE_NORMALS) continue;
-      const sc_v3 shift = v3_sub(sc_get(a->at, i), point);
-      shift_bin* bin = &bins[bin_of(shift)];
-      bin->sum = v3_add(bin->sum, shift);
-      ++bin->count;
-      bin->voters += bin->last_voter != voter + 1;
-      bin->last_voter = (uint16_t)(voter + 1);
-    }
-  }
-}
-
 static void try_rotations(void* data, size_t begin, size_t end, int) {
   const match_job* job = data;
-  enum { BINS = SHIFT_BINS * SHIFT_BINS * SHIFT_BINS };
-  shift_bin bins[BINS];
   for (size_t turn = begin; turn < end; ++turn) {
     const sc_m3 rotation = sc_rotation(turn);
-    memset(bins, 0, sizeof bins);
-    vote_for_shifts(job, rotation, bins);
-    for (size_t k = turn * SHIFTS; k < (turn + 1) * SHIFTS; ++k) {
-      shift_bin* peak = bins;
-      for (shift_bin* bin = bins; bin < bins + BINS; ++bin) {
-        if (bin->voters > peak->voters) peak = bin;
-      }
-      peak->voters = 0;
+    sc_v3 shifts[SC_SHIFTS];
+    SC_PICK(job->context->isa, sc_vote_for_shifts)(&job->a->surface.points, &job->b->surface.points,
+                                                   rotation, shifts);
+    for (size_t k = turn * SC_SHIFTS; k < (turn + 1) * SC_SHIFTS; ++k) {
       sc_pose* pose = &job->poses[k];
-      *pose = (sc_pose){rotation, v3_scale(peak->sum, 1 / sc_max(peak->count, 1)), 1};
-      align(job, VOTED_FOR, ROUGH_REACH, pose);
+      *pose = (sc_pose){rotation, shifts[k % SC_SHIFTS], 1};
+      align(job, SC_VOTED_FOR, ROUGH_REACH, pose);
       job->merits[k] =
           sc_agreement_merit(sc_lessons_agree(job->a, job->b, pose, ROUGH_POINTS, ROUGH_SLACK));
     }
@@ -129,7 +84,7 @@ static size_t take_best(spincue_context* context, const match_job* job, size_t c
 
 bool sc_match_lessons(spincue_context* context, const sc_lesson* a, const sc_lesson* b,
                       sc_matches* matches) {
-  enum { TRIED = SC_ROTATIONS * SHIFTS };
+  enum { TRIED = SC_ROTATIONS * SC_SHIFTS };
   const sc_mark mark = sc_arena_mark(&context->scratch);
   match_job rough = {context, a, b, SC_NEW(&context->scratch, sc_pose, TRIED),
                      SC_NEW(&context->scratch, float, TRIED)};

@@ -4,7 +4,7 @@
 
 #include "teach/lesson.h"
 
-enum { SC_MOST_MATCHES = 24, SC_MATCH_POINTS = 1024 };
+enum { SC_MOST_MATCHES = 24 };
 
 typedef struct sc_matches {
   size_t count;

@@ -2,6 +2,7 @@
 #include "model/dense.h"
 #include "model/model.h"
 #include "teach/join.h"
+#include "teach/sight.h"
 
 spincue_status spincue_cut_out(spincue_context* context, const spincue_cloud* scan, uint8_t* labels,
                                spincue_cut_out_result* result) {
@@ -43,16 +44,18 @@ static bool take_lessons(spincue_context* context, const spincue_cloud* scans, s
   return true;
 }
 
-static bool is_taught_earlier(const sc_lesson* lessons, const sc_lesson* lesson, sc_v3 point,
-                              sc_v3 normal) {
+/* Marks the lesson's points that an earlier one shows too. `sights` has room for them all. */
+static void mark_taught_earlier(const sc_lesson* lessons, const sc_lesson* lesson, int32_t* sights,
+                                bool* taught) {
+  const sc_points* points = &lesson->surface.points;
+  memset(taught, 0, points->count * sizeof *taught);
   for (const sc_lesson* other = lessons; other < lesson; ++other) {
-    const sc_pose pose = sc_pose_inverse(&other->model_from_lesson);
-    if (other->joined &&
-        sc_lesson_sight(other, sc_pose_apply(&pose, point), m3_apply(pose.rotation, normal),
-                        other->tolerance) == SC_CONFIRMED)
-      return true;
+    if (!other->joined) continue;
+    const sc_pose other_from_model = sc_pose_inverse(&other->model_from_lesson);
+    const sc_pose pose = sc_pose_after(&other_from_model, &lesson->model_from_lesson);
+    SC_PICK(other->isa, sc_sight_points)(other, points, &pose, other->tolerance, sights);
+    for (size_t i = 0; i < points->count; ++i) taught[i] |= sights[i] == SC_CONFIRMED;
   }
-  return false;
 }
 
 /* The joined lessons' surfaces, each place once. */
@@ -61,16 +64,19 @@ static bool gather(spincue_context* context, const sc_lesson* lessons, size_t co
   size_t most = 0;
   for (size_t i = 0; i < count; ++i) most += lessons[i].surface.points.count;
   sc_points all = sc_new_points(&context->scratch, most);
+  int32_t* sights = SC_NEW(&context->scratch, int32_t, most);
+  bool* taught = SC_NEW(&context->scratch, bool, most);
   if (!sc_ok(context)) return false;
   all.count = 0;
   float spacing = 0;
   for (const sc_lesson* lesson = lessons; lesson < lessons + count; ++lesson) {
     const sc_pose* pose = &lesson->model_from_lesson;
     const sc_points* points = &lesson->surface.points;
+    if (lesson->joined) mark_taught_earlier(lessons, lesson, sights, taught);
     for (size_t i = 0; lesson->joined && i < points->count; ++i) {
+      if (taught[i]) continue;
       const sc_v3 point = sc_pose_apply(pose, sc_get(points->at, i));
       const sc_v3 normal = m3_apply(pose->rotation, sc_get(points->normal, i));
-      if (is_taught_earlier(lessons, lesson, point, normal)) continue;
       sc_set(all.at, all.count, point);
       sc_set(all.normal, all.count++, normal);
       spacing = sc_max(spacing, lesson->surface.spacing);

@@ -37,6 +37,7 @@ typedef struct problem {
   size_t count;    /* of those that score enough */
   uint32_t* order; /* their indices, worthiest first; everything below is by rank */
   float* worth;
+  bool* outdone;
   float widest;    /* radius */
   sc_bins bins;    /* of the centres of those that compete */
   uint32_t* start; /* + 1: each one's conflicts */
@@ -117,6 +118,11 @@ static bool is_outdone(const problem* p, size_t rank) {
   return betters == MOST_BETTERS;
 }
 
+static void mark_outdone(void* data, size_t begin, size_t end, int) {
+  const problem* p = data;
+  for (size_t rank = begin; rank < end; ++rank) p->outdone[rank] = is_outdone(p, rank);
+}
+
 static void count_conflicts(void* data, size_t begin, size_t end, int) {
   const problem* p = data;
   for (size_t a = begin; a < end; ++a) {
@@ -159,7 +165,9 @@ static bool find_conflicts(problem* p) {
   if (!sc_bin(context, &context->scratch, &context->scratch, &centres, 2 * p->widest,
               SC_BIN_INDICES, &p->bins))
     return false;
-  for (size_t rank = 0; rank < p->count; ++rank) p->worth[rank] *= (float)!is_outdone(p, rank);
+  p->outdone = SC_NEW(&context->scratch, bool, p->count);
+  if (!sc_parallel(context, p->count, 8, mark_outdone, p)) return false;
+  for (size_t rank = 0; rank < p->count; ++rank) p->worth[rank] *= (float)!p->outdone[rank];
   if (!sc_parallel(context, p->count, 64, count_conflicts, p)) return false;
   p->conflicts = SC_NEW(&context->scratch, conflict, sc_prefix_sum(p->start, p->count));
   return sc_parallel(context, p->count, 2, price_conflicts, p) &&
