@@ -111,6 +111,7 @@ class Program {
                                   [this](const Job& job, std::ostream& out) {
                                     const auto known = methodsByName(tuning_);
                                     std::vector<Method> methods;
+                                    methods.reserve(method_names_.size());
                                     for (const std::string& name : method_names_)
                                       methods.push_back(known.at(name));
                                     reportComparison(job, methods, files_, out);

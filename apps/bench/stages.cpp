@@ -240,6 +240,7 @@ class StageRace {
     const float voxel = tuning.voxel * percent;
     const float normal_radius = tuning.normal_radius * percent;
     std::vector<OrientedCloud::Ptr> surfaces;
+    surfaces.reserve(suite_.parts.size());
     for (const Part& part : suite_.parts) {
       surfaces.push_back(
           mergeViews(renderViews(part, metres, voxel, normal_radius, threads_), voxel));

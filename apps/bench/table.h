@@ -33,11 +33,11 @@ class Table {
     for (const std::string& column : columns) out_ << "| " << column << ' ';
     out_ << "|\n";
     for (std::size_t i = 0; i < columns.size(); ++i) out_ << "|---";
-    out_ << '|' << std::endl;
+    out_ << "|\n" << std::flush;
   }
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
-  ~Table() { out_ << std::endl; }
+  ~Table() { out_ << '\n' << std::flush; }
 
   template <typename... Cells>
   void row(const Cells&... cells) {

@@ -67,6 +67,7 @@ std::vector<std::uint32_t> labelPoints(const std::vector<const spincue_model*>& 
 std::vector<std::uint32_t> labelPoints(const std::vector<spincue_keypoint>& keypoints,
                                        const spincue_cloud& scene) {
   std::vector<Ball> balls;
+  balls.reserve(keypoints.size());
   for (std::uint32_t i = 0; i < keypoints.size(); ++i) {
     balls.push_back({Eigen::Vector3d(keypoints[i].position), keypoints[i].scale, i + 1});
   }

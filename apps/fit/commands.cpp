@@ -33,7 +33,8 @@ void inParallel(std::size_t count, const Job& job) {
 }
 
 void note(std::ostream& log, const std::string& done) {
-  log << std::setw(5) << std::clock() / CLOCKS_PER_SEC << " core-seconds: " << done << std::endl;
+  log << std::setw(5) << std::clock() / CLOCKS_PER_SEC << " core-seconds: " << done << '\n'
+      << std::flush;
 }
 
 void fitNetworks(std::size_t first, std::size_t last, Lessons& lessons, Networks& networks) {

@@ -22,6 +22,7 @@ double sampleAt(const Image& image, std::size_t row, std::size_t column, std::si
 
 template <typename Number>
 void backProject(const Image& image, const ReadOptions& options, Cloud& cloud) {
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): checkImage has seen to it
   const auto [fx, fy, cx, cy] = options.intrinsics.value();
   auto* point = reinterpret_cast<float*>(cloud.addFields({"x", "y", "z"}, kFloat32));
   for (std::size_t v = 0; v < image.height; ++v) {

@@ -24,7 +24,7 @@ struct Element {
 };
 
 struct Header {
-  std::optional<Encoding> encoding;
+  Encoding encoding;
   std::vector<Element> elements;
 };
 
@@ -37,18 +37,20 @@ Type typeNamed(std::string_view name, const Lines& lines) {
 
 Header readHeader(Lines& lines) {
   if (!lines.next() || trim(lines.line()) != "ply") fail("does not start with \"ply\"");
-  Header header;
+  Header header{};
+  std::optional<Encoding> encoding;
   while (lines.next()) {
     const Words& words = lines.words();
     const bool is_property = words[0] == "property" && !header.elements.empty();
     if (words[0] == "end_header") {
-      if (!header.encoding) fail("the PLY header names no known format");
+      if (!encoding) fail("the PLY header names no known format");
+      header.encoding = *encoding;
       return header;
     }
     if (words[0] == "format" && words.size() == 3) {
-      if (words[1] == "ascii") header.encoding = Encoding::kAscii;
-      if (words[1] == "binary_little_endian") header.encoding = Encoding::kLittleEndian;
-      if (words[1] == "binary_big_endian") header.encoding = Encoding::kBigEndian;
+      if (words[1] == "ascii") encoding = Encoding::kAscii;
+      if (words[1] == "binary_little_endian") encoding = Encoding::kLittleEndian;
+      if (words[1] == "binary_big_endian") encoding = Encoding::kBigEndian;
     } else if (words[0] == "element" && words.size() == 3) {
       header.elements.push_back({words[1], lines.count(words[2]), {}});
     } else if (is_property && words.size() == 3) {
@@ -109,7 +111,7 @@ class Body {
     for (const Property& property : element.properties) {
       if (property.length_type) {
         const bool has_corners = element.name == "face" && property.name.starts_with("vertex_ind");
-        readList(property, has_corners ? &polygons : nullptr);
+        readList(*property.length_type, property.type, has_corners ? &polygons : nullptr);
       } else {
         take(property.type, record, isAttribute(property.name));
         record += property.type.size;
@@ -118,12 +120,12 @@ class Body {
     if (isAscii() && next_word_ != words_->size()) lines_.fail("more values than the header names");
   }
 
-  void readList(const Property& property, Polygons* polygons) {
-    const std::int64_t length = takeInteger(*property.length_type);
+  void readList(Type length_type, Type item_type, Polygons* polygons) {
+    const std::int64_t length = takeInteger(length_type);
     if (length < 0) fail("damaged: a list has a length of ", length);
     if (polygons != nullptr) polygons->sizes.push_back(static_cast<std::uint32_t>(length));
     for (std::int64_t i = 0; i < length; ++i) {
-      const std::int64_t item = takeInteger(property.type);
+      const std::int64_t item = takeInteger(item_type);
       if (polygons != nullptr) polygons->addCorner(item);
     }
   }
@@ -174,7 +176,7 @@ void applyCamera(const Cloud& camera, Cloud& cloud) {
 Cloud readPly(const Input& input) {
   Lines lines(input);
   const Header header = readHeader(lines);
-  Body body(lines, *header.encoding);
+  Body body(lines, header.encoding);
   Cloud cloud;
   Cloud camera;
   Polygons polygons;

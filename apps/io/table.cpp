@@ -98,9 +98,11 @@ class Table {
     if (isComment(line) || line == layout_.header_line) return;
     splitCells(line, layout_.separator, cells_);
     if (cells_.empty()) return;
-    if (cells_.size() == 1 && layout_.promised_rows && parseCount(cells_[0])) {
+    const auto rows =
+        cells_.size() == 1 && layout_.promised_rows ? parseCount(cells_[0]) : std::nullopt;
+    if (rows) {
       checkPromise();  // a PTS file may hold several scans, each after its count
-      layout_.promised_rows = cloud_.count + std::min(*parseCount(cells_[0]), capacity_);
+      layout_.promised_rows = cloud_.count + std::min(*rows, capacity_);
       return;
     }
     const auto delimiters = [&] { return std::ranges::count(line, layout_.separator); };

@@ -45,6 +45,7 @@ void blur(Image& image) {
 
 void drawShaded(const Surface& surface, const Camera& camera, Canvas& canvas) {
   std::vector<std::pair<double, std::size_t>> far_to_near;
+  far_to_near.reserve(surface.points.size());
   for (std::size_t i = 0; i < surface.points.size(); ++i) {
     far_to_near.emplace_back(-camera.project(surface.points[i]).z(), i);
   }

@@ -108,7 +108,7 @@ std::optional<Isometry3d> Pile::rest(const Mesh& mesh, Random& random) {
   const Vector3d raised(0, 0, centreHeight(mesh, centre, attitude));
   for (int i = 0; i < kTries; ++i) {
     const Quaterniond turn(Eigen::AngleAxisd(random.uniform(0, 2 * kPi), Vector3d::UnitZ()));
-    const Isometry3d pose = poseAbout(centre, turn * attitude, randomSpot(random) + raised);
+    Isometry3d pose = poseAbout(centre, turn * attitude, randomSpot(random) + raised);
     const double rounding = cell_ / 1000;
     if (lift(sparse, pose, rounding) < rounding && lift(dense, pose, rounding) < rounding) {
       add(mesh, pose);
@@ -163,7 +163,7 @@ std::optional<Isometry3d> Pile::settle(const Mesh& mesh, bool shaken, Random& ra
     const Vector3d slide{random.normal(), random.normal(), 0};
     attempt(nudged(attitude, 0.35 * stride, random), spot + 3 * cell_ * stride * slide);
   }
-  const Isometry3d pose = poseAbout(centre, attitude, spot + Vector3d(0, 0, lowest));
+  Isometry3d pose = poseAbout(centre, attitude, spot + Vector3d(0, 0, lowest));
   add(mesh, pose);
   return pose;
 }

@@ -38,6 +38,7 @@ Mesh carton(double size, Random& random) {
 std::vector<Body> looseBodies(const std::vector<Mesh>& models, const Layout& layout, double size,
                               Random& random) {
   std::vector<Body> bodies;
+  bodies.reserve(layout.copies * models.size());
   for (std::size_t i = 0; i < layout.copies * models.size(); ++i) {
     bodies.push_back({models[i % models.size()], Isometry3d::Identity(), i % models.size()});
   }

@@ -110,7 +110,7 @@ static void a_version_1_file_opens_and_finds_its_part(void** state) {
   enum { MOST_BYTES = 1 << 20 };
   uint8_t* bytes = allocate(MOST_BYTES, 1);
   FILE* file = fopen(VERSION_1_FILE, "rb");
-  assert_non_null(file);
+  if (!file) abort();
   const size_t size = fread(bytes, 1, MOST_BYTES, file);
   fclose(file);
   spincue_model* model = nullptr;

@@ -187,7 +187,7 @@ static void the_default_count_follows_the_affinity(void**) {
 
 static void write_text(const char* path, const char* text) {
   FILE* file = fopen(path, "w");
-  assert_non_null(file);
+  if (!file) abort();
   assert_true(fputs(text, file) >= 0);
   assert_int_equal(fclose(file), 0);
 }

@@ -1,5 +1,7 @@
 #include "pcl_files.h"
 
+#include "boost_enums.h"
+
 #include <pcl/io/obj_io.h>
 #include <pcl/io/pcd_io.h>
 #include <pcl/io/ply_io.h>

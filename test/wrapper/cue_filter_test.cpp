@@ -203,7 +203,8 @@ static void failInPlace(const pcl::shared_ptr<CloudT>& cloud) {
 TEST_F(CueFilterXyz, AFailureLeavesACloudThatIsFilteredInPlaceAsItWas) {
   const auto blob = pcl::make_shared<pcl::PCLPointCloud2>();
   pcl::toPCLPointCloud2(*scene_, *blob);
-  const pcl::PCLPointCloud2 before = *blob;
+  pcl::PCLPointCloud2 before;
+  pcl::toPCLPointCloud2(*scene_, before);
   failInPlace<pcl::PCLPointCloud2>(blob);
   EXPECT_TRUE(blob->data == before.data && blob->height == before.height);
   failInPlace<pcl::PointXYZ>(scene_);

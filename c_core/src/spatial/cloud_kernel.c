@@ -37,7 +37,7 @@ SC_INLINE sc_w3 read_narrow(const sc_source* source, size_t first, sc_wi lanes) 
 
 void SC_KERNEL(sc_source_read)(const sc_source* given, size_t begin, size_t end, sc_vectors to) {
   const sc_source source = *given;
-  if (source.local.x || !source.cloud) {
+  if (source.local.x) {
     memcpy(to.x, source.local.x + begin, (end - begin) * sizeof(float));
     memcpy(to.y, source.local.y + begin, (end - begin) * sizeof(float));
     memcpy(to.z, source.local.z + begin, (end - begin) * sizeof(float));

@@ -87,7 +87,8 @@ static void vote_in_tiles(void* data, size_t index, size_t begin, size_t end) {
     }
     /* By area, so that a model gets as many votes in a fine layer as in a coarse one. */
     const float wanted = voting->density * weight * sought_area(target) + sc_random_unit(&random);
-    for (size_t k = 0; k < count && wanted >= 1; ++k)
+    if (!(wanted >= 1)) continue;
+    for (size_t k = 0; k < count; ++k)
       order[k] = voter_set->priority[samples[k]] + JITTER * sc_random_unit(&random);
     for (size_t voters = sc_fewer((size_t)wanted, count); voters > 0; --voters) {
       size_t top = 0;

@@ -30,9 +30,9 @@ static bool is_new_place() {
   void* place[FRAMES] = {};
   backtrace(place, FRAMES);
   for (size_t i = 0; i < count; ++i) {
-    if (memcmp(places[i], place, sizeof place) == 0) return false;
+    if (memcmp((void*)places[i], (void*)place, sizeof place) == 0) return false;
   }
-  if (count < MOST_PLACES) memcpy(places[count++], place, sizeof place);
+  if (count < MOST_PLACES) memcpy((void*)places[count++], (void*)place, sizeof place);
   return true;
 }
 
