@@ -22,6 +22,10 @@ constexpr float MOST_TOLERANCE = 0.04F;
 /* In deviations of the scan's noise. */
 constexpr float NOISE_TOLERANCE = 2.5F;
 
+/* How far a bar claims points: a share of its radius, and at least one of its tolerance. */
+constexpr float BAR_REACH = 0.15F;
+constexpr float LEAST_BAR_REACH = 0.5F;
+
 /* In sizes: how far a rough pose may be off. */
 constexpr float FIRST_REACH = 0.07F;
 /* In log-odds: what is worth inspecting. */
@@ -211,13 +215,22 @@ void sc_assess_with_evidence(const sc_query* query, sc_assessment how, sc_hypoth
   keep_inliers(isa, target, &near, &model_from_scene, hypothesis);
 }
 
+/* A bar's curve adds to its tolerance, which would then reach far round the bar that lies beside
+ * it.
+ */
+static float claimed_reach(const spincue_model* model, float tolerance) {
+  if (!model->long_axis.slides) return tolerance;
+  return sc_clamp(BAR_REACH * model->long_axis.radius, LEAST_BAR_REACH * tolerance, tolerance);
+}
+
 float sc_share_on(const sc_query* query, const sc_hypothesis* own, const sc_hypothesis* other) {
   const sc_pose model_from_scene = sc_pose_inverse(&other->scene_from_model);
   const sc_vectors inliers = {(float*)own->inliers[0], (float*)own->inliers[1],
                               (float*)own->inliers[2]};
   uint32_t on[SC_KEPT_INLIERS + SC_MAX_LANES];
+  const spincue_model* model = query->targets[other->target].model;
   const size_t shared = SC_PICK(query->context->isa, sc_points_on_model)(
-      &query->targets[other->target].model->nearest, &model_from_scene, inliers, 0,
-      own->inlier_count, other->tolerance, on);
+      &model->nearest, &model_from_scene, inliers, 0, own->inlier_count,
+      claimed_reach(model, other->tolerance), on);
   return (float)shared / sc_max((float)own->inlier_count, 1);
 }
