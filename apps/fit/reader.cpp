@@ -49,7 +49,8 @@ class Reading {
   // `errors` is the loss's slope by each reading.
   void addSlope(const float* errors, Weights& slope) {
     forEachBlock([&](Index channel, Index quarter, float sign, auto block) {
-      const float error = sign * errors[places_(channel, quarter)] / static_cast<float>(SC_QUARTER_PROFILES);
+      const float error =
+          sign * errors[places_(channel, quarter)] / static_cast<float>(SC_QUARTER_PROFILES);
       block = (block.array() * 1e30F).max(0).min(1) * error;
     });
     slope.noalias() += profiles_ * units_.transpose();

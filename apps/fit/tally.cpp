@@ -23,7 +23,8 @@ void printRows(std::ostream& out, const Names& names, const Counts& counts) {
 
 void Calibration::add(float score, bool right) {
   if (!(score >= kEdges.front())) return;
-  Range& range = ranges_.at(std::upper_bound(kEdges.begin(), kEdges.end() - 1, score) - kEdges.begin() - 1);
+  Range& range =
+      ranges_.at(std::upper_bound(kEdges.begin(), kEdges.end() - 1, score) - kEdges.begin() - 1);
   ++range.reports;
   range.right += right ? 1 : 0;
   range.scores += score;
