@@ -80,10 +80,13 @@ static void two_sides_of_a_flat_part_join_by_their_outline(void** state) {
   mesh short_arm = make_box((vec3){30, 50, 6});
   append_mesh(&plate, &long_arm, no_motion());
   append_mesh(&plate, &short_arm, make_pose((vec3){0, 0, 1}, 0, (vec3){35, 40, 0}));
-  taught lesson = {2, .bodies = {on_table(&plate, 0, 0, 0, 0), on_table(&plate, 20, 0, 180, 70)}};
-  teach(w->context, &lesson);
-  assert_joined(&lesson, 4);
-  spincue_model_destroy(lesson.model);
+  for (int turn = 0; turn < 2; ++turn) {
+    taught lesson = {2, .bodies = {on_table(&plate, 0, 0, 0, 93 * turn),
+                                   on_table(&plate, 20, 0, 180, 70 + 141 * turn)}};
+    teach(w->context, &lesson);
+    assert_joined(&lesson, 4);
+    spincue_model_destroy(lesson.model);
+  }
   free_mesh(&plate);
   free_mesh(&long_arm);
   free_mesh(&short_arm);

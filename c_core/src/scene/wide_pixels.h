@@ -102,10 +102,10 @@ SC_INLINE sc_wi pixel_at(const sc_pixels* pixels, sc_wide_projected at) {
           wi_from(wf_clamp(at.u + 0.5F, 0, (float)(pixels->width - 1))));
 }
 
-/* The depth `step` pixels from a place, in one of four directions. */
-SC_INLINE sc_wf depth_beside(const sc_pixels* pixels, sc_wide_projected at, int way, sc_wf step) {
+/* The pixel `step` pixels from a place, in one of four directions. */
+SC_INLINE sc_wi pixel_beside(const sc_pixels* pixels, sc_wide_projected at, int way, sc_wf step) {
   *(way & 1 ? &at.v : &at.u) += way & 2 ? -step : step;
-  return wf_gather(pixels->depth, pixel_at(pixels, at));
+  return pixel_at(pixels, at);
 }
 
 SC_INLINE sc_wf pixels_noise(const sc_pixels* pixels, sc_wf depth) {

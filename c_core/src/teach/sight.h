@@ -7,7 +7,7 @@
 typedef enum sc_sight {
   SC_UNSEEN,
   SC_CONFIRMED,   /* the scan shows the surface there */
-  SC_CONTRADICTED /* the scan sees past it, or it is under the table */
+  SC_CONTRADICTED /* the scan sees past it or the table in its place, or it is under the table */
 } sc_sight;
 
 /* Writes a sc_sight for each surface point. `sights` has room for a vector more. */

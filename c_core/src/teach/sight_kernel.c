@@ -8,16 +8,31 @@ SC_INLINE sc_wf height_above(const sc_table* table, sc_w3 point) {
   return w3_dot(w3_of(table->up), w3_sub(point, w3_of(table->point)));
 }
 
+SC_INLINE sc_wf pixels_across(const sc_pixels* pixels, sc_wide_projected at, float length) {
+  return wf_max(length / camera_footprint(&pixels->camera, at.depth), wf_all(1));
+}
+
 /* Whether the sensor sees past a point, also through the pixels a margin to each side. */
 SC_INLINE sc_wi sees_past(const sc_pixels* pixels, sc_wide_projected at, float margin) {
-  const sc_wf step = wf_max(margin / camera_footprint(&pixels->camera, at.depth), wf_all(1));
+  const sc_wf step = pixels_across(pixels, at, margin);
   sc_wi blocked = {}, measured = {};
   for (int way = 0; way < 4; ++way) {
-    const sc_wf depth = depth_beside(pixels, at, way, step);
+    const sc_wf depth = wf_gather(pixels->depth, pixel_beside(pixels, at, way, step));
     blocked |= depth < at.depth + margin;
     measured -= depth < SC_NO_RETURN;
   }
   return ~blocked & (measured >= 3);
+}
+
+/* Those of the `asked` places that have bare table a margin to each side. */
+SC_INLINE sc_wi is_bare(const sc_pixels* pixels, const sc_table* table, sc_wide_projected at,
+                        float margin, sc_wi asked) {
+  const sc_wf step = pixels_across(pixels, at, margin);
+  for (int way = 0; way < 4 && wi_bits(asked); ++way) {
+    const sc_w3 seen = w3_gather(pixels->at, pixel_beside(pixels, at, way, step));
+    asked &= height_above(table, seen) < table->clearance;
+  }
+  return asked;
 }
 
 SC_INLINE sc_wf facing_cosine(const sc_camera* camera, sc_w3 point, sc_w3 normal) {
@@ -43,6 +58,9 @@ void SC_KERNEL(sc_sight_points)(const sc_lesson* lesson, const sc_points* points
     if (wi_bits(behind & ~contradicted)) contradicted |= behind & sees_past(pixels, at, tolerance);
     const sc_wf facing =
         facing_cosine(&pixels->camera, point, w3_turn(&pose.rotation, w3_get(points->normal, i)));
+    /* The face that a part lies on is at the table's own depth, but the part would hide it. */
+    const sc_wi underside = (facing < -LEAST_FACING) & (wf_abs(gap) <= tolerance);
+    contradicted |= is_bare(pixels, &table, at, tolerance, underside);
     sc_wi confirmed = ~contradicted & (facing > LEAST_FACING) & (wf_abs(gap) * facing < tolerance);
     if (wi_bits(confirmed))
       confirmed &= height_above(&table, w3_gather(pixels->at, pixel & confirmed)) > table.clearance;

@@ -73,7 +73,8 @@ static void place_probes(const sc_probe* probe, const sc_pose* scene_from_model,
 /* The nearest depth that is measured `step` pixels from a place, in any of four directions. */
 SC_INLINE sc_wf nearest_beside(const sc_pixels* pixels, sc_wide_projected at, sc_wf step) {
   sc_wf nearest = wf_all(INFINITY);
-  for (int way = 0; way < 4; ++way) nearest = wf_min(depth_beside(pixels, at, way, step), nearest);
+  for (int way = 0; way < 4; ++way)
+    nearest = wf_min(wf_gather(pixels->depth, pixel_beside(pixels, at, way, step)), nearest);
   return nearest;
 }
 
