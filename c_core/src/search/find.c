@@ -100,7 +100,7 @@ static bool search(spincue_context* context, const spincue_model* const* models,
 static bool find(spincue_context* context, const spincue_model* const* models, size_t model_count,
                  const spincue_cloud* scene, const spincue_find_options* options, uint32_t* labels,
                  spincue_find_result* result) {
-  sc_query query;
+  sc_query query = {};
   sc_scope scope;
   if (!sc_check_cue_options(context, &options->cue) ||
       !sc_check_share(context, options->min_score, "least score") ||

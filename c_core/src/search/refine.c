@@ -105,7 +105,7 @@ spincue_status spincue_refine(spincue_context* context, const spincue_model* con
                               size_t count, uint32_t* labels, spincue_find_result* result) {
   if (!sc_begin_finding(context, result)) return SPINCUE_INVALID_ARGUMENT;
   const spincue_refine_options chosen = options ? *options : spincue_refine_defaults();
-  sc_query query;
+  sc_query query = {};
   sc_scope scope;
   sc_finds finds;
   float* best_scores = nullptr;
