@@ -12,7 +12,7 @@
 
 /* Under AddressSanitizer each allocation is its own block, so that overruns are seen. */
 #if defined(__SANITIZE_ADDRESS__) || defined(SC_ADDRESS_SANITIZER)
-constexpr size_t SMALLEST_BLOCK = 0;
+constexpr size_t SMALLEST_BLOCK = 1;
 constexpr size_t LARGEST_SPARE = 0;
 #else
 constexpr size_t SMALLEST_BLOCK = (size_t)2 << 20;
