@@ -7,7 +7,7 @@
   <maintainer email="noreply@spincue.invalid">The spincue contributors</maintainer>
   <license file="LICENSE">BSD-3-Clause</license>
 
-  <buildtool_depend>cmake</buildtool_depend>
+  <buildtool_depend version_gte="4.4">cmake</buildtool_depend>
   <buildtool_depend>pkg-config</buildtool_depend>
   <buildtool_depend condition="$ROS_VERSION == 1">catkin</buildtool_depend>
 

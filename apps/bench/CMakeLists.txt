@@ -5,7 +5,7 @@ add_library(spincue_benchmark STATIC
   measure.cpp method.cpp ours.cpp plot.cpp scale.cpp score.cpp sizes.cpp stages.cpp suite.cpp
   suite_file.cpp
   peers/clouds.cpp peers/global_verification.cpp peers/iss.cpp peers/tuned.cpp peers/tutorials.cpp)
-set_property(SOURCE command.cpp PROPERTY COMPILE_DEFINITIONS SPINCUE_PROGRAM="$<TARGET_FILE:spincue>")
+set_property(SOURCE command.cpp PROPERTY COMPILE_DEFINITIONS SPINCUE_PROGRAMS="$<TARGET_FILE_DIR:spincue>")
 set_property(SOURCE peers/clouds.cpp peers/tuned.cpp peers/tutorials.cpp
              PROPERTY COMPILE_OPTIONS ${eigen_false_alarms})
 target_link_libraries(spincue_benchmark
@@ -14,4 +14,4 @@ target_link_libraries(spincue_benchmark
 
 add_executable(spincue-bench main.cpp)
 target_link_libraries(spincue-bench PRIVATE spincue_benchmark CLI11::CLI11)
-add_dependencies(spincue-bench spincue)
+add_dependencies(spincue-bench spincue spincue-example-shot)

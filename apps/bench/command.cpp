@@ -26,8 +26,8 @@ ScratchFolder::~ScratchFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-CommandRun runSpincue(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), SPINCUE_PROGRAM);
+CommandRun runProgram(const std::string& name, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), std::filesystem::path(SPINCUE_PROGRAMS) / name);
   std::vector<char*> words(arguments.size() + 1);
   std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
   const ScratchFolder folder;
@@ -45,7 +45,7 @@ CommandRun runSpincue(std::vector<std::string> arguments) {
   int status = 0;
   rusage usage{};
   if (wait4(child, &status, 0, &usage) != child || status != 0) {
-    io::fail("spincue ", arguments[1], " failed");
+    io::fail(name, ' ', arguments[1], " failed");
   }
   CommandRun run{{}, watch.milliseconds(), usage.ru_maxrss * kMegabytesPerKibibyte};
   std::getline(std::ifstream(output), run.output, '\0');

@@ -1,4 +1,4 @@
-// Runs the `spincue` program as a child, on files in a folder that is then removed.
+// Runs one of the project's programs as a child, on files in a folder that is then removed.
 #pragma once
 
 #include <filesystem>
@@ -25,7 +25,7 @@ struct CommandRun {
   double peak_megabytes = 0;  // at least what this process holds at the time
 };
 
-// Runs the `spincue` program that was built with this one. Throws if it fails.
-CommandRun runSpincue(std::vector<std::string> arguments);
+// Runs a program that was built with this one. Throws if it fails.
+CommandRun runProgram(const std::string& name, std::vector<std::string> arguments);
 
 }  // namespace spincue::bench

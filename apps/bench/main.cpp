@@ -17,11 +17,14 @@ constexpr int kBadInput = 1;
 constexpr int kBadUsage = 2;
 
 std::map<std::string, Method> methodsByName(const std::optional<Tuning>& tuning) {
+  pipeline::Options without_cue;
+  without_cue.use_cue = false;
   std::map<std::string, Method> methods;
   for (const Method& method :
        {builtIn(), withoutCue(), withoutCueStep("classifier", SPINCUE_CUE_CLASSIFIER),
         withoutCueStep("planes", SPINCUE_CUE_PLANES), withoutCueStep("voter", SPINCUE_CUE_VOTER),
-        paperPipeline("spincue-pipeline"), tunedPcl(tuning), groupingTutorial(),
+        paperPipeline("spincue-pipeline"), paperPipeline("spincue-pipeline-no-cue", without_cue),
+        shotExample(true), shotExample(false), tunedPcl(tuning), groupingTutorial(),
         verificationTutorial(), alignmentTutorial()}) {
     methods.emplace(method.name, method);
   }

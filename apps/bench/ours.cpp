@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/error.h"
+#include "io/write.h"
 
 namespace spincue::bench {
 namespace {
@@ -92,6 +93,21 @@ Method paperPipeline(const std::string& name, const pipeline::Options& options) 
             // The pipeline only borrows the models.
             return [stages, models = trained.models](const io::Cloud& scan) {
               return find(*stages, scan);
+            };
+          }};
+}
+
+Method shotExample(bool use_cue) {
+  return {use_cue ? "shot-example" : "shot-example-no-cue",
+          [=](const Suite& suite, int threads) -> Finder {
+            const auto folder = std::make_shared<ScratchFolder>();
+            auto arguments = Trained(suite.parts, threads).saveAsArguments(suite.parts, *folder);
+            arguments.insert(arguments.end(),
+                             {*folder / "scan.pcd", "--threads", std::to_string(threads)});
+            if (!use_cue) arguments.emplace_back("--no-cue");
+            return [=](const io::Cloud& scan) {
+              io::writeCloud(*folder / "scan.pcd", scan);
+              return parseResultLine(suite, runProgram("spincue-example-shot", arguments).output);
             };
           }};
 }

@@ -29,5 +29,7 @@ Method withoutCue();
 Method withoutCueStep(const std::string& name, spincue_cue_step step);
 // The recognition paper's pipeline. Its answers' details are the keypoints and those matched.
 Method paperPipeline(const std::string& name, const pipeline::Options& options = {});
+// The example of a SHOT pipeline, with or without the filter in front.
+Method shotExample(bool use_cue);
 
 }  // namespace spincue::bench

@@ -32,7 +32,7 @@ CommandRun runOnScan(const std::string& verb, std::vector<std::string> arguments
                      const std::string& scan, int threads) {
   arguments.insert(arguments.begin(), verb);
   arguments.insert(arguments.end(), {scan, "--json", "--threads", std::to_string(threads)});
-  return runSpincue(arguments);
+  return runProgram("spincue", arguments);
 }
 
 template <typename Measure>

@@ -303,7 +303,7 @@ class StageRace {
   void timeCommand(std::vector<std::string> arguments) {
     arguments.insert(arguments.end(), {"--json", "--threads", std::to_string(threads_)});
     record("`spincue " + arguments[0] + "`, start to exit", [&] {
-      const CommandRun run = runSpincue(arguments);
+      const CommandRun run = runProgram("spincue", arguments);
       return Timed{run.milliseconds,
                    figure(Json::parse(run.output).at("milliseconds")) + " ms of it in the stage"};
     });

@@ -1,5 +1,5 @@
 find_package(PNG REQUIRED)
 add_executable(bench_test bench_test.cpp)
 target_link_libraries(bench_test PRIVATE spincue_benchmark PNG::PNG GTest::gtest_main)
-add_dependencies(bench_test spincue)
+add_dependencies(bench_test spincue spincue-example-shot)
 gtest_discover_tests(bench_test TEST_PREFIX bench. DISCOVERY_TIMEOUT 60)

@@ -250,6 +250,11 @@ class TinyRun : public testing::Test {
   std::ostringstream out;
 };
 
+TEST_F(TinyRun, ScoresTheShotExample) {
+  reportComparison(job, {shotExample(true)}, {}, out);
+  expectRow("| tiny | 1 | shot-example | 1 of 1 | 0 |");
+}
+
 TEST_F(TinyRun, ComparesAndWritesResults) {
   reportComparison(job, {builtIn(), tunedPcl()}, {folder / "results", folder / "plot.svg"}, out);
   for (const std::string method : {"spincue", "pcl-tuned"}) {

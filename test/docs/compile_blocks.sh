@@ -34,6 +34,7 @@ awk -v work="$work" '
   }
 ' "$@"
 
+# In the oldest dialects that the public headers serve.
 flags=(-fsyntax-only -Wall -Wextra -Werror -Wno-unused -I"$root/test/docs" -I"$root/c_core/include")
 read -ra pcl_flags < <(pkg-config --cflags pcl_common | sed 's/-I/-isystem/g')
 blocks=("$work"/*)

@@ -1,6 +1,5 @@
 add_executable(stages_test asdk_keypoint_test.cpp pipeline_test.cpp spin_image_test.cpp)
-# One translation unit, not optimised: PCL's headers are most of the compile time. At -Og, GCC 12
-# would take a sum in Eigen 5's inner product for uninitialised.
+# One translation unit, not optimised: PCL's headers are most of the compile time.
 set_target_properties(stages_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(stages_test PRIVATE -O0)
 target_include_directories(stages_test PRIVATE ..)
