@@ -127,16 +127,19 @@ try_colcon() {
   [[ $apps == OFF ]] || run_command install/spincue/bin/spincue
 }
 
+# catkin's own files ask for a CMake that version 4 no longer imitates.
+in_ros_1() { ROS_VERSION=1 CMAKE_POLICY_VERSION_MINIMUM=3.5 "$@"; }
+
 try_catkin_make() {
   make_workspace
-  ROS_VERSION=1 catkin_make install "${workspace_options[@]}"
+  in_ros_1 catkin_make install "${workspace_options[@]}"
   run_programs devel/lib/consumer
   [[ $apps == OFF ]] || run_command devel/bin/spincue
 }
 
 try_catkin_build() {
   make_workspace
-  ROS_VERSION=1 catkin build --no-status --jobs "$jobs" --cmake-args "${workspace_options[@]}"
+  in_ros_1 catkin build --no-status --jobs "$jobs" --cmake-args "${workspace_options[@]}"
   run_programs devel/lib/consumer
   [[ $apps == OFF ]] || run_command devel/bin/spincue
 }
