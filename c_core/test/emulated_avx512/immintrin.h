@@ -67,15 +67,12 @@ EMULATED __m512 _mm512_broadcast_f32x4(__m128 quad) {
   return all;
 }
 
-EMULATED __m512 emulated_unpack(__m512 a, __m512 b, int first) {
-  __m512 both = {};
-  for (int lane = 0; lane < 16; ++lane)
-    both[lane] = (lane % 2 ? b : a)[lane / 4 * 4 + first + lane % 4 / 2];
-  return both;
+EMULATED __m512 _mm512_unpacklo_ps(__m512 a, __m512 b) {
+  return __builtin_shufflevector(a, b, 0, 16, 1, 17, 4, 20, 5, 21, 8, 24, 9, 25, 12, 28, 13, 29);
 }
-
-EMULATED __m512 _mm512_unpacklo_ps(__m512 a, __m512 b) { return emulated_unpack(a, b, 0); }
-EMULATED __m512 _mm512_unpackhi_ps(__m512 a, __m512 b) { return emulated_unpack(a, b, 2); }
+EMULATED __m512 _mm512_unpackhi_ps(__m512 a, __m512 b) {
+  return __builtin_shufflevector(a, b, 2, 18, 3, 19, 6, 22, 7, 23, 10, 26, 11, 27, 14, 30, 15, 31);
+}
 
 EMULATED __m512i _mm512_maskz_compress_epi32(__mmask16 bits, __m512i a) {
   emulated_ints packed = {};
