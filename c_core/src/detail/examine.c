@@ -28,6 +28,8 @@ constexpr float IN_FULL_VIEW = 0.9F;
 /* Deviations in pixels, and in sizes. */
 constexpr float CLOSE_FIT = 0.5F;
 constexpr float QUIET_FIT = 0.006F;
+/* In sizes: a deviation under which another size may lie, however well the pixels fit. */
+constexpr float SIZE_HIDDEN = 0.005F;
 /* In sizes: how far the faces of a similar model may be from the scan at first. */
 constexpr float ALIKE_REACH = 0.11F;
 enum { LEAST_PEERS = 3, ALIKE_SAMPLES = 128, ALIKE_STEPS = 5 };
@@ -173,8 +175,8 @@ static void examine_one(const sc_examiner* examiner, sc_hypothesis* hypothesis) 
   SC_PICK(isa, sc_find_cover)(&sighting, &cover);
   hypothesis->visible = cover.visible;
   const bool fragment = sc_is_fragment(verdict);
-  const sc_resizing resizing =
-      sc_imprecision(verdict) > 1 ? sc_try_other_sizes(query, hypothesis) : (sc_resizing){};
+  const bool rough = sc_imprecision(verdict) > 1 || verdict->sighting.deviation > SIZE_HIDDEN;
+  const sc_resizing resizing = rough ? sc_try_other_sizes(query, hypothesis) : (sc_resizing){};
   count_free_directions(isa, cover.visible, verdict);
   /* Only a precise scan overrules the networks outright. */
   const bool proven = sc_is_proven(verdict) &&
@@ -230,16 +232,19 @@ static void size_due(void* data, size_t begin, size_t end, int) {
   }
 }
 
-/* Where a model's other instances are of another size, even a close fit must show that it is not.
+/* Once one of a model's instances is of another size, even a close fit must show that it is not.
  * `due` is for its use. */
 static bool size_the_rest(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t count,
                           size_t target, uint32_t* due) {
   size_t due_count = 0;
+  bool in_doubt = false;
   for (uint32_t i = 0; i < count; ++i) {
     const sc_detail* detail = &hypotheses[i].detail;
-    if (hypotheses[i].target == target && detail->examined && !detail->resizing.measured)
-      due[due_count++] = i;
+    if (hypotheses[i].target != target || !detail->examined) continue;
+    in_doubt |= sc_is_other_size(detail->resizing, (sc_resizing){});
+    if (!detail->resizing.measured) due[due_count++] = i;
   }
+  if (!in_doubt) return true;
   return sc_parallel(examiner->query->context, due_count, 1, size_due,
                      &(batch){examiner, hypotheses, due});
 }
@@ -322,10 +327,8 @@ bool sc_examine(const sc_examiner* examiner, sc_hypothesis* hypotheses, size_t c
   for (size_t i = 0; i < due_count; ++i) settle_tie(examiner, &hypotheses[due[i]]);
   for (size_t target = 0; target < query->count; ++target) {
     const float shared = shared_imprecision(hypotheses, count, target, values);
+    if (!size_the_rest(examiner, hypotheses, count, target, due)) return false;
     const sc_resizing resizing = sc_shared_resizing(hypotheses, count, target);
-    if (sc_most_are_other_size(resizing) &&
-        !size_the_rest(examiner, hypotheses, count, target, due))
-      return false;
     for (sc_hypothesis* own = hypotheses; own < hypotheses + count; ++own) {
       if (!own->detail.examined || own->target != target) continue;
       weigh(shared < 0 ? own->detail.imprecision : shared, resizing, own);

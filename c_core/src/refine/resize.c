@@ -68,12 +68,8 @@ sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, si
   return (sc_resizing){true, sum.smaller / instances, sum.larger / instances};
 }
 
-bool sc_most_are_other_size(sc_resizing shared) {
-  return sc_min(shared.smaller, shared.larger) < SHARED_WINS;
-}
-
 bool sc_is_other_size(sc_resizing own, sc_resizing shared) {
   if (own.smaller < SMALLER_WINS || own.larger < LARGER_WINS) return true;
-  return sc_most_are_other_size(shared) &&
+  return own.measured && sc_min(shared.smaller, shared.larger) < SHARED_WINS &&
          (shared.smaller < shared.larger ? own.smaller : own.larger) < OWN_SIZE_WINS;
 }

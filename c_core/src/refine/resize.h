@@ -9,9 +9,6 @@ sc_resizing sc_try_other_sizes(const sc_query* query, const sc_hypothesis* hypot
 /* The mean over a target's measured hypotheses. All zero if they are too few to speak for it. */
 sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, size_t target);
 
-/* Whether a model's instances, by their mean, are of another size. */
-bool sc_most_are_other_size(sc_resizing shared);
-
 /* True if another size fits far better, or fits most of the model's instances better and this one
  * no worse. */
 bool sc_is_other_size(sc_resizing own, sc_resizing shared);
