@@ -241,7 +241,8 @@ static bool size_the_rest(const sc_examiner* examiner, sc_hypothesis* hypotheses
   for (uint32_t i = 0; i < count; ++i) {
     const sc_detail* detail = &hypotheses[i].detail;
     if (hypotheses[i].target != target || !detail->examined) continue;
-    in_doubt |= sc_is_other_size(detail->resizing, (sc_resizing){});
+    in_doubt |=
+        detail->searched_score > PEER_SCORE && sc_is_other_size(detail->resizing, (sc_resizing){});
     if (!detail->resizing.measured) due[due_count++] = i;
   }
   if (!in_doubt) return true;

@@ -15,7 +15,10 @@ constexpr float LAST_REACH = 0.025F;
 constexpr float SMALLER_WINS = -0.36F;
 constexpr float LARGER_WINS = -0.5F;
 constexpr float SHARED_WINS = -0.3F;
-constexpr float OWN_SIZE_WINS = 0.15F;
+/* A thin bar fits any size alike, so an instance must lean that way itself. */
+constexpr float OWN_LEAN = -0.06F;
+/* A doubtful pose may be on some other object, and says nothing of the instances. */
+constexpr float PEER_SCORE = 0.5F;
 /* No one instance says more than this. */
 constexpr float MOST_EVIDENCE = 1;
 enum { MOST_SAMPLES = 256, STEPS = 6, LEAST_INSTANCES = 3 };
@@ -59,7 +62,8 @@ sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, si
   float instances = 0;
   for (const sc_hypothesis* peer = hypotheses; peer < hypotheses + count; ++peer) {
     const sc_resizing own = peer->detail.resizing;
-    if (!own.measured || peer->target != target) continue;
+    if (!own.measured || peer->target != target || peer->detail.searched_score < PEER_SCORE)
+      continue;
     ++instances;
     sum.smaller += own.smaller;
     sum.larger += own.larger;
@@ -70,6 +74,6 @@ sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, si
 
 bool sc_is_other_size(sc_resizing own, sc_resizing shared) {
   if (own.smaller < SMALLER_WINS || own.larger < LARGER_WINS) return true;
-  return own.measured && sc_min(shared.smaller, shared.larger) < SHARED_WINS &&
-         (shared.smaller < shared.larger ? own.smaller : own.larger) < OWN_SIZE_WINS;
+  return sc_min(shared.smaller, shared.larger) < SHARED_WINS &&
+         (shared.smaller < shared.larger ? own.smaller : own.larger) < OWN_LEAN;
 }

@@ -10,7 +10,7 @@ sc_resizing sc_try_other_sizes(const sc_query* query, const sc_hypothesis* hypot
 sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, size_t target);
 
 /* True if another size fits far better, or fits most of the model's instances better and this one
- * no worse. */
+ * too. */
 bool sc_is_other_size(sc_resizing own, sc_resizing shared);
 
 #endif
