@@ -19,22 +19,26 @@ constexpr float SHARED_WINS = -0.3F;
 constexpr float OWN_LEAN = -0.06F;
 /* A doubtful pose may be on some other object, and says nothing of the instances. */
 constexpr float PEER_SCORE = 0.5F;
+constexpr float FLAT = 0.9F; /* the length of the mean normal */
 /* No one instance says more than this. */
 constexpr float MOST_EVIDENCE = 1;
 enum { MOST_SAMPLES = 256, STEPS = 6, LEAST_INSTANCES = 3 };
 
-/* The mean misfit of the samples, each from 0 to 1, once the resized model is aligned with them. */
-static float misfit_at(const sc_query* query, const sc_hypothesis* hypothesis,
-                       const sc_points* samples, float factor) {
+static sc_alignment align_resized(const sc_query* query, const sc_hypothesis* hypothesis,
+                                  const sc_points* samples, float factor) {
   sc_pose pose = hypothesis->scene_from_model;
   pose.scale *= factor;
   sc_pose model_from_scene = sc_pose_inverse(&pose);
   const sc_align_plan plan = {STEPS, FIRST_REACH / factor, LAST_REACH / factor,
                               query->scene.oriented, false};
-  return 1 -
-         SC_PICK(query->context->isa, sc_align)(&query->targets[hypothesis->target].model->nearest,
-                                                samples, plan, &model_from_scene)
-             .closeness;
+  return SC_PICK(query->context->isa, sc_align)(&query->targets[hypothesis->target].model->nearest,
+                                                samples, plan, &model_from_scene);
+}
+
+/* The mean misfit of the samples, each from 0 to 1, once the resized model is aligned with them. */
+static float misfit_at(const sc_query* query, const sc_hypothesis* hypothesis,
+                       const sc_points* samples, float factor) {
+  return 1 - align_resized(query, hypothesis, samples, factor).closeness;
 }
 
 /* `way` is 1 for larger and -1 for smaller. */
@@ -52,9 +56,12 @@ sc_resizing sc_try_other_sizes(const sc_query* query, const sc_hypothesis* hypot
   SC_LOCAL_POINTS(samples, MOST_SAMPLES);
   sc_copy_samples_on(query->context->isa, &query->targets[hypothesis->target],
                      &hypothesis->scene_from_model, 1.5F * LAST_REACH, MOST_SAMPLES, &samples);
-  const float own = misfit_at(query, hypothesis, &samples, 1);
+  const sc_alignment as_is = align_resized(query, hypothesis, &samples, 1);
+  const float own = 1 - as_is.closeness;
+  /* On one flat face, a larger model would gain only by covering its neighbours. */
+  const bool flat = v3_length(as_is.mean_normal) > FLAT;
   return (sc_resizing){true, misfit_left(query, hypothesis, &samples, own, -1),
-                       misfit_left(query, hypothesis, &samples, own, 1)};
+                       flat ? 0 : misfit_left(query, hypothesis, &samples, own, 1)};
 }
 
 sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, size_t target) {
