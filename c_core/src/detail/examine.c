@@ -28,7 +28,7 @@ constexpr float IN_FULL_VIEW = 0.9F;
 /* Deviations in pixels, and in sizes. */
 constexpr float CLOSE_FIT = 0.5F;
 constexpr float QUIET_FIT = 0.006F;
-/* In sizes: a deviation under which another size may lie, however well the pixels fit. */
+/* In sizes: a larger deviation may hide another size, however well the pixels fit. */
 constexpr float SIZE_HIDDEN = 0.005F;
 /* In sizes: how far the faces of a similar model may be from the scan at first. */
 constexpr float ALIKE_REACH = 0.11F;

@@ -22,7 +22,7 @@ constexpr float MOST_TOLERANCE = 0.04F;
 /* In deviations of the scan's noise. */
 constexpr float NOISE_TOLERANCE = 2.5F;
 
-/* How far a bar claims points: a share of its radius, and at least one of its tolerance. */
+/* A bar claims points within this share of its radius, or if more, this share of its tolerance. */
 constexpr float BAR_REACH = 0.15F;
 constexpr float LEAST_BAR_REACH = 0.5F;
 
@@ -215,9 +215,7 @@ void sc_assess_with_evidence(const sc_query* query, sc_assessment how, sc_hypoth
   keep_inliers(isa, target, &near, &model_from_scene, hypothesis);
 }
 
-/* A bar's curve adds to its tolerance, which would then reach far round the bar that lies beside
- * it.
- */
+/* A bar's curve adds to its tolerance, which would then reach far round the next bar. */
 static float claimed_reach(const spincue_model* model, float tolerance) {
   if (!model->long_axis.slides) return tolerance;
   return sc_clamp(BAR_REACH * model->long_axis.radius, LEAST_BAR_REACH * tolerance, tolerance);
