@@ -241,8 +241,7 @@ static bool size_the_rest(const sc_examiner* examiner, sc_hypothesis* hypotheses
   for (uint32_t i = 0; i < count; ++i) {
     const sc_detail* detail = &hypotheses[i].detail;
     if (hypotheses[i].target != target || !detail->examined) continue;
-    in_doubt |=
-        detail->searched_score > PEER_SCORE && sc_is_other_size(detail->resizing, (sc_resizing){});
+    in_doubt |= detail->searched_score > PEER_SCORE && sc_is_other_size(detail, (sc_resizing){});
     if (!detail->resizing.measured) due[due_count++] = i;
   }
   if (!in_doubt) return true;
@@ -288,7 +287,7 @@ static void weigh(float imprecision, sc_resizing shared, sc_hypothesis* hypothes
   const float misfit = detail->misfit + sc_max(detail->imprecision / SC_BLIND - 1, 0);
   const float wrong =
       sc_logistic(MISFIT_STEEPNESS * (trust * misfit - 1)) - sc_logistic(-MISFIT_STEEPNESS);
-  const bool other_part = detail->fragment || sc_is_other_size(detail->resizing, shared);
+  const bool other_part = detail->fragment || sc_is_other_size(detail, shared);
   hypothesis->score = detail->searched_score * (1 - wrong) * (other_part ? FRAGMENT_CHANCE : 1);
   detail->certainty = 1;
   if (trust < 0.5F) return;

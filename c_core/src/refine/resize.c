@@ -79,8 +79,11 @@ sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, si
   return (sc_resizing){true, sum.smaller / instances, sum.larger / instances};
 }
 
-bool sc_is_other_size(sc_resizing own, sc_resizing shared) {
-  if (own.smaller < SMALLER_WINS || own.larger < LARGER_WINS) return true;
+bool sc_is_other_size(const sc_detail* detail, sc_resizing shared) {
+  const sc_resizing own = detail->resizing;
+  /* Touching parts also favour a larger model, so that alone does not overrule a precise fit. */
+  if (own.smaller < SMALLER_WINS || (own.larger < LARGER_WINS && detail->imprecision > 1))
+    return true;
   return sc_min(shared.smaller, shared.larger) < SHARED_WINS &&
          (shared.smaller < shared.larger ? own.smaller : own.larger) < OWN_LEAN;
 }

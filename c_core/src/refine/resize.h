@@ -11,6 +11,6 @@ sc_resizing sc_shared_resizing(const sc_hypothesis* hypotheses, size_t count, si
 
 /* True if another size fits far better, or fits most of the model's instances better and this one
  * too. */
-bool sc_is_other_size(sc_resizing own, sc_resizing shared);
+bool sc_is_other_size(const sc_detail* detail, sc_resizing shared);
 
 #endif
